@@ -1,0 +1,33 @@
+//! Wording for messages: untrusted text made safe and short enough for a terminal.
+
+/// `text` with control characters, unusual spaces and invisible marks escaped.
+pub(crate) fn visible(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        let is_invisible_mark = matches!(
+            character,
+            '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{2069}' | '\u{FEFF}'
+        );
+        let is_odd_space = character.is_whitespace() && character != ' ';
+        if character.is_control() || is_odd_space || is_invisible_mark {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
+/// One token in backticks, escaped and cut to a readable length.
+pub(crate) fn quoted(token: &str) -> String {
+    const MOST_CHARS: usize = 32;
+    match token.char_indices().nth(MOST_CHARS) {
+        Some((end, _)) => format!("`{}…`", visible(&token[..end])),
+        None => format!("`{}`", visible(token)),
+    }
+}
+
+/// "1 field", "2 fields".
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

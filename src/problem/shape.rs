@@ -1,0 +1,99 @@
+//! Named kinds of input, and the sizes they come in.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use super::Gen;
+
+/// How many records a generated case has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Size {
+    /// Up to 4.
+    Tiny,
+    /// Up to 16.
+    Small,
+    /// Up to 300.
+    Medium,
+    /// Up to the statement's limit.
+    Large,
+    /// The statement's limit, wherever the shape allows.
+    Max,
+}
+
+impl Size {
+    /// Every size, smallest first.
+    pub const ALL: &[Self] = &[Self::Tiny, Self::Small, Self::Medium, Self::Large, Self::Max];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Tiny => "tiny",
+            Self::Small => "small",
+            Self::Medium => "medium",
+            Self::Large => "large",
+            Self::Max => "max",
+        }
+    }
+
+    /// The counts that this size draws from, before the statement's limits apply.
+    pub(super) fn counts(self) -> RangeInclusive<usize> {
+        match self {
+            Self::Tiny => 0..=4,
+            Self::Small => 3..=16,
+            Self::Medium => 17..=300,
+            Self::Large => 301..=usize::MAX,
+            Self::Max => usize::MAX..=usize::MAX,
+        }
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
+
+/// A named generator of cases.
+///
+/// Design one backwards from the answer, so that the thing under test decides the output: a tie
+/// that no answer depends on exposes nothing.
+///
+/// ```
+/// use twincheck::{Shape, Size};
+///
+/// const OVERFLOW: Shape<Vec<u32>> = Shape::new("overflow", "a sum past 32 bits", |g| {
+///     (0..g.count(5..=1000)).map(|_| g.int(999_999_000..=1_000_000_000)).collect()
+/// });
+/// const SHAPES: &[Shape<Vec<u32>>] = &[OVERFLOW.sizes(Size::Small, Size::Max)];
+/// ```
+#[derive(Debug)]
+pub struct Shape<C> {
+    pub(super) label: ShapeLabel,
+    pub(super) draw: fn(&mut Gen) -> C,
+}
+
+/// All about a shape but its generator.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ShapeLabel {
+    pub(crate) name: &'static str,
+    pub(crate) about: &'static str,
+    pub(crate) sizes: &'static [Size],
+}
+
+impl<C> Shape<C> {
+    /// A shape for every size. `about` says in a few words what it tests.
+    pub const fn new(name: &'static str, about: &'static str, draw: fn(&mut Gen) -> C) -> Self {
+        Self { label: ShapeLabel { name, about, sizes: Size::ALL }, draw }
+    }
+
+    /// Limits the shape to the sizes at which it bites.
+    ///
+    /// # Panics
+    /// If `smallest` is above `largest`. In a `const`, that is at compile time.
+    #[must_use]
+    pub const fn sizes(mut self, smallest: Size, largest: Size) -> Self {
+        assert!(smallest as usize <= largest as usize, "a shape needs at least one size");
+        self.label.sizes = Size::ALL.split_at(largest as usize + 1).0.split_at(smallest as usize).1;
+        self
+    }
+}

@@ -1,0 +1,129 @@
+//! The obvious method builds every skill as a `String`, searches the required list for each, and
+//! sorts the candidates by comparing names.
+//!
+//! This one reads each candidate once and keeps only the names of those who pass.
+//!
+//! - A candidate's first line fits one 64-byte block. Its masks give the fields, and each number is
+//!   converted by a few multiplications. A line that is anything but short ASCII (a Cyrillic name,
+//!   leading zeros, a fault) goes to a byte-by-byte reader, which has the last word.
+//! - The required skills go into a hash set, built once; see [`skills`].
+//! - The ranking is a sort of 64-bit integers; see [`ranking`].
+//!
+//! Hashes only choose where to look. Every match is confirmed on the bytes, so no answer depends on
+//! a hash, and every byte is checked whether or not its candidate can still pass.
+
+mod ranking;
+mod skills;
+
+use super::*;
+use crate::problems::scanner::Scanner;
+use crate::scan::{
+    BLOCK, ByteClass, Cursor, Dashes, Kernel, NameSet, Padded, array_at, long_number, low_bits,
+    short_number, take_first,
+};
+use ranking::Ranking;
+use skills::SkillMatcher;
+
+impl Scanner for Hiring {
+    const DASHES: Dashes = Dashes::Keep;
+
+    #[inline(always)]
+    fn solve(kernel: impl Kernel, text: &Padded<'_>) -> Option<String> {
+        let mut cursor = Cursor::new(text.bytes(), 0);
+        let min_exp = cursor.signed(b' ')?;
+        let min_score = cursor.signed(b' ')?;
+        let max_salary = cursor.signed(b' ')?;
+        let r = cursor.number(0..=MAX_SKILLS, b'\n')?;
+        let mut matcher = SkillMatcher::read_required(text, &mut cursor, r)?;
+        let n = cursor.number(1..=MAX_ORDINARY_CANDIDATES, b'\n')?;
+
+        let mut names = NameSet::new(n);
+        let mut ranking = Ranking::new(n);
+        let mut at = cursor.at;
+        for _ in 0..n {
+            let Fields { name_len, exp, score, salary, s, next } =
+                match Fields::from_block(kernel, text, at) {
+                    Some(fields) => fields,
+                    None => Fields::from_bytes(Cursor::new(text.bytes(), at))?,
+                };
+            if !names.insert(text, at, name_len) {
+                return None;
+            }
+            let (matches, next) = matcher.read_held(kernel, text, next, s)?;
+            let passes = (exp >= min_exp)
+                & (score >= min_score)
+                & (salary <= max_salary)
+                & (matches == matcher.required());
+            let rating = score * 10 + (s - matches) as i64 * 5 + exp * 2 - salary / 10_000;
+            ranking.add_if(passes, rating, text.window(at), name_len);
+            at = next;
+        }
+        if at != text.bytes().len() {
+            return None;
+        }
+        ranking.into_answer()
+    }
+}
+
+/// A candidate's first line, with every value in its range.
+struct Fields {
+    name_len: usize,
+    exp: i64,
+    score: i64,
+    salary: i64,
+    s: usize,
+    /// Where the next line starts.
+    next: usize,
+}
+
+impl Fields {
+    /// Declines a line that is wrong, and also one that is right but unusual.
+    #[inline(always)]
+    fn from_block(kernel: impl Kernel, text: &Padded<'_>, at: usize) -> Option<Self> {
+        let window: &[u8; 2 * BLOCK] = text.window(at);
+        let block = array_at(window, 0);
+        let spaces = kernel.mask(block, &ByteClass::SPACE);
+        let digits = kernel.mask(block, &ByteClass::DIGIT);
+        let name_len = (!kernel.mask(block, &ByteClass::GRAPHIC)).trailing_zeros() as usize;
+
+        // Whatever is no digit after the name must be four spaces and the line's end.
+        let all_ends = !digits & !low_bits(name_len);
+        let mut later_ends = all_ends;
+        let ends = [(); 5].map(|()| take_first(&mut later_ends));
+        let len = |field: usize| ends[field + 1].wrapping_sub(ends[field] + 1);
+        let is_usual = (name_len.wrapping_sub(1) < MAX_WORD_LEN)
+            & (ends[4] < BLOCK)
+            & (all_ends & !spaces & low_bits(ends[4]) == 0)
+            & (window[ends[4]] == b'\n')
+            & (len(0).wrapping_sub(1) | len(1).wrapping_sub(1) | len(3).wrapping_sub(1) < 4)
+            & (len(2).wrapping_sub(1) < 12);
+
+        let short = |field: usize| short_number(array_at(window, ends[field] + 1), len(field));
+        let (exp, score, s) = (i64::from(short(0)), i64::from(short(1)), short(3) as usize);
+        let salary = long_number(array_at(window, ends[2] + 1), len(2)) as i64;
+        let is_in_range = (exp <= MAX_EXP)
+            & (score <= MAX_SCORE)
+            & (MIN_SALARY..=MAX_SALARY).contains(&salary)
+            & (s <= MAX_SKILLS);
+        (is_usual & is_in_range).then_some(Self {
+            name_len,
+            exp,
+            score,
+            salary,
+            s,
+            next: at + ends[4] + 1,
+        })
+    }
+
+    #[cold]
+    fn from_bytes(mut cursor: Cursor<'_>) -> Option<Self> {
+        Some(Self {
+            name_len: cursor.name(MAX_WORD_LEN)?.len(),
+            exp: cursor.number(0..=MAX_EXP, b' ')?,
+            score: cursor.number(0..=MAX_SCORE, b' ')?,
+            salary: cursor.number(MIN_SALARY..=MAX_SALARY, b' ')?,
+            s: cursor.number(0..=MAX_SKILLS, b'\n')?,
+            next: cursor.at,
+        })
+    }
+}

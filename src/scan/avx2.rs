@@ -1,0 +1,188 @@
+//! The kernel for x86-64 with AVX2 and BMI2: 32 bytes to a vector.
+#![allow(unsafe_code, reason = "vector loads, stores and instructions")]
+
+use std::arch::x86_64::*;
+
+use super::portable::{MINUS_CELL, PLUS_BIT, Portable};
+use super::{BLOCK, ByteClass, Kernel, MAX_DIGITS, array_at};
+
+const VECTOR: usize = 32;
+
+/// Entry `high` is the bit that stands for that nibble in a class's table; non-ASCII has none.
+pub(super) const BY_HIGH_NIBBLE: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
+
+/// For each choice among eight 16-bit lanes, the shuffle that moves the chosen ones to the front.
+static PACK_LANES: [[u8; 16]; 256] = {
+    let mut table = [[0; 16]; 256];
+    let mut chosen = 0;
+    while chosen < table.len() {
+        let (mut rest, mut to) = (chosen, 0);
+        while rest != 0 {
+            let from = 2 * rest.trailing_zeros() as u8;
+            (table[chosen][to], table[chosen][to + 1]) = (from, from + 1);
+            (rest, to) = (rest & (rest - 1), to + 2);
+        }
+        chosen += 1;
+    }
+    table
+};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Avx2(());
+
+impl Avx2 {
+    pub(crate) fn detect() -> Option<Self> {
+        let is_present = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
+            && is_x86_feature_detected!("popcnt");
+        is_present.then_some(Self(()))
+    }
+
+    #[inline(always)]
+    fn load(self, bytes: &[u8; VECTOR]) -> __m256i {
+        // SAFETY: `self` proves AVX2, the array is one vector long, and any alignment will do.
+        unsafe { _mm256_loadu_si256(bytes.as_ptr().cast()) }
+    }
+
+    #[inline(always)]
+    pub(super) fn load_lane(self, bytes: &[u8; 16]) -> __m128i {
+        // SAFETY: the array is 128 bits long, and any alignment will do.
+        unsafe { _mm_loadu_si128(bytes.as_ptr().cast()) }
+    }
+
+    #[inline(always)]
+    fn half_mask(self, bytes: &[u8; VECTOR], class: &ByteClass) -> u64 {
+        let bytes = self.load(bytes);
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let members = match *class.ranges {
+                [(only, last)] if only == last => {
+                    _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(only as i8))
+                }
+                // There is no unsigned comparison, so the range moves to the top of the signed ones.
+                [(first, last)] => {
+                    let to_top = i8::MAX.wrapping_sub(last as i8);
+                    let below = (first as i8).wrapping_add(to_top).wrapping_sub(1);
+                    let moved = _mm256_add_epi8(bytes, _mm256_set1_epi8(to_top));
+                    _mm256_cmpgt_epi8(moved, _mm256_set1_epi8(below))
+                }
+                _ => {
+                    let by_low = _mm256_broadcastsi128_si256(self.load_lane(&class.by_low_nibble));
+                    let by_high = _mm256_broadcastsi128_si256(self.load_lane(&BY_HIGH_NIBBLE));
+                    let high = _mm256_and_si256(_mm256_srli_epi16::<4>(bytes), _mm256_set1_epi8(7));
+                    let bit = _mm256_shuffle_epi8(by_high, high);
+                    // A shuffle gives zero for a byte that is not ASCII.
+                    _mm256_cmpeq_epi8(_mm256_and_si256(_mm256_shuffle_epi8(by_low, bytes), bit), bit)
+                }
+            };
+            u64::from(_mm256_movemask_epi8(members) as u32)
+        }
+    }
+
+    /// In each 16-bit lane, the number that ends at either byte of that pair, if one does.
+    ///
+    /// A number and its separator take two bytes or more, so at most one ends in a pair. Its four
+    /// digits are two pairs from loads that lag by 1 and 3 bytes, or by 2 and 4.
+    #[inline(always)]
+    fn numbers_by_pair(self, window: &[u8; MAX_DIGITS + VECTOR]) -> __m256i {
+        let lag_1 = self.load(array_at(window, 3));
+        let lag_2 = self.load(array_at(window, 2));
+        let lag_3 = self.load(array_at(window, 1));
+        let lag_4 = self.load(array_at(window, 0));
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let zero_digit = _mm256_set1_epi8(b'0' as i8);
+            let second_is_digit = _mm256_set1_epi16(i16::from_le_bytes([0, b'0']));
+            let ends_early = _mm256_cmpgt_epi16(second_is_digit, lag_1);
+            let low = _mm256_blendv_epi8(lag_1, lag_2, ends_early);
+            let high = _mm256_blendv_epi8(lag_3, lag_4, ends_early);
+            // A space among the tens or hundreds means that the high pair is another number's.
+            let tens = _mm256_slli_epi16::<8>(low);
+            let is_short = _mm256_cmpgt_epi16(second_is_digit, _mm256_min_epi16(tens, high));
+            // Saturation turns any other space into a zero digit.
+            let weights = _mm256_set1_epi16(i16::from_le_bytes([10, 1]));
+            let low = _mm256_maddubs_epi16(_mm256_subs_epu8(low, zero_digit), weights);
+            let high = _mm256_maddubs_epi16(_mm256_subs_epu8(high, zero_digit), weights);
+            let hundreds = _mm256_andnot_si256(is_short, _mm256_set1_epi16(100));
+            _mm256_add_epi16(low, _mm256_mullo_epi16(high, hundreds))
+        }
+    }
+
+    /// One bit for each pair of bytes, set when either byte is marked in `ends`.
+    #[inline(always)]
+    pub(super) fn pairs_with_end(self, ends: u64) -> u32 {
+        // SAFETY: `self` proves BMI2.
+        unsafe { _pext_u64(ends | ends >> 1, 0x5555_5555_5555_5555) as u32 }
+    }
+
+    /// Stores the lanes that byte `quarter` of `pairs` chooses, after those of earlier quarters.
+    #[inline(always)]
+    pub(super) fn pack(self, lanes: __m128i, pairs: u32, quarter: usize, out: &mut [u16; 32]) {
+        let chosen = self.load_lane(&PACK_LANES[usize::from((pairs >> (8 * quarter)) as u8)]);
+        let earlier = (pairs & !(u32::MAX << (8 * quarter))).count_ones() as usize;
+        let place = &mut out[earlier..earlier + 8];
+        // SAFETY: `self` proves AVX2, `place` is 128 bits long, and any alignment will do.
+        unsafe { _mm_storeu_si128(place.as_mut_ptr().cast(), _mm_shuffle_epi8(lanes, chosen)) }
+    }
+}
+
+impl Kernel for Avx2 {
+    const NAME: &'static str = "avx2";
+
+    #[inline(always)]
+    fn run<T>(self, job: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        fn enabled<T>(job: impl FnOnce() -> T) -> T {
+            job()
+        }
+        // SAFETY: `self` comes from `detect`, which found each of these features.
+        unsafe { enabled(job) }
+    }
+
+    #[inline(always)]
+    fn mask(self, block: &[u8; BLOCK], class: &ByteClass) -> u64 {
+        let low = self.half_mask(array_at(block, 0), class);
+        low | self.half_mask(array_at(block, VECTOR), class) << VECTOR
+    }
+
+    #[inline(always)]
+    fn numbers(self, window: &[u8; MAX_DIGITS + BLOCK], ends: u64, out: &mut [u16; BLOCK / 2]) {
+        let pairs = self.pairs_with_end(ends);
+        for half in 0..2 {
+            let numbers = self.numbers_by_pair(array_at(window, half * VECTOR));
+            // SAFETY: `self` proves AVX2.
+            let (low, high) =
+                unsafe { (_mm256_castsi256_si128(numbers), _mm256_extracti128_si256::<1>(numbers)) };
+            self.pack(low, pairs, 2 * half, out);
+            self.pack(high, pairs, 2 * half + 1, out);
+        }
+    }
+
+    #[inline(always)]
+    fn count_plus(self, cells: &[[u8; 2]], counts: &mut [u16]) -> bool {
+        let (count_vectors, last_counts) = counts[..cells.len()].as_chunks_mut::<{ VECTOR / 2 }>();
+        let (cell_vectors, last_cells) = cells.as_chunks::<{ VECTOR / 2 }>();
+        // SAFETY: `self` proves AVX2, and each load and store covers one array of 16 counts.
+        let is_valid = unsafe {
+            let mut seen = _mm256_setzero_si256();
+            for (counts, cells) in count_vectors.iter_mut().zip(cell_vectors) {
+                let cells = self.load(array_at(cells.as_flattened(), 0));
+                let difference = _mm256_sub_epi16(_mm256_set1_epi16(MINUS_CELL as i16), cells);
+                seen = _mm256_or_si256(seen, difference);
+                let plus = _mm256_srli_epi16::<{ PLUS_BIT.ilog2() as i32 }>(difference);
+                let counts = counts.as_mut_ptr().cast();
+                _mm256_storeu_si256(counts, _mm256_add_epi16(_mm256_loadu_si256(counts), plus));
+            }
+            _mm256_testz_si256(seen, _mm256_set1_epi16(!PLUS_BIT as i16)) == 1
+        };
+        is_valid & Portable.count_plus(last_cells, last_counts)
+    }
+
+    #[inline(always)]
+    fn prefetch(self, text: &[u8], at: usize) {
+        // SAFETY: a prefetch reads nothing and cannot fault, whatever its address.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(text.as_ptr().wrapping_add(at).cast()) }
+    }
+}

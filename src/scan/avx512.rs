@@ -1,0 +1,95 @@
+//! The kernel for x86-64 with AVX-512 F and BW: a whole block to a vector, compared straight into
+//! a mask. The methods are those of the AVX2 kernel, where they are explained.
+#![allow(unsafe_code, reason = "vector loads and instructions")]
+
+use std::arch::x86_64::*;
+
+use super::avx2::{Avx2, BY_HIGH_NIBBLE};
+use super::{BLOCK, ByteClass, Kernel, MAX_DIGITS, array_at};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Avx512(Avx2);
+
+impl Avx512 {
+    pub(crate) fn detect() -> Option<Self> {
+        let is_present =
+            is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw");
+        Avx2::detect().filter(|_| is_present).map(Self)
+    }
+
+    #[inline(always)]
+    fn load(self, bytes: &[u8; BLOCK]) -> __m512i {
+        // SAFETY: `self` proves AVX-512, the array is one vector long, and any alignment will do.
+        unsafe { _mm512_loadu_si512(bytes.as_ptr().cast()) }
+    }
+}
+
+impl Kernel for Avx512 {
+    const NAME: &'static str = "avx512";
+
+    #[inline(always)]
+    fn run<T>(self, job: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "avx512f,avx512bw,avx2,bmi1,bmi2,lzcnt,popcnt")]
+        fn enabled<T>(job: impl FnOnce() -> T) -> T {
+            job()
+        }
+        // SAFETY: `self` comes from `detect`, which found each of these features.
+        unsafe { enabled(job) }
+    }
+
+    #[inline(always)]
+    fn mask(self, block: &[u8; BLOCK], class: &ByteClass) -> u64 {
+        let bytes = self.load(block);
+        // SAFETY: `self` proves AVX-512 F and BW.
+        unsafe {
+            if let [(first, last)] = *class.ranges {
+                let offsets = _mm512_sub_epi8(bytes, _mm512_set1_epi8(first as i8));
+                return _mm512_cmple_epu8_mask(offsets, _mm512_set1_epi8((last - first) as i8));
+            }
+            let by_low = _mm512_broadcast_i32x4(self.0.load_lane(&class.by_low_nibble));
+            let by_high = _mm512_broadcast_i32x4(self.0.load_lane(&BY_HIGH_NIBBLE));
+            let high = _mm512_and_si512(_mm512_srli_epi16::<4>(bytes), _mm512_set1_epi8(7));
+            let bit = _mm512_shuffle_epi8(by_high, high);
+            _mm512_test_epi8_mask(_mm512_shuffle_epi8(by_low, bytes), bit)
+        }
+    }
+
+    #[inline(always)]
+    fn numbers(self, window: &[u8; MAX_DIGITS + BLOCK], ends: u64, out: &mut [u16; BLOCK / 2]) {
+        let lag_1 = self.load(array_at(window, 3));
+        let lag_2 = self.load(array_at(window, 2));
+        let lag_3 = self.load(array_at(window, 1));
+        let lag_4 = self.load(array_at(window, 0));
+        let pairs = self.0.pairs_with_end(ends);
+        // SAFETY: `self` proves AVX-512 F and BW.
+        unsafe {
+            let zero_digit = _mm512_set1_epi8(b'0' as i8);
+            let second_is_digit = _mm512_set1_epi16(i16::from_le_bytes([0, b'0']));
+            let ends_early = _mm512_cmplt_epi16_mask(lag_1, second_is_digit);
+            let low = _mm512_mask_blend_epi16(ends_early, lag_1, lag_2);
+            let high = _mm512_mask_blend_epi16(ends_early, lag_3, lag_4);
+            let tens = _mm512_slli_epi16::<8>(low);
+            let is_long = _mm512_cmpge_epi16_mask(_mm512_min_epi16(tens, high), second_is_digit);
+            let weights = _mm512_set1_epi16(i16::from_le_bytes([10, 1]));
+            let low = _mm512_maddubs_epi16(_mm512_subs_epu8(low, zero_digit), weights);
+            let high = _mm512_maddubs_epi16(_mm512_subs_epu8(high, zero_digit), weights);
+            let high = _mm512_mullo_epi16(high, _mm512_set1_epi16(100));
+            let numbers = _mm512_mask_add_epi16(low, is_long, low, high);
+            self.0.pack(_mm512_castsi512_si128(numbers), pairs, 0, out);
+            self.0.pack(_mm512_extracti32x4_epi32::<1>(numbers), pairs, 1, out);
+            self.0.pack(_mm512_extracti32x4_epi32::<2>(numbers), pairs, 2, out);
+            self.0.pack(_mm512_extracti32x4_epi32::<3>(numbers), pairs, 3, out);
+        }
+    }
+
+    /// Memory sets the pace here, so wider vectors gain nothing.
+    #[inline(always)]
+    fn count_plus(self, cells: &[[u8; 2]], counts: &mut [u16]) -> bool {
+        self.0.count_plus(cells, counts)
+    }
+
+    #[inline(always)]
+    fn prefetch(self, text: &[u8], at: usize) {
+        self.0.prefetch(text, at);
+    }
+}

@@ -22,6 +22,7 @@ pub(crate) trait AnyProblem: Sync {
     /// The name of each known mistake, and its sentence.
     fn mistakes(&self) -> Vec<(&'static str, &'static str)>;
     fn edits(&self) -> Vec<Phase>;
+    fn has_judge(&self) -> bool;
     fn parse(&self, input: &[u8], mode: Mode) -> Result<Case, Error>;
     /// A shape's case as it was drawn, not yet checked.
     fn draw(&self, shape: usize, g: &mut Gen) -> Result<Case, Error>;
@@ -31,7 +32,7 @@ pub(crate) trait AnyProblem: Sync {
 
 pub(crate) trait AnyCase {
     fn render(&self) -> Result<String, Error>;
-    /// The case that `input` is the exact form of, which must be this one.
+    /// Checks that `input` is exact, and parses back to this case.
     fn confirm(&self, input: &str) -> Result<(), Error>;
     fn reference(&self) -> Result<String, Error>;
     fn mistake(&self, mistake: usize) -> Result<String, Error>;
@@ -92,6 +93,10 @@ impl<P: Problem> AnyProblem for Typed<P> {
 
     fn edits(&self) -> Vec<Phase> {
         edits::<P>().0.iter().map(|edit| edit.phase).collect()
+    }
+
+    fn has_judge(&self) -> bool {
+        P::JUDGE.is_some()
     }
 
     fn parse(&self, input: &[u8], mode: Mode) -> Result<Case, Error> {

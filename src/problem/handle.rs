@@ -58,20 +58,25 @@ impl Handle {
 
     /// Solves ordinary input with one of [`solvers`](Self::solvers), or `optimized` for the best.
     pub fn solve(self, solver: &str, input: &[u8]) -> Result<String, Error> {
-        let mut names = self.0.optimized();
-        let count = names.len();
-        names.extend([REFERENCE, BEST]);
-        // With no optimized solver at all, position 0 is the reference.
-        let position = if solver == BEST { 0 } else { Error::find("solver", solver, names)? };
-        if position == count {
+        let Some(position) = self.find_solver(solver)? else {
             return self.0.parse(input, Mode::Ordinary)?.reference();
-        }
+        };
         if let Some(answer) = self.0.run(position, input)? {
             return Ok(answer);
         }
         // An optimized solver only rejects; the reference's parser says why.
         self.0.parse(input, Mode::Ordinary)?;
         Err(Error::Fault(format!("solver `{solver}` rejects an input that the reference accepts")))
+    }
+
+    /// A solver's position among the optimized ones, or `None` for the reference.
+    pub(crate) fn find_solver(self, name: &str) -> Result<Option<usize>, Error> {
+        let mut names = self.0.optimized();
+        let count = names.len();
+        names.extend([REFERENCE, BEST]);
+        // With no optimized solver at all, the best is the reference.
+        let position = if name == BEST { 0 } else { Error::find("solver", name, names)? };
+        Ok((position < count).then_some(position))
     }
 
     /// Checks that `input` is exact: the statement's layout and limits, to the letter.

@@ -1,0 +1,53 @@
+//! Writing to the two streams. Styles show only on a terminal, and not under `NO_COLOR`.
+
+use std::io::{self, ErrorKind, Write};
+
+use clap::builder::styling::{AnsiColor, Style};
+
+use super::Trouble;
+use crate::input::visible;
+
+pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub(super) const BAD: Style = AnsiColor::Red.on_default().bold();
+pub(super) const HEADING: Style = Style::new().bold();
+
+/// A result that may hold styles.
+pub(super) fn print(text: &str) -> Result<(), Trouble> {
+    write_result(anstream::stdout(), text)
+}
+
+/// A result that is data, byte for byte.
+pub(super) fn print_data(text: &str) -> Result<(), Trouble> {
+    write_result(io::stdout(), text)
+}
+
+/// A reader that has gone away wants no more, and the exit code still says what was found.
+fn write_result(mut out: impl Write, text: &str) -> Result<(), Trouble> {
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Trouble(format!("cannot write to standard output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// A line for standard error. If that is closed, there is nowhere to say so.
+pub(super) fn note(line: &str) {
+    _ = writeln!(anstream::stderr(), "{line}");
+}
+
+pub(super) fn error(message: &str) {
+    let lines: Vec<String> = message.lines().map(visible).collect();
+    note(&format!("{BAD}error:{BAD:#} {}", lines.join("\n")));
+}
+
+/// Rows in columns, each as wide as its widest cell.
+pub(super) fn table<const N: usize>(indent: &str, rows: &[[String; N]]) -> String {
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
+    let widths: Vec<usize> = (0..N).filter_map(width).collect();
+    let line = |row: &[String; N]| {
+        let cells = row.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}"));
+        format!("{indent}{}\n", cells.collect::<Vec<_>>().join("  ").trim_end())
+    };
+    rows.iter().map(line).collect()
+}

@@ -1,0 +1,85 @@
+//! The user's side of a long command: a progress bar, and Ctrl-C.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use signal_hook::consts::signal::*;
+
+use super::{Status, Trouble, terminal};
+use crate::harness::Monitor;
+
+#[cfg(unix)]
+const STOP_SIGNALS: &[i32] = &[SIGINT, SIGTERM, SIGHUP, SIGQUIT];
+#[cfg(not(unix))]
+const STOP_SIGNALS: &[i32] = &[SIGINT, SIGTERM];
+
+/// After Ctrl-C, how long a solver that is stuck, or a read of standard input, may hold up the exit.
+const GRACE: Duration = Duration::from_secs(3);
+
+pub(super) struct Watcher {
+    is_interrupted: Arc<AtomicBool>,
+    /// Draws on standard error, and only if that is a terminal.
+    bar: ProgressBar,
+}
+
+impl Watcher {
+    /// From now on, Ctrl-C asks the command to wind up.
+    pub(super) fn start() -> Result<Self, Trouble> {
+        let is_interrupted = Arc::new(AtomicBool::new(false));
+        for &signal in STOP_SIGNALS {
+            signal_hook::flag::register(signal, Arc::clone(&is_interrupted))?;
+        }
+        // With a handler, passing a limit on file size is a failed write that can be undone.
+        #[cfg(unix)]
+        signal_hook::flag::register(SIGXFSZ, Arc::default())?;
+
+        let flag = Arc::clone(&is_interrupted);
+        _ = std::thread::Builder::new().spawn(move || {
+            while !flag.load(Relaxed) {
+                std::thread::sleep(Duration::from_millis(200));
+            }
+            std::thread::sleep(GRACE);
+            std::process::exit(Status::Interrupted as i32);
+        });
+        Ok(Self { is_interrupted, bar: ProgressBar::no_length() })
+    }
+
+    /// Shows progress under `title` while `job` runs.
+    pub(super) fn during<T>(&self, title: &str, job: impl FnOnce(&dyn Monitor) -> T) -> T {
+        self.bar.reset();
+        self.restyle("{prefix} {bar:30} {pos}/{len} cases");
+        self.bar.set_prefix(title.to_owned());
+        let result = job(self);
+        self.bar.finish_and_clear();
+        result
+    }
+
+    fn restyle(&self, template: &str) {
+        self.bar.set_style(ProgressStyle::with_template(template).expect("the template is fixed"));
+    }
+
+    /// Says that the command was interrupted with nothing found.
+    pub(super) fn give_up(&self, state: &str) -> Status {
+        terminal::note(&format!("interrupted: {state}"));
+        Status::Interrupted
+    }
+}
+
+impl Monitor for Watcher {
+    fn is_interrupted(&self) -> bool {
+        self.is_interrupted.load(Relaxed)
+    }
+
+    fn advanced(&self, total: usize) {
+        self.bar.set_length(total as u64);
+        self.bar.inc(1);
+    }
+
+    fn shrank(&self, tokens: usize) {
+        self.restyle("{prefix} shrinking a failing input: {msg} (Ctrl-C shows it now)");
+        self.bar.set_message(format!("{tokens} tokens"));
+        self.bar.force_draw();
+    }
+}

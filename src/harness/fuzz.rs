@@ -1,0 +1,56 @@
+//! The bodies of the two kinds of fuzz target.
+
+use super::agree;
+use crate::problem::{Error, Handle, Recipe, Size};
+
+/// A one-line fuzz target for parsers: each problem's solvers must agree on `data` as it is.
+///
+/// ```
+/// // In a fuzz crate: fuzz_target!(|data: &[u8]| twincheck::fuzz_bytes(PROBLEMS, data));
+/// twincheck::fuzz_bytes(twincheck::registry(), b"1\r\n\xFF");
+/// ```
+///
+/// # Panics
+/// If the solvers differ, if one panics, or if exact input is not also ordinary input.
+pub fn fuzz_bytes(problems: &[Handle], data: &[u8]) {
+    for &problem in problems {
+        match (agree(problem, data), problem.validate(data)) {
+            (Ok(_), Ok(())) | (Ok(_) | Err(Error::Input(_)), Err(Error::Input(_))) => {}
+            (Err(Error::Input(error)), Ok(())) => {
+                panic!("{}: `validate` accepts what the solvers reject: {error}", problem.id())
+            }
+            (Ok(_) | Err(Error::Input(_)), Err(fault)) | (Err(fault), _) => {
+                panic!("{}: {fault}", problem.id())
+            }
+        }
+    }
+}
+
+/// A one-line fuzz target for solvers: `data` chooses a shape, a size and the shape's first draws,
+/// and each problem's solvers must agree on that valid case.
+///
+/// # Panics
+/// If the solvers differ, if one panics, or if a shape breaks its problem's limits.
+pub fn fuzz_cases(problems: &[Handle], data: &[u8]) {
+    let Some((&[shape, size, seed], chosen)) = data.split_first_chunk() else { return };
+    // One large case takes the time of thousands of tiny ones.
+    let wanted = match size {
+        0..128 => Size::Tiny,
+        128..224 => Size::Small,
+        224..254 => Size::Medium,
+        254 => Size::Large,
+        255 => Size::Max,
+    };
+    for &problem in problems {
+        let outcome = problem.check_names().and_then(|()| {
+            let shapes = problem.shapes();
+            let (shape, sizes) = shapes[usize::from(shape) % shapes.len()];
+            let size = wanted.clamp(sizes[0], sizes[sizes.len() - 1]);
+            let (_, input) = problem.make(Recipe { shape, size, seed: seed.into() }, chosen)?;
+            agree(problem, input.as_bytes())
+        });
+        if let Err(fault) = outcome {
+            panic!("{}: {fault}", problem.id());
+        }
+    }
+}

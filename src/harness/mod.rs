@@ -1,0 +1,21 @@
+//! What is done with a problem, whichever it is: generate, agree, shrink, stress, export.
+
+mod agree;
+pub(crate) mod check;
+pub(crate) mod compare;
+mod fuzz;
+mod monitor;
+pub(crate) mod plan;
+#[cfg(feature = "cli")]
+pub(crate) mod process;
+mod search;
+pub(crate) mod shrink;
+#[cfg(feature = "cli")]
+pub(crate) mod stress;
+pub(crate) mod suite;
+
+pub use agree::agree;
+pub use check::assert_twins_agree;
+pub use fuzz::{fuzz_bytes, fuzz_cases};
+pub(crate) use monitor::Monitor;
+pub(crate) use search::all_cores;

@@ -1,0 +1,65 @@
+//! A parallel search whose result does not depend on the number of jobs.
+
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::thread;
+
+/// As much stack as a main thread has, and more, for solvers that recurse over a max-size case.
+const STACK_BYTES: usize = 64 << 20;
+
+pub(crate) fn all_cores() -> usize {
+    thread::available_parallelism().map_or(1, NonZeroUsize::get)
+}
+
+/// Hands out indices in order, and knows the lowest at which something was found.
+pub(super) struct Search {
+    next: AtomicUsize,
+    /// No index from this one on matters.
+    end: AtomicUsize,
+}
+
+impl Search {
+    pub(super) fn new(len: usize) -> Self {
+        Self { next: AtomicUsize::new(0), end: AtomicUsize::new(len) }
+    }
+
+    /// Whether a finding at `index` could still be the first.
+    pub(super) fn needs(&self, index: usize) -> bool {
+        index < self.end.load(Relaxed)
+    }
+
+    /// Gives up every index after `index`, where something was found.
+    pub(super) fn found(&self, index: usize) {
+        self.end.fetch_min(index, Relaxed);
+    }
+
+    /// Hands out no more indices. Those under way are finished.
+    pub(super) fn stop(&self) {
+        self.end.fetch_min(self.next.load(Relaxed), Relaxed);
+    }
+
+    /// The first index at which `probe` finds something. Every lower one has been probed.
+    pub(super) fn first<T: Send>(
+        &self,
+        jobs: usize,
+        probe: impl Fn(usize) -> Option<T> + Sync,
+    ) -> Option<(usize, T)> {
+        let work = || {
+            let indices = std::iter::repeat_with(|| self.next.fetch_add(1, Relaxed));
+            let (index, found) = (indices.take_while(|&index| self.needs(index)))
+                .find_map(|index| Some((index, probe(index)?)))?;
+            self.found(index);
+            Some((index, found))
+        };
+        thread::scope(|scope| {
+            let spawn = || thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+            let workers: Vec<_> = (0..jobs).map_while(|_| spawn().ok()).collect();
+            // A system that allows fewer threads gets fewer jobs, and this thread if it allows none.
+            let own = if workers.is_empty() { work() } else { None };
+            (workers.into_iter())
+                .filter_map(|job| job.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                .chain(own)
+                .min_by_key(|&(index, _)| index)
+        })
+    }
+}

@@ -1,0 +1,118 @@
+//! A test set that a setter can ship: few tests, each chosen for the known mistakes that it catches.
+
+use std::cmp::Reverse;
+
+use super::Monitor;
+use super::compare::objection;
+use super::plan::{Origin, Plan, Trial};
+use crate::problem::{Error, Handle, Recipe, Size};
+
+const MOST_TESTS: usize = 60;
+/// Places kept for mistakes that the chosen tests let through.
+const RESERVE: usize = 4;
+/// A place is filled from this many candidates, or from fewer if they pass this many bytes.
+const MOST_CANDIDATES: u64 = 32;
+const CANDIDATE_BYTES: usize = 1 << 20;
+
+pub(crate) struct Test {
+    pub(crate) origin: Origin,
+    pub(crate) input: String,
+    pub(crate) answer: String,
+    /// The known mistakes that get this test wrong.
+    pub(crate) catches: Vec<&'static str>,
+}
+
+/// The examples, then generated tests from tiny to max. It is cut short by an interruption.
+pub(crate) fn build(problem: Handle, seed: u64, monitor: &dyn Monitor) -> Result<Vec<Test>, Error> {
+    let examples = problem.0.examples().len().min(MOST_TESTS);
+    let mut tests: Vec<Test> =
+        (0..examples).map(|at| Test::new(problem, Origin::Example(at))).collect::<Result<_, _>>()?;
+
+    let places = places(problem, (MOST_TESTS - RESERVE).saturating_sub(examples));
+    for (&(shape, size), place) in places.iter().zip(0..) {
+        if monitor.is_interrupted() {
+            return Ok(tests);
+        }
+        let first_seed = seed.wrapping_mul(10_007).wrapping_add(place * MOST_CANDIDATES);
+        tests.extend(best_candidate(problem, Recipe { shape, size, seed: first_seed }, &tests)?);
+        monitor.advanced(places.len());
+    }
+
+    let plan = Plan::new(problem, seed, Size::Max)?;
+    for index in 0..plan.len() {
+        if uncaught(problem, &tests).is_empty() || tests.len() == MOST_TESTS || monitor.is_interrupted() {
+            break;
+        }
+        let test = Test::new(problem, plan.origin(index))?;
+        if uncaught(problem, &tests).iter().any(|mistake| test.catches.contains(mistake)) {
+            tests.push(test);
+        }
+    }
+    tests.sort_by_key(|test| test.origin.size());
+    Ok(tests)
+}
+
+/// The known mistakes that pass every test.
+pub(crate) fn uncaught(problem: Handle, tests: &[Test]) -> Vec<&'static str> {
+    let mistakes = problem.0.mistakes().into_iter().map(|(name, _)| name);
+    mistakes.filter(|name| !tests.iter().any(|test| test.catches.contains(name))).collect()
+}
+
+/// Up to `room` shapes with sizes: each shape's largest first, then its smallest, then those between.
+fn places(problem: Handle, room: usize) -> Vec<(&'static str, Size)> {
+    let mut places = Vec::new();
+    for (position, (shape, sizes)) in problem.shapes().into_iter().enumerate() {
+        let mut sizes = sizes.to_vec();
+        sizes.rotate_right(1);
+        // Shapes take the middle sizes in different orders, so that every size gets some tests.
+        if let Some(between) = sizes.get_mut(2..).filter(|between| !between.is_empty()) {
+            between.rotate_left(position % between.len());
+        }
+        places.extend(sizes.into_iter().enumerate().map(|(turn, size)| (turn, position, shape, size)));
+    }
+    places.sort_unstable();
+    places.truncate(room);
+    places.sort_by_key(|&(_, position, _, size)| (size, position));
+    places.into_iter().map(|(.., shape, size)| (shape, size)).collect()
+}
+
+/// Of the cases from this seed on, the new one that catches the most, and the rarest, mistakes.
+fn best_candidate(
+    problem: Handle,
+    first: Recipe<'static>,
+    chosen: &[Test],
+) -> Result<Option<Test>, Error> {
+    let (mut candidates, mut bytes) = (Vec::new(), 0);
+    for seed in (0..MOST_CANDIDATES).map(|offset| first.seed.wrapping_add(offset)) {
+        let test = Test::new(problem, Origin::Generated(Recipe { seed, ..first }))?;
+        bytes += test.input.len();
+        candidates.push(test);
+        if bytes > CANDIDATE_BYTES {
+            break;
+        }
+    }
+    let rarity = |mistake: &&str| {
+        1000 / (1 + chosen.iter().filter(|test| test.catches.contains(mistake)).count())
+    };
+    candidates.retain(|test| chosen.iter().all(|other| other.input != test.input));
+    Ok(candidates
+        .into_iter()
+        .min_by_key(|test| Reverse(test.catches.iter().map(rarity).sum::<usize>())))
+}
+
+impl Test {
+    fn new(problem: Handle, origin: Origin) -> Result<Self, Error> {
+        let Trial { case, input, agreement } = origin.trial(problem)?;
+        let answer = agreement.map_err(|cause| Error::Fault(format!("in {origin}, {cause}")))?;
+        let mut catches = Vec::new();
+        for (position, (name, _)) in problem.0.mistakes().into_iter().enumerate() {
+            // A mistake that panics is caught, as a program that crashes would be.
+            let is_caught = match case.mistake(position) {
+                Ok(wrong) => objection(&case, &answer, &wrong)?.is_some(),
+                Err(_) => true,
+            };
+            catches.extend(is_caught.then_some(name));
+        }
+        Ok(Self { origin, input, answer, catches })
+    }
+}

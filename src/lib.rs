@@ -1,0 +1,38 @@
+//! A verification harness for contest problems.
+//!
+//! Each problem has twins: a naive reference that reads like the statement, and an optimized solver.
+//! twincheck holds them against each other, and holds anyone's program against them.
+//!
+//! ```
+//! let jury = twincheck::registry().iter().find(|problem| problem.id() == "jury-bets").unwrap();
+//! let input = b"2 10 1 1\nann 1\nbob 0\nteam +\n";
+//! assert_eq!(jury.solve("optimized", input)?, "20\n");
+//! assert_eq!(twincheck::agree(*jury, input)?, "20\n");
+//! # Ok::<(), twincheck::Error>(())
+//! ```
+//!
+//! To add a problem, implement [`Problem`] and take its [`Handle`]. The rest is one line each:
+//!
+//! | For | Call |
+//! |---|---|
+//! | the whole command line | `run_cli`, with the default feature `cli` |
+//! | a test | [`assert_twins_agree`] |
+//! | a fuzz target | [`fuzz_bytes`] or [`fuzz_cases`] |
+
+// The build with `cli` finds all dead code; without it, what only commands use is left idle.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "cli")]
+mod cli;
+mod harness;
+mod input;
+mod problem;
+mod problems;
+mod scan;
+
+#[cfg(feature = "cli")]
+pub use cli::run_cli;
+pub use harness::{agree, assert_twins_agree, fuzz_bytes, fuzz_cases};
+pub use input::{Distinct, InputError, Line, Reader, WordField};
+pub use problem::{Edits, Error, Example, Gen, Handle, Mistake, Problem, Shape, Size, Solver};
+pub use problems::registry;

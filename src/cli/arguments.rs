@@ -56,7 +56,8 @@ impl Command {
         let mut all = String::new();
         for (name, rest) in EXAMPLES {
             let example = format!("  {program} {name} {problem}{rest}\n");
-            parser = parser.mut_subcommand(name, |it| it.after_help(format!("Example:\n{example}")));
+            parser =
+                parser.mut_subcommand(name, |it| it.after_help(format!("Example:\n{example}")));
             all += &example;
         }
         let parser = parser.after_help(format!("Examples:\n{all}\n{EXIT_CODES}"));

@@ -55,13 +55,15 @@ impl Check {
                 Some(cases) => plan.with_len(cases),
                 None => plan.brief(),
             };
-            let outcome = watcher.during(problem.id(), |monitor| check_plan(problem, &plan, monitor));
+            let outcome =
+                watcher.during(problem.id(), |monitor| check_plan(problem, &plan, monitor));
             let result = match outcome {
                 Ok(None) if watcher.is_interrupted() => break,
                 Ok(None) => format!("{GOOD}agree{GOOD:#}"),
                 Ok(Some((origin, shrunk))) => {
                     let found = format!("in {origin}, with seed {}", self.seed);
-                    reports += &format!("\n{}", report::disagreement(problem.id(), &found, &shrunk));
+                    reports +=
+                        &format!("\n{}", report::disagreement(problem.id(), &found, &shrunk));
                     status = status.max(Status::Finding);
                     format!("{BAD}disagree{BAD:#}")
                 }
@@ -71,7 +73,13 @@ impl Check {
                 }
             };
             let (solvers, shapes) = (problem.solvers().join(", "), problem.shapes().len());
-            rows.push([problem.id().into(), solvers, shapes.to_string(), plan.len().to_string(), result]);
+            rows.push([
+                problem.id().into(),
+                solvers,
+                shapes.to_string(),
+                plan.len().to_string(),
+                result,
+            ]);
         }
         terminal::print(&(table("", &rows) + &reports))?;
         Ok(status)
@@ -80,10 +88,13 @@ impl Check {
 
 fn file(problem: Handle, path: &Path, watcher: &Watcher) -> Result<Status, Trouble> {
     let source = Source::read(path)?;
-    let outcome = watcher.during(&source.name, |monitor| check_input(problem, source.bytes(), monitor));
+    let outcome =
+        watcher.during(&source.name, |monitor| check_input(problem, source.bytes(), monitor));
     let (text, status) = match outcome.map_err(|error| source.blame(error))? {
         None => (format!("{}: {GOOD}agree{GOOD:#}\n", source.name), Status::Fine),
-        Some(shrunk) => (report::disagreement(&source.name, "in the file", &shrunk), Status::Finding),
+        Some(shrunk) => {
+            (report::disagreement(&source.name, "in the file", &shrunk), Status::Finding)
+        }
     };
     terminal::print(&text)?;
     Ok(status)

@@ -32,7 +32,8 @@ fn details(problem: Handle) -> String {
             sections.push(format!("{HEADING}## {title}{HEADING:#}\n\n{body}"));
         }
     };
-    let indented = |text: &str| table("    ", &text.lines().map(|it| [it.into()]).collect::<Vec<_>>());
+    let indented =
+        |text: &str| table("    ", &text.lines().map(|it| [it.into()]).collect::<Vec<_>>());
     for (example, number) in problem.0.examples().iter().zip(1..) {
         let (input, answer) = (indented(example.input), indented(example.answer));
         section(&format!("Example {number}"), format!("{input}\ngives\n\n{answer}"));
@@ -51,7 +52,8 @@ fn details(problem: Handle) -> String {
     }
     section("Solvers", table("    ", &rows));
 
-    let mistakes = problem.0.mistakes().into_iter().map(|(name, about)| [name.into(), about.into()]);
+    let mistakes =
+        problem.0.mistakes().into_iter().map(|(name, about)| [name.into(), about.into()]);
     section("Known mistakes", table("    ", &mistakes.collect::<Vec<_>>()));
     sections.join("\n").trim_start().to_owned()
 }

@@ -12,10 +12,13 @@ use crate::problem::{Error, Handle};
 /// `planned` is how many cases there would have been with no budget.
 pub(super) fn pass(passed: &Passed, seed: u64, planned: usize) -> String {
     let sizes: Vec<String> = (passed.by_size.iter())
-        .map(|(size, &count)| size.map_or(counted(count, "example"), |size| format!("{count} {size}")))
+        .map(|(size, &count)| {
+            size.map_or(counted(count, "example"), |size| format!("{count} {size}"))
+        })
         .collect();
     let cases = counted(passed.count(), "case");
-    let mut text = format!("{GOOD}ok:{GOOD:#} {cases} of seed {seed} passed: {}\n", sizes.join(", "));
+    let mut text =
+        format!("{GOOD}ok:{GOOD:#} {cases} of seed {seed} passed: {}\n", sizes.join(", "));
     if let Some((time, origin)) = passed.slowest {
         text += &format!("the slowest took {:.1} ms: {origin}\n", time.as_secs_f64() * 1e3);
     }
@@ -50,7 +53,8 @@ pub(super) fn finding(
 
 pub(super) fn disagreement(subject: &str, found_in: &str, shrunk: &Shrunk<Disagreement>) -> String {
     let why: Vec<String> = shrunk.failure.to_string().lines().map(visible).collect();
-    let text = format!("{BAD}{subject}:{BAD:#} {}\n{}", why.join("\n"), provenance(found_in, shrunk));
+    let text =
+        format!("{BAD}{subject}:{BAD:#} {}\n{}", why.join("\n"), provenance(found_in, shrunk));
     match shrunk.failure.answers() {
         Some((expected, actual)) => text + &answers(expected, actual),
         None => text,

@@ -34,7 +34,8 @@ impl Solve {
             [_, command, problem, file] if command == "solve" => (problem, file.into()),
             _ => return None,
         };
-        let is_value = |text: &OsString| text.as_encoded_bytes().first().is_some_and(|&b| b != b'-');
+        let is_value =
+            |text: &OsString| text.as_encoded_bytes().first().is_some_and(|&b| b != b'-');
         let problem = problem.to_str().filter(|_| arguments[2..].iter().all(is_value))?.to_owned();
         Some(Self { problem, file, solver: None, mistake: None, explain: false })
     }

@@ -112,7 +112,9 @@ impl Stress {
             "expected": failure.expected,
             "actual": failure.actual,
         });
-        self.print(&object, || report::finding(problem, &found_in, &finding, &self.replay(invoked_as, seed)))?;
+        self.print(&object, || {
+            report::finding(problem, &found_in, &finding, &self.replay(invoked_as, seed))
+        })?;
         saved.map(|()| Status::Finding)
     }
 
@@ -121,7 +123,11 @@ impl Stress {
         object: &serde_json::Value,
         report: impl FnOnce() -> Result<String, Error>,
     ) -> Result<(), Trouble> {
-        if self.json { terminal::print_data(&format!("{object}\n")) } else { terminal::print(&report()?) }
+        if self.json {
+            terminal::print_data(&format!("{object}\n"))
+        } else {
+            terminal::print(&report()?)
+        }
     }
 
     fn save(&self, finding: &Finding) -> Result<(), Trouble> {
@@ -143,7 +149,9 @@ impl Stress {
             ("--timeout", self.timeout.map(|timeout| timeout.as_secs_f64().to_string())),
         ];
         let mut words = vec![shell_word(invoked_as), "stress".to_owned(), self.problem.clone()];
-        words.extend(flags.into_iter().filter_map(|(flag, value)| Some(format!("{flag} {}", value?))));
+        words.extend(
+            flags.into_iter().filter_map(|(flag, value)| Some(format!("{flag} {}", value?))),
+        );
         words.push("--".to_owned());
         words.extend(self.command.iter().map(|word| shell_word(word)));
         words.join(" ")
@@ -158,10 +166,12 @@ fn read_case(problem: Handle, path: &Path) -> Result<(String, Case), Trouble> {
     let source = Source::read(path)?;
     match problem.0.parse(source.bytes(), Mode::Respelled) {
         Ok(case) => Ok((source.name, case)),
-        Err(error) if problem.0.parse(source.bytes(), Mode::Ordinary).is_ok() => Err(Trouble(format!(
-            "{} is outside the statement, so a program need not get it right: {error}",
-            source.name
-        ))),
+        Err(error) if problem.0.parse(source.bytes(), Mode::Ordinary).is_ok() => {
+            Err(Trouble(format!(
+                "{} is outside the statement, so a program need not get it right: {error}",
+                source.name
+            )))
+        }
         Err(error) => Err(source.blame(error)),
     }
 }

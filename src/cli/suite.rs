@@ -69,7 +69,9 @@ impl Suite {
         }));
         let coverage = match (problem.0.mistakes().len(), uncaught(problem, tests)) {
             (0, _) => String::new(),
-            (known, missed) if missed.is_empty() => format!("; they catch {known} of {known} known mistakes"),
+            (known, missed) if missed.is_empty() => {
+                format!("; they catch {known} of {known} known mistakes")
+            }
             (_, missed) => format!("; none catches {}", missed.join(", ")),
         };
         let (count, dir) = (counted(tests.len(), "test"), shown(&self.dir));
@@ -80,6 +82,8 @@ impl Suite {
 fn name(position: usize, test: &Test) -> String {
     match test.origin {
         Origin::Example(_) => format!("{:02}-example", position + 1),
-        Origin::Generated(recipe) => format!("{:02}-{}-{}", position + 1, recipe.shape, recipe.size),
+        Origin::Generated(recipe) => {
+            format!("{:02}-{}-{}", position + 1, recipe.shape, recipe.size)
+        }
     }
 }

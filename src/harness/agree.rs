@@ -77,7 +77,11 @@ pub(crate) struct Disagreement {
 
 #[derive(Debug)]
 enum Way {
-    Differs { why: String, expected: String, actual: String },
+    Differs {
+        why: String,
+        expected: String,
+        actual: String,
+    },
     /// With the reference's reason for rejecting.
     Accepts(String),
     Rejects,

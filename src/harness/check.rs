@@ -1,7 +1,7 @@
 //! The twins against each other, with a disagreement shrunk.
 
-use super::agree::{answers, try_twins};
 pub(crate) use super::agree::Disagreement;
+use super::agree::{answers, try_twins};
 use super::monitor::Unattended;
 use super::plan::{Origin, Plan};
 use super::search::Search;

@@ -4,7 +4,11 @@ use crate::input::quoted;
 use crate::problem::{Case, Error};
 
 /// Why `actual` is not a right answer to `case`, if it is not.
-pub(crate) fn objection(case: &Case, expected: &str, actual: &str) -> Result<Option<String>, Error> {
+pub(crate) fn objection(
+    case: &Case,
+    expected: &str,
+    actual: &str,
+) -> Result<Option<String>, Error> {
     Ok(match case.judge(expected, actual)? {
         Some(ruling) => ruling.err(),
         None => first_difference(expected, actual).map(|difference| difference.describe()),

@@ -57,7 +57,9 @@ impl Search {
             // A system that allows fewer threads gets fewer jobs, and this thread if it allows none.
             let own = if workers.is_empty() { work() } else { None };
             (workers.into_iter())
-                .filter_map(|job| job.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                .filter_map(|job| {
+                    job.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                })
                 .chain(own)
                 .min_by_key(|&(index, _)| index)
         })

@@ -176,10 +176,13 @@ where
         if !is_smaller || !self.tried.insert(self.hasher.hash_one(&input)) {
             return Ok(false);
         }
-        let Ok(case) = self.problem.0.parse(input.as_bytes(), Mode::Exact) else { return Ok(false) };
+        let Ok(case) = self.problem.0.parse(input.as_bytes(), Mode::Exact) else {
+            return Ok(false);
+        };
         let failure = (self.fails)(&case, &input, &self.best.failure).map_err(Halt::Failed)?;
         let Some(failure) = failure else { return Ok(false) };
-        (self.case, self.tokens, self.best.input, self.best.failure) = (case, tokens, input, failure);
+        (self.case, self.tokens, self.best.input, self.best.failure) =
+            (case, tokens, input, failure);
         self.monitor.shrank(tokens);
         Ok(true)
     }

@@ -78,7 +78,8 @@ impl Stress<'_> {
             let origin = plan.origin(index);
             let shared = machine.read();
             let Trial { case, input, agreement } = origin.trial(self.problem)?;
-            let expected = agreement.map_err(|cause| Error::Fault(format!("in {origin}, {cause}")))?;
+            let expected =
+                agreement.map_err(|cause| Error::Fault(format!("in {origin}, {cause}")))?;
             let mut run = self.program.run(&input, self.timeout, self.monitor)?;
             drop(shared);
             // The other jobs may be what made it slow.
@@ -119,12 +120,14 @@ impl Stress<'_> {
         // An input that barely runs out of time would pass every other run.
         let timeout = self.timeout * if found.failure.end == End::TimeLimit { 2 } else { 1 };
         let budget = BUDGET + 5 * self.timeout;
-        let mut shrunk = found.shrink(self.problem, budget, self.monitor, |case, input, first| {
-            let failure = self.attempt(case, input, timeout)?;
-            Ok::<_, StressError>(failure.filter(|failure| failure.end == first.end))
-        })?;
+        let mut shrunk =
+            found.shrink(self.problem, budget, self.monitor, |case, input, first| {
+                let failure = self.attempt(case, input, timeout)?;
+                Ok::<_, StressError>(failure.filter(|failure| failure.end == first.end))
+            })?;
 
-        let Run { end, stdout, .. } = self.program.run(&shrunk.input, self.timeout, self.monitor)?;
+        let Run { end, stdout, .. } =
+            self.program.run(&shrunk.input, self.timeout, self.monitor)?;
         if end == End::Interrupted || self.monitor.is_interrupted() {
             shrunk.ending = Ending::Interrupted;
             return Ok(Finding { shrunk, is_flaky: false });
@@ -151,7 +154,13 @@ impl Stress<'_> {
             String::from_utf8_lossy(&bytes[..bytes.len().min(KEPT_OUTPUT_BYTES)]).into_owned()
         };
         let why = self.objection(case, &expected, end, &stdout)?;
-        Ok(why.map(|why| Failure { end, why, expected, actual: text(&stdout), stderr_tail: text(&stderr_tail) }))
+        Ok(why.map(|why| Failure {
+            end,
+            why,
+            expected,
+            actual: text(&stdout),
+            stderr_tail: text(&stderr_tail),
+        }))
     }
 
     fn objection(

@@ -25,8 +25,9 @@ pub(crate) struct Test {
 /// The examples, then generated tests from tiny to max. It is cut short by an interruption.
 pub(crate) fn build(problem: Handle, seed: u64, monitor: &dyn Monitor) -> Result<Vec<Test>, Error> {
     let examples = problem.0.examples().len().min(MOST_TESTS);
-    let mut tests: Vec<Test> =
-        (0..examples).map(|at| Test::new(problem, Origin::Example(at))).collect::<Result<_, _>>()?;
+    let mut tests: Vec<Test> = (0..examples)
+        .map(|at| Test::new(problem, Origin::Example(at)))
+        .collect::<Result<_, _>>()?;
 
     let places = places(problem, (MOST_TESTS - RESERVE).saturating_sub(examples));
     for (&(shape, size), place) in places.iter().zip(0..) {
@@ -40,7 +41,10 @@ pub(crate) fn build(problem: Handle, seed: u64, monitor: &dyn Monitor) -> Result
 
     let plan = Plan::new(problem, seed, Size::Max)?;
     for index in 0..plan.len() {
-        if uncaught(problem, &tests).is_empty() || tests.len() == MOST_TESTS || monitor.is_interrupted() {
+        if uncaught(problem, &tests).is_empty()
+            || tests.len() == MOST_TESTS
+            || monitor.is_interrupted()
+        {
             break;
         }
         let test = Test::new(problem, plan.origin(index))?;
@@ -68,7 +72,9 @@ fn places(problem: Handle, room: usize) -> Vec<(&'static str, Size)> {
         if let Some(between) = sizes.get_mut(2..).filter(|between| !between.is_empty()) {
             between.rotate_left(position % between.len());
         }
-        places.extend(sizes.into_iter().enumerate().map(|(turn, size)| (turn, position, shape, size)));
+        places.extend(
+            sizes.into_iter().enumerate().map(|(turn, size)| (turn, position, shape, size)),
+        );
     }
     places.sort_unstable();
     places.truncate(room);

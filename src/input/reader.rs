@@ -142,7 +142,8 @@ impl<'a> Reader<'a> {
             _ => self.lines.next_filled(),
         };
         let Some(text) = text else {
-            let found = if context.is_first_line { "an empty input" } else { "the end of the input" };
+            let found =
+                if context.is_first_line { "an empty input" } else { "the end of the input" };
             let line = if fields == 0 { "an empty line" } else { "a line" };
             let message = context.in_record(format!("expected {line} ({layout}), found {found}"));
             return Err(InputError::new(self.lines.number + 1, "", 0, message));

@@ -85,7 +85,9 @@ impl WordField {
         let len = word.chars().count();
         if len > *max_len {
             let word = quoted(word);
-            return Err(format!("expected {name} of 1 to {max_len} characters, found {len}: {word}"));
+            return Err(format!(
+                "expected {name} of 1 to {max_len} characters, found {len}: {word}"
+            ));
         }
         Ok(())
     }

@@ -74,7 +74,10 @@ impl Avx2 {
                     let high = _mm256_and_si256(_mm256_srli_epi16::<4>(bytes), _mm256_set1_epi8(7));
                     let bit = _mm256_shuffle_epi8(by_high, high);
                     // A shuffle gives zero for a byte that is not ASCII.
-                    _mm256_cmpeq_epi8(_mm256_and_si256(_mm256_shuffle_epi8(by_low, bytes), bit), bit)
+                    _mm256_cmpeq_epi8(
+                        _mm256_and_si256(_mm256_shuffle_epi8(by_low, bytes), bit),
+                        bit,
+                    )
                 }
             };
             u64::from(_mm256_movemask_epi8(members) as u32)
@@ -153,8 +156,9 @@ impl Kernel for Avx2 {
         for half in 0..2 {
             let numbers = self.numbers_by_pair(array_at(window, half * VECTOR));
             // SAFETY: `self` proves AVX2.
-            let (low, high) =
-                unsafe { (_mm256_castsi256_si128(numbers), _mm256_extracti128_si256::<1>(numbers)) };
+            let (low, high) = unsafe {
+                (_mm256_castsi256_si128(numbers), _mm256_extracti128_si256::<1>(numbers))
+            };
             self.pack(low, pairs, 2 * half, out);
             self.pack(high, pairs, 2 * half + 1, out);
         }

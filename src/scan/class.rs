@@ -35,6 +35,8 @@ impl ByteClass {
     #[inline(always)]
     pub(crate) fn contains(&self, byte: u8) -> bool {
         // No early exit, so that a loop over bytes vectorises.
-        self.ranges.iter().fold(false, |found, &(first, last)| found | (first..=last).contains(&byte))
+        self.ranges
+            .iter()
+            .fold(false, |found, &(first, last)| found | (first..=last).contains(&byte))
     }
 }

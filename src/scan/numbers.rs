@@ -8,7 +8,8 @@ const PREFETCH_AHEAD: usize = 2048;
 /// The value of the first `len` bytes of `window`, if they are 1 to 4 digits.
 #[inline(always)]
 pub(crate) fn short_number(window: &[u8; 4], len: usize) -> u32 {
-    let digits = u32::from_le_bytes(*window).wrapping_shl((len as u32).wrapping_mul(8).wrapping_neg());
+    let digits =
+        u32::from_le_bytes(*window).wrapping_shl((len as u32).wrapping_mul(8).wrapping_neg());
     let pairs = (digits & 0x0F0F_0F0F).wrapping_mul(10 * 256 + 1) >> 8;
     (pairs & 0x00FF_00FF).wrapping_mul(100 * 65536 + 1) >> 16
 }

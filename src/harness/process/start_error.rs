@@ -25,7 +25,9 @@ impl StartError {
 fn advice(path: &Path, name: &str, cause: ErrorKind) -> Option<String> {
     let interpret = |with| format!("it is a source file, so run it as `-- {with} {name}`");
     let compile = |with| {
-        format!("it is a source file, so compile it with `{with} -o solution {name}` and run `-- ./solution`")
+        format!(
+            "it is a source file, so compile it with `{with} -o solution {name}` and run `-- ./solution`"
+        )
     };
     if name.contains(' ') && !path.exists() {
         return Some("no shell is used, so give the program and each argument apart".to_owned());

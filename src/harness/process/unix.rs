@@ -9,7 +9,9 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid};
+use rustix::process::{
+    Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid,
+};
 
 use super::{End, Limits, MAX_OUTPUT_BYTES, Run, RunError, STDERR_TAIL_BYTES, StartError};
 
@@ -84,8 +86,10 @@ fn kill_tree(root: Pid) {
         _ = kill_process(pid, Signal::STOP);
         let threads = std::fs::read_dir(format!("/proc/{}/task", pid.as_raw_nonzero()));
         for thread in threads.into_iter().flatten().flatten() {
-            let children = std::fs::read_to_string(thread.path().join("children")).unwrap_or_default();
-            family.extend(children.split(' ').filter_map(|child| Pid::from_raw(child.parse().ok()?)));
+            let children =
+                std::fs::read_to_string(thread.path().join("children")).unwrap_or_default();
+            family
+                .extend(children.split(' ').filter_map(|child| Pid::from_raw(child.parse().ok()?)));
         }
         visited += 1;
     }
@@ -105,7 +109,11 @@ struct Pipes {
 impl Pipes {
     fn of(child: &mut Child) -> Self {
         let open = [child.stdout.take().map(OwnedFd::from), child.stderr.take().map(OwnedFd::from)];
-        Self { open: open.map(|pipe| pipe.map(File::from)), bytes: Default::default(), buffer: vec![0; READ_BYTES] }
+        Self {
+            open: open.map(|pipe| pipe.map(File::from)),
+            bytes: Default::default(),
+            buffer: vec![0; READ_BYTES],
+        }
     }
 
     fn stdout_len(&self) -> usize {

@@ -20,7 +20,8 @@ pub(super) fn explain(table: &Table) -> String {
     }
 
     let votes = votes(table);
-    let tally: Vec<String> = votes.iter().map(|(label, count)| format!("{label} {count}")).collect();
+    let tally: Vec<String> =
+        votes.iter().map(|(label, count)| format!("{label} {count}")).collect();
     let is_tied = votes.len() > 1 && votes.values().all(|&count| count == 1);
     let tie_break = if is_tied { "; a tie goes to the smallest label" } else { "" };
     lines.push(format!("votes: {}{tie_break}", tally.join(", ")));

@@ -106,7 +106,8 @@ impl Scanned {
         let mut ends = !kernel.mask(block, &ByteClass::GRAPHIC);
         let [id_end, points_end, mistakes_end] = [(); 3].map(|()| take_first(&mut ends));
         let label = mistakes_end + 1;
-        let label_len = (!kernel.mask(block, &LABEL_BYTES)).wrapping_shr(label as u32).trailing_zeros();
+        let label_len =
+            (!kernel.mask(block, &LABEL_BYTES)).wrapping_shr(label as u32).trailing_zeros();
 
         let is_usual = id_end.wrapping_sub(1) < MAX_WORD_LEN
             && window[id_end] == b' '

@@ -22,14 +22,20 @@ pub(super) const ALL: &[Shape<Table>] = &[
     Shape::new("blind-query", "the query lacks one value or both", blind_query),
     Shape::new("far-corners", "the greatest finite distances, after infinite ones", far_corners),
     Shape::new("zeros", "0 against a missing value, and rows equal to the query", zeros),
-    Shape::new("alike-labels", "tied votes among labels that differ in a letter or in length", |g| {
-        ring(g, 1, Gen::alike_words)
-    }),
+    Shape::new(
+        "alike-labels",
+        "tied votes among labels that differ in a letter or in length",
+        |g| ring(g, 1, Gen::alike_words),
+    ),
     Shape::new("odd-ids", "ids that repeat, are numbers, or are QUERY", odd_ids),
     Shape::new("edge-rows", "the voters are first, last, or at a block's edge", edge_rows),
     Shape::new("ordered", "each row is nearer, or farther, than the one before", ordered),
-    Shape::new("full-width", "the longest ids and values, and a long label for each row", full_width)
-        .sizes(Size::Small, Size::Max),
+    Shape::new(
+        "full-width",
+        "the longest ids and values, and a long label for each row",
+        full_width,
+    )
+    .sizes(Size::Small, Size::Max),
 ];
 
 const LIMITS: [i64; 2] = [MAX_POINTS, MAX_MISTAKES];
@@ -72,7 +78,8 @@ fn rows(g: &mut Gen, mut draw: impl FnMut(&mut Gen) -> Features) -> Vec<Features
 }
 
 fn scattered(g: &mut Gen, percent_missing: u32) -> Table {
-    let (rows, query) = (rows(g, |g| features(g, percent_missing)), features(g, percent_missing / 3));
+    let (rows, query) =
+        (rows(g, |g| features(g, percent_missing)), features(g, percent_missing / 3));
     labelled(g, rows, query, Gen::words)
 }
 
@@ -200,7 +207,8 @@ fn ordered(g: &mut Gen) -> Table {
 fn full_width(g: &mut Gen) -> Table {
     let wide = |g: &mut Gen| [Some(g.int(100..=MAX_POINTS)), Some(MAX_MISTAKES)];
     let (features, query) = (rows(g, wide), wide(g));
-    let (ids, labels) = (g.longest_words(&ID, features.len()), g.longest_words(&LABEL, features.len()));
+    let (ids, labels) =
+        (g.longest_words(&ID, features.len()), g.longest_words(&LABEL, features.len()));
     let rows = ids.into_iter().zip(features).zip(labels);
     Table { rows: rows.map(|((id, features), label)| Row { id, features, label }).collect(), query }
 }

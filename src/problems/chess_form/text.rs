@@ -17,7 +17,10 @@ pub(super) fn parse(input: &mut Reader<'_>) -> Result<Table, InputError> {
 }
 
 fn features(line: &mut Line<'_>) -> Result<Features, InputError> {
-    Ok([line.int_or_dash("points", 0..=MAX_POINTS)?, line.int_or_dash("mistakes", 0..=MAX_MISTAKES)?])
+    Ok([
+        line.int_or_dash("points", 0..=MAX_POINTS)?,
+        line.int_or_dash("mistakes", 0..=MAX_MISTAKES)?,
+    ])
 }
 
 impl fmt::Display for Table {

@@ -49,7 +49,8 @@ fn open_points(vacancy: &Vacancy, ranking: &[&Candidate]) -> Vec<String> {
         .find(|skill| skill.contains(|c: char| c.is_ascii_digit()));
     let is_negative = ranking.last().is_some_and(|last| rating(vacancy, last) < 0);
     let notes = [
-        repeated.map(|at| format!("required skill {} is repeated; the list is a set", required[at])),
+        repeated
+            .map(|at| format!("required skill {} is repeated; the list is a set", required[at])),
         tied_by_case.map(|pair| {
             format!("names are ordered by bytes, so {} comes before {}", pair[0].name, pair[1].name)
         }),

@@ -17,15 +17,25 @@ pub(super) const ALL: &[Shape<Vacancy>] = &[
     Shape::new("close-ratings", "ratings a point apart, around 0 and the ends of 16 bits", |g| {
         level(everyone_passes(g, Gen::words), g, 2)
     }),
-    Shape::new("alike-names", "ties among names that differ in a letter, case or length", alike_names),
-    Shape::new("alike-skills", "a lookalike held beside, or instead of, a required skill", alike_skills),
+    Shape::new(
+        "alike-names",
+        "ties among names that differ in a letter, case or length",
+        alike_names,
+    ),
+    Shape::new(
+        "alike-skills",
+        "a lookalike held beside, or instead of, a required skill",
+        alike_skills,
+    ),
     Shape::new("missing-skill", "exactly one required skill is missing", missing_skill),
     Shape::new("repeated-required", "a required skill is listed more than once", repeated_required),
     Shape::new("empty-lists", "empty skill lines, first and last among them", empty_lists),
     Shape::new("nobody", "everyone fails, each by a hair", |g| only(g, false)),
-    Shape::new("lone-pass", "one candidate passes: the first, the last, or at a block's edge", |g| {
-        only(g, true)
-    }),
+    Shape::new(
+        "lone-pass",
+        "one candidate passes: the first, the last, or at a block's edge",
+        |g| only(g, true),
+    ),
     Shape::new("extremes", "fields and thresholds at their limits", extremes),
     Shape::new("ordered", "candidates already in order, reversed, or high in the middle", ordered),
     Shape::new("full-width", "the longest names, skills and lines", full_width)
@@ -57,7 +67,13 @@ fn vacancy(g: &mut Gen, required: &[String], optional: &[String]) -> Vacancy {
         let (exp, score) = (g.int(0..=MAX_EXP), g.int(0..=MAX_SCORE));
         candidates.push(Candidate { name, exp, score, salary: g.int(1..=2_000_000), skills });
     }
-    Vacancy { min_exp: 0, min_score: 0, max_salary: MAX_SALARY, required: required.into(), candidates }
+    Vacancy {
+        min_exp: 0,
+        min_score: 0,
+        max_salary: MAX_SALARY,
+        required: required.into(),
+        candidates,
+    }
 }
 
 /// A vacancy with at least `least` required skills and room for an optional one, and the latter.

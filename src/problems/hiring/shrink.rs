@@ -46,7 +46,8 @@ fn skill_words(vacancy: &Vacancy) -> BTreeSet<&String> {
 fn remove_skill_words(vacancy: &mut Vacancy, range: Range<usize>) {
     let words = skill_words(vacancy).into_iter().take(range.end).skip(range.start);
     let words: BTreeSet<String> = words.cloned().collect();
-    for skills in vacancy.candidates.iter_mut().map(|c| &mut c.skills).chain([&mut vacancy.required])
+    for skills in
+        vacancy.candidates.iter_mut().map(|c| &mut c.skills).chain([&mut vacancy.required])
     {
         skills.retain(|skill| !words.contains(skill));
     }
@@ -64,7 +65,11 @@ fn remove_held_skills(vacancy: &mut Vacancy, range: Range<usize>) {
 }
 
 /// Makes an edit, then raises the others' salaries so that every tie and gap in rating stays.
-fn keeping_ratings(vacancy: &mut Vacancy, range: Range<usize>, edit: fn(&mut Vacancy, Range<usize>)) {
+fn keeping_ratings(
+    vacancy: &mut Vacancy,
+    range: Range<usize>,
+    edit: fn(&mut Vacancy, Range<usize>),
+) {
     let before = ratings(vacancy);
     edit(vacancy, range);
     restore_gaps(vacancy, &before);

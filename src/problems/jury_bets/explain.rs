@@ -16,7 +16,8 @@ pub(super) fn explain(bets: &Bets) -> String {
 
     let mut lines = open_points(bets);
     let (n, stake, prize) = (bets.jurors.len(), bets.stake, solve(bets));
-    lines.push(format!("{winners} of {n} win: floor({n}*{stake}/{winners}) = {}", prize.trim_end()));
+    lines
+        .push(format!("{winners} of {n} win: floor({n}*{stake}/{winners}) = {}", prize.trim_end()));
     let spelled: Vec<String> = counts.iter().map(u32::to_string).collect();
     lines.push(format!("teams that solved each problem: {}", spelled.join(" ")));
     for (place, (error, juror)) in ranking.into_iter().enumerate() {

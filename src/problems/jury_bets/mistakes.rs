@@ -82,7 +82,10 @@ impl Slip {
                 *count += i64::from(solved != (self == CountsMinus));
             }
         }
-        counts.into_iter().map(|count| if self == Count8Bit { count % 256 } else { count }).collect()
+        counts
+            .into_iter()
+            .map(|count| if self == Count8Bit { count % 256 } else { count })
+            .collect()
     }
 
     fn error(self, forecast: &[u32], counts: &[i64]) -> i64 {

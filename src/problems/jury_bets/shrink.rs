@@ -14,9 +14,12 @@ pub(super) fn declare(edits: &mut Edits<Bets>) {
     edits.cut(|bets| bets.teams.len(), remove_teams_and_their_solves);
     edits.cut(|bets| bets.problems, fold_problems);
     edits.cut(|bets| bets.teams.len(), remove_teams);
-    edits.cut(|bets| bets.teams.len(), |bets, teams| {
-        keeping_gaps(bets, |bets| remove_teams_and_their_solves(bets, teams));
-    });
+    edits.cut(
+        |bets| bets.teams.len(),
+        |bets, teams| {
+            keeping_gaps(bets, |bets| remove_teams_and_their_solves(bets, teams));
+        },
+    );
 
     edits.words(&NAME, |bets| bets.jurors.iter_mut().map(|juror| &mut juror.name).collect());
     edits.words(&NAME, |bets| bets.teams.iter_mut().map(|team| &mut team.name).collect());
@@ -25,7 +28,8 @@ pub(super) fn declare(edits: &mut Edits<Bets>) {
         jurors.chain(teams.iter_mut().map(|team| &mut team.name)).collect()
     });
     edits.integers(1, |bets| vec![&mut bets.stake]);
-    edits.integers(0, |bets| bets.jurors.iter_mut().flat_map(|juror| &mut juror.forecast).collect());
+    edits
+        .integers(0, |bets| bets.jurors.iter_mut().flat_map(|juror| &mut juror.forecast).collect());
 }
 
 fn remove_problems(bets: &mut Bets, problems: Range<usize>) {
@@ -63,8 +67,11 @@ fn remove_teams_and_their_solves(bets: &mut Bets, teams: Range<usize>) {
 fn keeping_gaps(bets: &mut Bets, edit: impl FnOnce(&mut Bets)) {
     let before = errors(bets);
     edit(bets);
-    let lost: Vec<i64> =
-        before.iter().zip(errors(bets)).map(|(&old, new)| i64::from(old) - i64::from(new)).collect();
+    let lost: Vec<i64> = before
+        .iter()
+        .zip(errors(bets))
+        .map(|(&old, new)| i64::from(old) - i64::from(new))
+        .collect();
     let least = lost.iter().copied().min().unwrap_or(0);
     let (counts, m) = (solve_counts(bets), bets.teams.len() as u32);
     for (juror, lost) in bets.jurors.iter_mut().zip(lost) {

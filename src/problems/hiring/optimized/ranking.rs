@@ -40,7 +40,13 @@ impl Ranking {
     /// Adds the name at the start of `window`. It is written and then taken back, because whether a
     /// candidate passes is a branch that no CPU can predict.
     #[inline(always)]
-    pub(super) fn add_if(&mut self, passes: bool, rating: i64, window: &[u8; MAX_LINE], len: usize) {
+    pub(super) fn add_if(
+        &mut self,
+        passes: bool,
+        rating: i64,
+        window: &[u8; MAX_LINE],
+        len: usize,
+    ) {
         let (kept, count) = (self.arena.len(), self.keys.len());
         self.arena.push(len as u8 + 1);
         append(&mut self.arena, window, len + 1);

@@ -43,11 +43,16 @@ pub(super) struct SkillMatcher {
 
 impl SkillMatcher {
     #[inline(always)]
-    pub(super) fn read_required(text: &Padded<'_>, cursor: &mut Cursor<'_>, r: usize) -> Option<Self> {
+    pub(super) fn read_required(
+        text: &Padded<'_>,
+        cursor: &mut Cursor<'_>,
+        r: usize,
+    ) -> Option<Self> {
         let mut required = Vec::with_capacity(r);
         for left in (0..r).rev() {
             let window = text.window(cursor.at);
-            let skill = cursor.word(&SKILL_BYTES, MAX_WORD_LEN, if left > 0 { b' ' } else { b'\n' })?;
+            let skill =
+                cursor.word(&SKILL_BYTES, MAX_WORD_LEN, if left > 0 { b' ' } else { b'\n' })?;
             let skill = Word::new(window, skill.len());
             if !required.contains(&skill) {
                 required.push(skill);

@@ -172,7 +172,10 @@ where
         };
         // A strict order on inputs is what makes every loop above end.
         let (tokens, best) = (count_tokens(&input), &self.best.input);
-        let is_smaller = (tokens, input.len(), &input) < (self.tokens, best.len(), best);
+        let is_smaller = (tokens, input.len())
+            .cmp(&(self.tokens, best.len()))
+            .then_with(|| plainness(&input).cmp(plainness(best)))
+            .is_lt();
         if !is_smaller || !self.tried.insert(self.hasher.hash_one(&input)) {
             return Ok(false);
         }
@@ -186,4 +189,9 @@ where
         self.monitor.shrank(tokens);
         Ok(true)
     }
+}
+
+/// Byte order, but with lower-case letters first: a name reads better as `a` than as `0`.
+fn plainness(input: &str) -> impl Iterator<Item = (bool, u8)> {
+    input.bytes().map(|byte| (!byte.is_ascii_lowercase(), byte))
 }

@@ -21,8 +21,6 @@ pub(super) fn declare(edits: &mut Edits<Bets>) {
         },
     );
 
-    edits.words(&NAME, |bets| bets.jurors.iter_mut().map(|juror| &mut juror.name).collect());
-    edits.words(&NAME, |bets| bets.teams.iter_mut().map(|team| &mut team.name).collect());
     edits.words(&NAME, |Bets { jurors, teams, .. }| {
         let jurors = jurors.iter_mut().map(|juror| &mut juror.name);
         jurors.chain(teams.iter_mut().map(|team| &mut team.name)).collect()

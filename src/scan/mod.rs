@@ -30,6 +30,18 @@ pub(crate) use word::{Seed, Word};
 /// The bytes that one mask covers.
 pub(crate) const BLOCK: usize = 64;
 
+/// The most text that is split into words at a time.
+pub(crate) const CHUNK: usize = 4096;
+
+/// A chunk, and room to load a vector from any place in it.
+pub(crate) type Chunk = [u8; CHUNK + BLOCK];
+
+/// How many fingerprints are compared at a time.
+pub(crate) const LANES: usize = 32;
+
+/// How far ahead of a scan memory is asked for. The hardware's own prefetch stops at each page.
+pub(crate) const PREFETCH_AHEAD: usize = 2048;
+
 /// The most digits that [`Kernel::numbers`] reads, and so how far it looks behind a block.
 const MAX_DIGITS: usize = 4;
 
@@ -38,7 +50,7 @@ pub(crate) trait Kernel: Copy + 'static {
     /// The solver's name on the command line.
     const NAME: &'static str;
 
-    /// Runs `job` with the instruction set enabled for all code that is inlined into it.
+    /// Runs `job` as a function of its own, with the instruction set enabled for all code that is inlined into it.
     fn run<T>(self, job: impl FnOnce() -> T) -> T;
 
     /// Bit `i` is set when `block[i]` is in `class`.
@@ -53,8 +65,22 @@ pub(crate) trait Kernel: Copy + 'static {
     /// Adds one to `counts[i]` when `cells[i]` is ` +`. False if a cell is neither that nor ` -`.
     fn count_plus(self, cells: &[[u8; 2]], counts: &mut [u16]) -> bool;
 
-    /// Hints that `text[at]` will be read soon. `at` may be out of bounds.
-    fn prefetch(self, text: &[u8], at: usize);
+    /// The [`Word::print`] of each of eight words. Word `i` starts at `starts[i] % CHUNK`, and ends
+    /// one byte before `starts[i + 1]`.
+    fn prints(self, window: &Chunk, starts: &[u16; 9], seed: &Seed) -> [u16; 8];
+
+    /// Bit `i` is set when `prints[i]` is one of `wanted`.
+    fn among(self, prints: &[u16; LANES], wanted: &[u16]) -> u32;
+
+    /// For each of the last [`LANES`] of `prints`, how far back the nearest equal one is. Only
+    /// `REACH` places are searched, and 255 means that none is equal.
+    fn look_back<const REACH: usize>(self, prints: &[u16; 2 * LANES]) -> [u8; LANES];
+
+    /// Bit `i` is set when `values[i] <= i`.
+    fn at_most_position(self, values: &[u8; LANES]) -> u32;
+
+    /// Hints that `items[at]` will be read soon. `at` may be out of bounds.
+    fn prefetch<T>(self, items: &[T], at: usize);
 }
 
 /// Evaluates the body with each kernel that this CPU can run, best first.

@@ -1,9 +1,8 @@
 //! Decimal numbers, several digits or several numbers at a time.
 
-use super::{BLOCK, ByteClass, Cursor, Kernel, MAX_DIGITS, Padded, array_at, through_first};
-
-/// How far ahead of a scan memory is asked for. The hardware's own prefetch stops at each page.
-const PREFETCH_AHEAD: usize = 2048;
+use super::{
+    BLOCK, ByteClass, Cursor, Kernel, MAX_DIGITS, PREFETCH_AHEAD, Padded, array_at, through_first,
+};
 
 /// The value of the first `len` bytes of `window`, if they are 1 to 4 digits.
 #[inline(always)]

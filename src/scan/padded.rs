@@ -1,7 +1,9 @@
 //! Fixed-size windows on a text, safe up to its very end.
 
+use super::Chunk;
+
 /// The longest window.
-const MAX_WINDOW: usize = 640;
+const MAX_WINDOW: usize = size_of::<Chunk>();
 
 /// A text that reads as zeros past its end, with no copy but of its last bytes.
 ///
@@ -30,13 +32,17 @@ impl<'a> Padded<'a> {
     #[inline(always)]
     pub(crate) fn window<const N: usize>(&self, at: usize) -> &[u8; N] {
         const { assert!(N <= MAX_WINDOW) };
-        let rest = self.text.get(at..).unwrap_or_default();
-        rest.first_chunk().unwrap_or_else(|| self.last_window(rest.len()))
+        // No offset is near the top of `usize`; saying so lets one comparison do.
+        let at = at % (1 << 31);
+        match self.text.get(at..at + N) {
+            Some(window) => array_at(window, 0),
+            None => self.last_window(at),
+        }
     }
 
     #[cold]
-    fn last_window<const N: usize>(&self, bytes_left: usize) -> &[u8; N] {
-        array_at(&self.tail, MAX_WINDOW - bytes_left)
+    fn last_window<const N: usize>(&self, at: usize) -> &[u8; N] {
+        array_at(&self.tail, MAX_WINDOW - self.text.len().saturating_sub(at))
     }
 }
 

@@ -8,18 +8,26 @@ use std::hash::{BuildHasher, RandomState};
 #[derive(Clone, Copy, Debug, Default, Eq)]
 pub(crate) struct Word([u64; 3]);
 
+/// One vector, aligned so that it never straddles two cache lines.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+pub(super) struct Lanes(pub(super) [u64; 4]);
+
 /// For each length, the bits of a word that hold its bytes. A power of two entries, so that a
 /// remainder stands in for a bounds check.
-static KEEP: [[u64; 4]; 32] = {
-    let mut table = [[0; 4]; 32];
+pub(super) static KEEP: [Lanes; 32] = {
+    let mut table = [Lanes([0; 4]); 32];
     let mut len = 1;
-    while len < table.len() {
+    while len <= Word::BYTES {
         table[len] = table[len - 1];
-        table[len][(len - 1) / 8] = table[len][(len - 1) / 8] << 8 | 0xFF;
+        table[len].0[(len - 1) / 8] = table[len].0[(len - 1) / 8] << 8 | 0xFF;
         len += 1;
     }
     table
 };
+
+/// Odd, with bits that follow no pattern: 2^32 over the golden ratio.
+pub(super) const STIR: i32 = 0x9E37_79B9_u32 as i32;
 
 impl Word {
     pub(crate) const BYTES: usize = 24;
@@ -27,21 +35,36 @@ impl Word {
     /// The first `len` bytes of `window`. A `len` over [`Word::BYTES`] gives some other word.
     #[inline(always)]
     pub(crate) fn new(window: &[u8; Self::BYTES], len: usize) -> Self {
-        let (parts, keep) = (window.as_chunks().0, &KEEP[len % KEEP.len()]);
+        let (parts, keep) = (window.as_chunks().0, &KEEP[len % KEEP.len()].0);
         let part = |index: usize| u64::from_le_bytes(parts[index]) & keep[index];
         Self([part(0), part(1), part(2)])
     }
 
+    /// Sixteen bits that tell most words apart, in a form that suits vectors: the sum of each pair
+    /// of bytes times its own key, stirred once.
+    #[inline(always)]
+    pub(crate) fn print(self, seed: &Seed) -> u16 {
+        let mut sum = 0_i32;
+        for (part, keys) in self.0.into_iter().zip(seed.0) {
+            for shift in [0, 16, 32, 48] {
+                sum = sum.wrapping_add(
+                    i32::from((part >> shift) as i16) * i32::from((keys >> shift) as i16),
+                );
+            }
+        }
+        (sum.wrapping_mul(STIR) >> 16) as u16
+    }
+
     /// A hash in which every bit depends on every byte.
     #[inline(always)]
-    pub(crate) fn hash(self, Seed(keys): Seed) -> u64 {
+    pub(crate) fn hash(self, Seed(keys): &Seed) -> u64 {
         let [first, second, third] = self.0;
-        fold(fold(first ^ keys[0], second ^ keys[1]) ^ third, 0x9E37_79B9_7F4A_7C15)
+        fold(fold(first ^ keys[0], second ^ keys[1]) ^ third, keys[2])
     }
 }
 
 impl PartialEq for Word {
-    /// Branch-free, because whether a skill is required is a coin toss.
+    /// In registers, where the derived comparison would go through memory.
     #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
         let (ours, theirs) = (self.0, other.0);
@@ -58,11 +81,11 @@ fn fold(left: u64, right: u64) -> u64 {
 
 /// A random hash key, so that no input can be built to collide. Answers never depend on it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Seed([u64; 2]);
+pub(crate) struct Seed(pub(super) [u64; 3]);
 
 impl Seed {
     pub(crate) fn random() -> Self {
         let state = RandomState::new();
-        Self([state.hash_one(0), state.hash_one(1)])
+        Self([0, 1, 2].map(|part| state.hash_one(part)))
     }
 }

@@ -12,7 +12,9 @@
 
 use super::*;
 use crate::problems::scanner::Scanner;
-use crate::scan::{BLOCK, ByteClass, Cursor, Dashes, Kernel, Padded, array_at, take_first};
+use crate::scan::{
+    BLOCK, ByteClass, Cursor, Dashes, Kernel, PREFETCH_AHEAD, Padded, array_at, take_first,
+};
 
 const LABEL_BYTES: ByteClass = ByteClass::new(&[(b'a', b'z'), (b'0', b'9'), (b'_', b'_')]);
 
@@ -101,7 +103,7 @@ impl Scanned {
     ) -> Option<Self> {
         let window: &[u8; 2 * BLOCK] = text.window(at);
         let block = array_at(window, 0);
-        kernel.prefetch(text.bytes(), at + 2048);
+        kernel.prefetch(text.bytes(), at + PREFETCH_AHEAD);
         let line_len = kernel.mask(block, &ByteClass::LINE_END).trailing_zeros() as usize;
         let mut ends = !kernel.mask(block, &ByteClass::GRAPHIC);
         let [id_end, points_end, mistakes_end] = [(); 3].map(|()| take_first(&mut ends));

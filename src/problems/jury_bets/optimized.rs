@@ -20,7 +20,7 @@ impl Scanner for JuryBets {
 
     #[inline(always)]
     fn solve(kernel: impl Kernel, text: &Padded<'_>) -> Option<String> {
-        let Scored { stake, errors, .. } = score(kernel, text)?;
+        let Scored { stake, errors } = score(kernel, text)?;
         let least = *errors.iter().min()?;
         let winners = errors.iter().filter(|&&error| error == least).count();
         Some(format!("{}\n", errors.len() as u64 * stake / winners as u64))
@@ -44,7 +44,7 @@ fn score(kernel: impl Kernel, text: &Padded<'_>) -> Option<Scored> {
     let (mut names, mut row) = (NameSet::new(n), NumberRow::new(k));
     let mut errors = Vec::with_capacity(n);
     for _ in 0..n {
-        read_name(text, &mut cursor, &mut names)?;
+        read_name(kernel, text, &mut cursor, &mut names)?;
         let (forecast, next) = row.read(kernel, text, cursor.at)?;
         let (mut error, mut greatest) = (0_u32, 0);
         for (&said, &real) in forecast.iter().zip(&counts) {
@@ -57,6 +57,7 @@ fn score(kernel: impl Kernel, text: &Padded<'_>) -> Option<Scored> {
         errors.push(error);
         cursor.at = next;
     }
+    names.settle(kernel, text)?;
     (cursor.at == teams_start).then_some(Scored { stake, errors })
 }
 
@@ -79,18 +80,23 @@ fn count_solves(
         }
         let start = memchr::memrchr(b'\n', before)? + 1;
         let mut cursor = Cursor::new(text.bytes(), start);
-        read_name(text, &mut cursor, &mut names)?;
+        read_name(kernel, text, &mut cursor, &mut names)?;
         if cursor.at != before.len() + 1 || !kernel.count_plus(cells.as_chunks().0, &mut counts) {
             return None;
         }
         unread = &unread[..start];
     }
+    names.settle(kernel, text)?;
     Some((counts, unread.len()))
 }
 
 #[inline(always)]
-fn read_name(text: &Padded<'_>, cursor: &mut Cursor<'_>, names: &mut NameSet) -> Option<()> {
+fn read_name(
+    kernel: impl Kernel,
+    text: &Padded<'_>,
+    cursor: &mut Cursor<'_>,
+    names: &mut NameSet,
+) -> Option<()> {
     let start = cursor.at;
-    let len = cursor.name(MAX_NAME_LEN)?.len();
-    names.insert(text, start, len).then_some(())
+    names.insert(kernel, text, start, cursor.name(MAX_NAME_LEN)?.len())
 }

@@ -6,13 +6,15 @@
 //! - A candidate's first line fits one 64-byte block. Its masks give the fields, and each number is
 //!   converted by a few multiplications. A line that is anything but short ASCII (a Cyrillic name,
 //!   leading zeros, a fault) goes to a byte-by-byte reader, which has the last word.
-//! - The required skills go into a hash set, built once; see [`skills`].
+//! - The required skills go into a hash set, built once; see [`required`]. Lines of skills are
+//!   matched against it a chunk at a time; see [`skills`].
 //! - The ranking is a sort of 64-bit integers; see [`ranking`].
 //!
 //! Hashes only choose where to look. Every match is confirmed on the bytes, so no answer depends on
 //! a hash, and every byte is checked whether or not its candidate can still pass.
 
 mod ranking;
+mod required;
 mod skills;
 
 use super::*;
@@ -22,7 +24,20 @@ use crate::scan::{
     short_number, take_first,
 };
 use ranking::Ranking;
-use skills::SkillMatcher;
+use required::RequiredSkills;
+use skills::SkillLines;
+
+const SKILL_BYTES: ByteClass = ByteClass::new(&[
+    (b'a', b'z'),
+    (b'0', b'9'),
+    (b'+', b'+'),
+    (b'#', b'#'),
+    (b'-', b'.'),
+    (b'_', b'_'),
+]);
+
+/// How many fields a candidate's first line has.
+const FIELDS: usize = 5;
 
 impl Scanner for Hiring {
     const DASHES: Dashes = Dashes::Keep;
@@ -34,10 +49,13 @@ impl Scanner for Hiring {
         let min_score = cursor.signed(b' ')?;
         let max_salary = cursor.signed(b' ')?;
         let r = cursor.number(0..=MAX_SKILLS, b'\n')?;
-        let mut matcher = SkillMatcher::read_required(text, &mut cursor, r)?;
+        let required = RequiredSkills::read(text, &mut cursor, r)?;
+        // From here on, a required skill counts once.
+        let r = required.prints.len();
         let n = cursor.number(1..=MAX_ORDINARY_CANDIDATES, b'\n')?;
 
         let mut names = NameSet::new(n);
+        let mut skills = SkillLines::new();
         let mut ranking = Ranking::new(n);
         let mut at = cursor.at;
         for _ in 0..n {
@@ -46,18 +64,20 @@ impl Scanner for Hiring {
                     Some(fields) => fields,
                     None => Fields::from_bytes(Cursor::new(text.bytes(), at))?,
                 };
-            if !names.insert(text, at, name_len) {
-                return None;
-            }
-            let (matches, next) = matcher.read_held(kernel, text, next, s)?;
-            let passes = (exp >= min_exp)
+            names.insert(kernel, text, at, name_len)?;
+            skills.skip(FIELDS);
+            let (hits, next) = skills.read(kernel, text, &required, next, s)?;
+            let may_pass = (exp >= min_exp)
                 & (score >= min_score)
                 & (salary <= max_salary)
-                & (matches == matcher.required());
-            let rating = score * 10 + (s - matches) as i64 * 5 + exp * 2 - salary / 10_000;
-            ranking.add_if(passes, rating, text.window(at), name_len);
+                & (hits.count_ones() as usize >= r);
+            if may_pass && skills.confirm(text, &required, s, hits) == r {
+                let rating = score * 10 + (s - r) as i64 * 5 + exp * 2 - salary / 10_000;
+                ranking.add(rating, text.window(at), name_len);
+            }
             at = next;
         }
+        names.settle(kernel, text)?;
         if at != text.bytes().len() {
             return None;
         }
@@ -89,7 +109,7 @@ impl Fields {
         // Whatever is no digit after the name must be four spaces and the line's end.
         let all_ends = !digits & !low_bits(name_len);
         let mut later_ends = all_ends;
-        let ends = [(); 5].map(|()| take_first(&mut later_ends));
+        let ends = [(); FIELDS].map(|()| take_first(&mut later_ends));
         let len = |field: usize| ends[field + 1].wrapping_sub(ends[field] + 1);
         let is_usual = (name_len.wrapping_sub(1) < MAX_WORD_LEN)
             & (ends[4] < BLOCK)

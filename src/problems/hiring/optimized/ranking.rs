@@ -37,27 +37,18 @@ impl Ranking {
         Self { arena, keys: Vec::with_capacity(candidates) }
     }
 
-    /// Adds the name at the start of `window`. It is written and then taken back, because whether a
-    /// candidate passes is a branch that no CPU can predict.
+    /// Adds the name of `len` bytes at the start of `window`.
     #[inline(always)]
-    pub(super) fn add_if(
-        &mut self,
-        passes: bool,
-        rating: i64,
-        window: &[u8; MAX_LINE],
-        len: usize,
-    ) {
-        let (kept, count) = (self.arena.len(), self.keys.len());
+    pub(super) fn add(&mut self, rating: i64, window: &[u8; MAX_LINE], len: usize) {
         self.arena.push(len as u8 + 1);
-        append(&mut self.arena, window, len + 1);
-        self.arena[kept + 1 + len] = b'\n';
-        self.arena.truncate(kept + usize::from(passes) * (len + 2));
+        let start = self.arena.len();
+        append(&mut self.arena, window, len);
+        self.arena.push(b'\n');
 
         // The space after a name of one byte orders it as its line end would.
         let prefix = u16::from_be_bytes(*array_at(window, 0));
         let order = ((RATING_CEILING - rating) as u64) << u16::BITS | u64::from(prefix);
-        self.keys.push(order << OFFSET_BITS | (kept + 1) as u64);
-        self.keys.truncate(count + usize::from(passes));
+        self.keys.push(order << OFFSET_BITS | start as u64);
     }
 
     pub(super) fn into_answer(self) -> Option<String> {

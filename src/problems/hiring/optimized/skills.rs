@@ -1,164 +1,232 @@
-//! Lines of skills, matched against a hash set of the required ones without allocating.
+//! Lines of skills, checked and matched with no loop over their skills.
 //!
-//! The set is built once, with a seed under which no two required skills share a slot. A lookup is
-//! then one hash and one comparison of three integers, with no branch. The same hash finds repeats:
-//! each skill stamps a slot with its line's number, and only a slot that has that stamp already is
-//! checked against the line's earlier skills.
+//! How many skills a line has is a branch that no CPU can predict. So three flat passes go over a
+//! chunk of text, blind to its lines: one finds the tokens, one gives each a 16-bit fingerprint, and
+//! one compares each fingerprint with the required ones and with those just before it. What a line
+//! needs to know is then a few bit masks.
+//!
+//! Equal words have equal fingerprints, so no match or repeat is missed. Fingerprints may also be
+//! equal by chance, so each match or repeat that would count is confirmed on the bytes.
 
 use super::super::{MAX_SKILLS, MAX_WORD_LEN};
+use super::SKILL_BYTES;
+use super::required::RequiredSkills;
 use crate::scan::{
-    BLOCK, ByteClass, Cursor, Kernel, Padded, Seed, Word, array_at, take_first, through_first,
+    BLOCK, ByteClass, CHUNK, Chunk, Kernel, LANES, PREFETCH_AHEAD, Padded, Word, array_at,
+    low_bits, take_first,
 };
 
-const SKILL_BYTES: ByteClass = ByteClass::new(&[
-    (b'a', b'z'),
-    (b'0', b'9'),
-    (b'+', b'+'),
-    (b'#', b'#'),
-    (b'-', b'.'),
-    (b'_', b'_'),
-]);
+/// A chunk also ends with the block in which it reaches this many tokens.
+const TOKENS: usize = 1024;
+/// Tables have room for the last block's tokens, and for the lanes before and after.
+const TABLE: usize = TOKENS + BLOCK + 2 * LANES;
 
-/// Twenty skills have a slot each under about every other seed.
-const SLOTS: usize = 256;
-const STAMPS: usize = 8192;
+const _: () = assert!(MAX_SKILLS < LANES && MAX_SKILLS * (MAX_WORD_LEN + 1) < CHUNK);
 
-/// The blocks that the longest line covers.
-const LINE_BLOCKS: usize = (MAX_SKILLS * (MAX_WORD_LEN + 1)).div_ceil(BLOCK);
-/// Offsets within a line are taken modulo this, which spares a bounds check.
-const LINE_SPAN: usize = (LINE_BLOCKS * BLOCK).next_power_of_two();
-
-type LineWindow = [u8; LINE_SPAN + Word::BYTES];
-
-pub(super) struct SkillMatcher {
-    seed: Seed,
-    slots: [Word; SLOTS],
-    required: usize,
-    stamps: [u16; STAMPS],
-    /// Wraps, after which an old stamp costs one needless check.
-    line_number: u16,
-    /// Where each skill of the current line ends, and room for a block of wrong ones.
-    ends: [u16; 2 * BLOCK],
+/// The tokens of one chunk. A token is what comes before a space or a line end, even nothing.
+pub(super) struct SkillLines {
+    /// Where in the text the chunk starts.
+    origin: usize,
+    count: usize,
+    /// The first token that has not been read. It may lie past the chunk.
+    next: usize,
+    /// Where each token starts, which is just after the separator of the one before.
+    starts: [u16; TABLE],
+    /// Each token's fingerprint, after `LANES` unused ones.
+    prints: [u16; TABLE],
+    /// A bit for each token, set when its fingerprint is a required skill's.
+    hits: [u8; TABLE / 8],
+    /// How far back the nearest equal fingerprint is; 0 for a token of a length that no skill has.
+    lookalikes: [u8; TABLE],
+    /// For each block, the bytes that are neither a skill's nor a space, and how many came before.
+    stops: [(u64, u32); CHUNK / BLOCK],
 }
 
-impl SkillMatcher {
-    #[inline(always)]
-    pub(super) fn read_required(
-        text: &Padded<'_>,
-        cursor: &mut Cursor<'_>,
-        r: usize,
-    ) -> Option<Self> {
-        let mut required = Vec::with_capacity(r);
-        for left in (0..r).rev() {
-            let window = text.window(cursor.at);
-            let skill =
-                cursor.word(&SKILL_BYTES, MAX_WORD_LEN, if left > 0 { b' ' } else { b'\n' })?;
-            let skill = Word::new(window, skill.len());
-            if !required.contains(&skill) {
-                required.push(skill);
-            }
+impl SkillLines {
+    pub(super) fn new() -> Self {
+        Self {
+            origin: 0,
+            count: 0,
+            next: 0,
+            starts: [0; TABLE],
+            hits: [0; TABLE / 8],
+            prints: [0; TABLE],
+            lookalikes: [0; TABLE],
+            stops: [(0, 0); CHUNK / BLOCK],
         }
-        if r == 0 {
-            cursor.skip(b"\n");
-        }
-
-        let spreads = |seed: &Seed| {
-            let mut is_taken = [false; SLOTS];
-            (required.iter())
-                .all(|skill| !std::mem::replace(&mut is_taken[slot(skill.hash(*seed))], true))
-        };
-        let seed = std::iter::repeat_with(Seed::random).find(spreads)?;
-        let mut slots = [Word::default(); SLOTS];
-        for &skill in &required {
-            slots[slot(skill.hash(seed))] = skill;
-        }
-        let (stamps, ends) = ([0; STAMPS], [0; 2 * BLOCK]);
-        Some(Self { seed, slots, required: required.len(), stamps, line_number: 0, ends })
     }
 
-    /// How many distinct skills are required.
-    pub(super) fn required(&self) -> usize {
-        self.required
+    /// Passes over tokens that are read elsewhere.
+    #[inline(always)]
+    pub(super) fn skip(&mut self, tokens: usize) {
+        self.next += tokens;
     }
 
-    /// Reads the line of `s` skills at `at`. Returns how many are required, and the next line's start.
+    /// Reads the line of `s` skills at `at`, which is where the next token starts. Returns a bit for
+    /// each that seems to be required, and where the next line starts.
     #[inline(always)]
-    pub(super) fn read_held(
+    pub(super) fn read(
         &mut self,
         kernel: impl Kernel,
         text: &Padded<'_>,
+        required: &RequiredSkills,
         at: usize,
         s: usize,
-    ) -> Option<(usize, usize)> {
-        let line: &LineWindow = text.window(at);
+    ) -> Option<(u32, usize)> {
         if s == 0 {
-            return Some((0, at + usize::from(line[0] == b'\n')));
+            let empty_lines = usize::from(text.window(at) == b"\n");
+            self.skip(empty_lines);
+            return Some((0, at + empty_lines));
         }
-        if self.find_ends(kernel, text, at, line)? != s {
+        if self.next + s > self.count {
+            self.load(kernel, text, required, at);
+            if s > self.count {
+                return None;
+            }
+        }
+        let (first, last) = (self.next, self.next + s);
+        self.next = last;
+        let (start, end) = (usize::from(self.starts[first]), usize::from(self.starts[last]) - 1);
+        let line_end = self.origin + end;
+        if self.stops_before(start) != self.stops_before(end) || text.bytes()[line_end] != b'\n' {
             return None;
         }
-        self.line_number = self.line_number.wrapping_add(1);
-        let (seed, line_number) = (self.seed, self.line_number);
-        let (mut start, mut matches) = (0, 0);
-        for &end in &self.ends[..s] {
-            let len = usize::from(end).wrapping_sub(start);
-            if len.wrapping_sub(1) >= MAX_WORD_LEN {
-                return None;
-            }
-            let skill = Word::new(array_at(line, start % LINE_SPAN), len);
-            let hash = skill.hash(seed);
-            matches += usize::from(self.slots[slot(hash)] == skill);
-            let stamp = std::mem::replace(&mut self.stamps[hash as usize % STAMPS], line_number);
-            if stamp == line_number && is_repeat(line, start, len) {
-                return None;
-            }
-            start = usize::from(end) + 1;
+
+        let in_line = low_bits(s) as u32;
+        let suspects = kernel.at_most_position(array_at(&self.lookalikes, first)) & in_line;
+        if suspects != 0 && !self.are_cleared(text, first, suspects) {
+            return None;
         }
-        Some((matches, at + start))
+        let hits = u32::from_le_bytes(*array_at(&self.hits, first / 8)) >> (first % 8);
+        Some((hits & in_line, line_end + 1))
     }
 
-    /// Checks the line's bytes, fills `ends`, and returns how many skills there are.
+    /// How many of the `hits` on the last line, which had `s` skills, are required skills indeed.
     #[inline(always)]
-    fn find_ends(
+    pub(super) fn confirm(
+        &self,
+        text: &Padded<'_>,
+        required: &RequiredSkills,
+        s: usize,
+        mut hits: u32,
+    ) -> usize {
+        if hits == 0 {
+            return 0;
+        }
+        let window: &Chunk = text.window(self.origin);
+        let starts: &[u16; LANES + 1] = array_at(&self.starts, self.next - s);
+        let prints: &[u16; LANES] = array_at(&self.prints, LANES + self.next - s);
+        let mut confirmed = 0;
+        while hits != 0 {
+            let skill = hits.trailing_zeros() as usize;
+            let (start, next) = (usize::from(starts[skill]), usize::from(starts[skill + 1]));
+            let word = Word::new(array_at(window, start % CHUNK), next - start - 1);
+            confirmed += usize::from(required.contains(word, prints[skill]));
+            hits &= hits - 1;
+        }
+        confirmed
+    }
+
+    /// Whether each suspect on the line from token `first` has a skill's length, and is new to it.
+    #[cold]
+    fn are_cleared(&self, text: &Padded<'_>, first: usize, suspects: u32) -> bool {
+        let chunk = &text.bytes()[self.origin..];
+        let skill = |at: usize| {
+            &chunk[self.starts[first + at].into()..usize::from(self.starts[first + at + 1]) - 1]
+        };
+        (0..MAX_SKILLS).filter(|at| suspects >> at & 1 == 1).all(|at| {
+            (1..=MAX_WORD_LEN).contains(&skill(at).len())
+                && (0..at).all(|earlier| skill(earlier) != skill(at))
+        })
+    }
+
+    #[inline(always)]
+    fn stops_before(&self, offset: usize) -> u32 {
+        let (stops, earlier) = self.stops[offset % CHUNK / BLOCK];
+        earlier + (stops & low_bits(offset % BLOCK)).count_ones()
+    }
+
+    #[inline(always)]
+    fn load(
         &mut self,
         kernel: impl Kernel,
         text: &Padded<'_>,
+        required: &RequiredSkills,
         at: usize,
-        line: &LineWindow,
-    ) -> Option<usize> {
-        let mut count = 0;
-        for offset in (0..LINE_BLOCKS).map(|block| block * BLOCK) {
-            kernel.prefetch(text.bytes(), at + offset + 2048);
-            let block = array_at(line, offset);
-            let others = !kernel.mask(block, &SKILL_BYTES);
-            let stops = others & !kernel.mask(block, &ByteClass::SPACE);
-            let mut ends = others & through_first(stops);
-            let found = ends.count_ones() as usize;
-            // Writing four at a time, needed or not, leaves fewer branches to mispredict.
-            for four in self.ends[count % BLOCK..].as_chunks_mut::<4>().0 {
-                for end in four {
-                    *end = (offset + take_first(&mut ends)) as u16;
-                }
-                if ends == 0 {
-                    break;
-                }
-            }
-            count += found;
-            if stops != 0 {
-                return (block[stops.trailing_zeros() as usize] == b'\n').then_some(count);
-            }
-        }
-        None
+    ) {
+        (self.origin, self.next) = (at, 0);
+        let window = text.window(at);
+        // Each pass is a function of its own, and so has all the registers.
+        kernel.run(
+            #[inline(always)]
+            || self.find_tokens(kernel, text.bytes(), window),
+        );
+        kernel.run(
+            #[inline(always)]
+            || self.find_prints(kernel, required, window),
+        );
+        kernel.run(
+            #[inline(always)]
+            || self.compare_prints(kernel, required),
+        );
     }
-}
 
-#[inline(always)]
-fn slot(hash: u64) -> usize {
-    hash as usize % SLOTS
-}
+    #[inline(always)]
+    fn find_tokens(&mut self, kernel: impl Kernel, text: &[u8], window: &Chunk) {
+        let (mut count, mut stops_so_far, mut offset) = (0, 0, 0);
+        let text = &text[self.origin..];
+        while offset < text.len().min(CHUNK) && count < TOKENS {
+            kernel.prefetch(text, offset + PREFETCH_AHEAD);
+            let (block, stops) =
+                (array_at(window, offset % CHUNK / BLOCK * BLOCK), &mut self.stops[offset / BLOCK]);
+            let spaces = kernel.mask(block, &ByteClass::SPACE);
+            *stops = (!(kernel.mask(block, &SKILL_BYTES) | spaces), stops_so_far);
+            stops_so_far += stops.0.count_ones();
 
-/// Whether the skill at `start` also stands earlier in the line.
-#[cold]
-fn is_repeat(line: &[u8], start: usize, len: usize) -> bool {
-    line[..start].split(|&byte| byte == b' ').any(|earlier| *earlier == line[start..start + len])
+            let mut ends = spaces | kernel.mask(block, &ByteClass::LINE_END);
+            let starts = &mut self.starts[count + 1..][..BLOCK];
+            let found = ends.count_ones() as usize;
+            let mut write = |starts: &mut [u16]| {
+                for start in starts {
+                    *start = (offset + 1 + take_first(&mut ends)) as u16;
+                }
+            };
+            // Writing a fixed number, needed or not, leaves few branches to mispredict.
+            write(&mut starts[..4]);
+            if found > 4 {
+                write(&mut starts[4..10]);
+                if found > 10 {
+                    write(&mut starts[10..found]);
+                }
+            }
+            (count, offset) = (count + found, offset + BLOCK);
+        }
+        self.count = count;
+    }
+
+    #[inline(always)]
+    fn find_prints(&mut self, kernel: impl Kernel, required: &RequiredSkills, window: &Chunk) {
+        let (seed, mut first) = (required.seed, 0);
+        while first < self.count.min(TOKENS + BLOCK) {
+            let prints = kernel.prints(window, array_at(&self.starts, first), &seed);
+            self.prints[LANES + first..][..prints.len()].copy_from_slice(&prints);
+            first += prints.len();
+        }
+    }
+
+    #[inline(always)]
+    fn compare_prints(&mut self, kernel: impl Kernel, required: &RequiredSkills) {
+        for first in (0..self.count).step_by(LANES) {
+            let hits = kernel.among(array_at(&self.prints, LANES + first), &required.prints);
+            self.hits[first / 8..][..LANES / 8].copy_from_slice(&hits.to_le_bytes());
+
+            let mut nearest = kernel.look_back::<{ MAX_SKILLS - 1 }>(array_at(&self.prints, first));
+            let starts: &[u16; LANES + 1] = array_at(&self.starts, first);
+            for lane in 0..LANES {
+                let len = starts[lane + 1].wrapping_sub(starts[lane]).wrapping_sub(1);
+                nearest[lane] *= u8::from(len.wrapping_sub(1) < MAX_WORD_LEN as u16);
+            }
+            self.lookalikes[first..first + LANES].copy_from_slice(&nearest);
+        }
+    }
 }

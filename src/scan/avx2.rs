@@ -2,6 +2,7 @@
 #![allow(unsafe_code, reason = "vector loads, stores and instructions")]
 
 use std::arch::x86_64::*;
+use std::mem::transmute;
 
 use super::portable::{MINUS_CELL, PLUS_BIT, Portable};
 use super::word::{KEEP, STIR};
@@ -65,9 +66,9 @@ impl Avx2 {
         ]
     }
 
-    /// A byte for each fingerprint, all ones where the two are equal, with the middle quarters swapped.
+    /// A byte for each 16-bit lane, all ones where the two are equal, with the middle quarters swapped.
     #[inline(always)]
-    fn equal_prints(self, ours: [__m256i; 2], theirs: [__m256i; 2]) -> __m256i {
+    fn equal_lanes(self, ours: [__m256i; 2], theirs: [__m256i; 2]) -> __m256i {
         // SAFETY: `self` proves AVX2.
         unsafe {
             _mm256_packs_epi16(
@@ -84,11 +85,11 @@ impl Avx2 {
     }
 
     #[inline(always)]
-    fn half_mask(self, bytes: &[u8; VECTOR], class: &ByteClass) -> u64 {
+    fn members(self, bytes: &[u8; VECTOR], class: &ByteClass) -> __m256i {
         let bytes = self.load(bytes);
         // SAFETY: `self` proves AVX2.
         unsafe {
-            let members = match *class.ranges {
+            match *class.ranges {
                 [(only, last)] if only == last => {
                     _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(only as i8))
                 }
@@ -110,8 +111,7 @@ impl Avx2 {
                         bit,
                     )
                 }
-            };
-            u64::from(_mm256_movemask_epi8(members) as u32)
+            }
         }
     }
 
@@ -144,11 +144,18 @@ impl Avx2 {
         }
     }
 
-    /// One bit for each pair of bytes, set when either byte is marked in `ends`.
+    /// One bit for each pair of bytes, set unless both are digits.
     #[inline(always)]
-    pub(super) fn pairs_with_end(self, ends: u64) -> u32 {
-        // SAFETY: `self` proves BMI2.
-        unsafe { _pext_u64(ends | ends >> 1, 0x5555_5555_5555_5555) as u32 }
+    fn pairs_with_end(self, block: &[u8; BLOCK]) -> u32 {
+        let digits = [
+            self.members(array_at(block, 0), &ByteClass::DIGIT),
+            self.members(array_at(block, VECTOR), &ByteClass::DIGIT),
+        ];
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let both = self.equal_lanes(digits, [_mm256_set1_epi8(-1); 2]);
+            !_mm256_movemask_epi8(_mm256_permute4x64_epi64::<SWAP_MIDDLE_QUARTERS>(both)) as u32
+        }
     }
 
     /// Stores the lanes that byte `quarter` of `pairs` chooses, after those of earlier quarters.
@@ -177,13 +184,16 @@ impl Kernel for Avx2 {
 
     #[inline(always)]
     fn mask(self, block: &[u8; BLOCK], class: &ByteClass) -> u64 {
-        let low = self.half_mask(array_at(block, 0), class);
-        low | self.half_mask(array_at(block, VECTOR), class) << VECTOR
+        let low = self.members(array_at(block, 0), class);
+        let high = self.members(array_at(block, VECTOR), class);
+        // SAFETY: `self` proves AVX2.
+        let (low, high) = unsafe { (_mm256_movemask_epi8(low), _mm256_movemask_epi8(high)) };
+        u64::from(low as u32) + (u64::from(high as u32) << VECTOR)
     }
 
     #[inline(always)]
-    fn numbers(self, window: &[u8; MAX_DIGITS + BLOCK], ends: u64, out: &mut [u16; BLOCK / 2]) {
-        let pairs = self.pairs_with_end(ends);
+    fn numbers(self, window: &[u8; MAX_DIGITS + BLOCK], out: &mut [u16; BLOCK / 2]) {
+        let pairs = self.pairs_with_end(array_at(window, MAX_DIGITS));
         for half in 0..2 {
             let numbers = self.numbers_by_pair(array_at(window, half * VECTOR));
             // SAFETY: `self` proves AVX2.
@@ -216,6 +226,25 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
+    fn distance(self, ours: &[u16], theirs: &[u16]) -> (u32, u16) {
+        let (our_vectors, our_rest) = ours.as_chunks::<{ VECTOR / 2 }>();
+        let (their_vectors, their_rest) = theirs[..ours.len()].as_chunks::<{ VECTOR / 2 }>();
+        // SAFETY: `self` proves AVX2, and a vector is 256 plain bits.
+        let (sums, maxima) = unsafe {
+            let (mut sums, mut maxima) = (_mm256_setzero_si256(), _mm256_setzero_si256());
+            for (ours, theirs) in our_vectors.iter().zip(their_vectors) {
+                let ours = self.load_as(ours);
+                let gaps = _mm256_abs_epi16(_mm256_sub_epi16(ours, self.load_as(theirs)));
+                sums = _mm256_add_epi32(sums, _mm256_madd_epi16(gaps, _mm256_set1_epi16(1)));
+                maxima = _mm256_max_epu16(maxima, ours);
+            }
+            (transmute::<__m256i, [u32; 8]>(sums), transmute::<__m256i, [u16; 16]>(maxima))
+        };
+        let (sum, greatest) = Portable.distance(our_rest, their_rest);
+        (sums.into_iter().fold(sum, u32::wrapping_add), maxima.into_iter().fold(greatest, u16::max))
+    }
+
+    #[inline(always)]
     fn prints(self, window: &Chunk, starts: &[u16; 9], seed: &Seed) -> [u16; 8] {
         let keys = self.load_as(&[seed.0[0], seed.0[1], seed.0[2], 0]);
         // SAFETY: `self` proves AVX2, and the result is 128 plain bits.
@@ -236,7 +265,7 @@ impl Kernel for Avx2 {
                 _mm256_permute2x128_si256::<0x31>(first, last),
             );
             let prints = _mm256_srli_epi32::<16>(_mm256_mullo_epi32(sums, _mm256_set1_epi32(STIR)));
-            std::mem::transmute(_mm_packus_epi32(
+            transmute(_mm_packus_epi32(
                 _mm256_castsi256_si128(prints),
                 _mm256_extracti128_si256::<1>(prints),
             ))
@@ -252,7 +281,7 @@ impl Kernel for Avx2 {
             for &wanted in wanted {
                 found = _mm256_or_si256(
                     found,
-                    self.equal_prints(ours, [_mm256_set1_epi16(wanted as i16); 2]),
+                    self.equal_lanes(ours, [_mm256_set1_epi16(wanted as i16); 2]),
                 );
             }
             _mm256_movemask_epi8(_mm256_permute4x64_epi64::<SWAP_MIDDLE_QUARTERS>(found)) as u32
@@ -267,14 +296,14 @@ impl Kernel for Avx2 {
             // Distances are kept inverted, so that no match is zero and the nearest is the greatest.
             let mut inverted = _mm256_setzero_si256();
             for back in 1..REACH + 1 {
-                let equal = self.equal_prints(ours, self.load_prints(prints, LANES - back));
+                let equal = self.equal_lanes(ours, self.load_prints(prints, LANES - back));
                 inverted = _mm256_max_epu8(
                     inverted,
                     _mm256_and_si256(equal, _mm256_set1_epi8(!back as i8)),
                 );
             }
             let nearest = _mm256_xor_si256(inverted, _mm256_set1_epi8(-1));
-            std::mem::transmute(_mm256_permute4x64_epi64::<SWAP_MIDDLE_QUARTERS>(nearest))
+            transmute(_mm256_permute4x64_epi64::<SWAP_MIDDLE_QUARTERS>(nearest))
         }
     }
 

@@ -56,15 +56,18 @@ impl Kernel for Avx512 {
     }
 
     #[inline(always)]
-    fn numbers(self, window: &[u8; MAX_DIGITS + BLOCK], ends: u64, out: &mut [u16; BLOCK / 2]) {
+    fn numbers(self, window: &[u8; MAX_DIGITS + BLOCK], out: &mut [u16; BLOCK / 2]) {
         let lag_1 = self.load(array_at(window, 3));
         let lag_2 = self.load(array_at(window, 2));
         let lag_3 = self.load(array_at(window, 1));
         let lag_4 = self.load(array_at(window, 0));
-        let pairs = self.0.pairs_with_end(ends);
+        let block = self.load(array_at(window, MAX_DIGITS));
         // SAFETY: `self` proves AVX-512 F and BW.
         unsafe {
             let zero_digit = _mm512_set1_epi8(b'0' as i8);
+            let offsets = _mm512_sub_epi8(block, zero_digit);
+            let past_nine = _mm512_subs_epu8(offsets, _mm512_set1_epi8(9));
+            let pairs = _mm512_test_epi16_mask(past_nine, past_nine);
             let second_is_digit = _mm512_set1_epi16(i16::from_le_bytes([0, b'0']));
             let ends_early = _mm512_cmplt_epi16_mask(lag_1, second_is_digit);
             let low = _mm512_mask_blend_epi16(ends_early, lag_1, lag_2);
@@ -86,6 +89,11 @@ impl Kernel for Avx512 {
     #[inline(always)]
     fn count_plus(self, cells: &[[u8; 2]], counts: &mut [u16]) -> bool {
         self.0.count_plus(cells, counts)
+    }
+
+    #[inline(always)]
+    fn distance(self, ours: &[u16], theirs: &[u16]) -> (u32, u16) {
+        self.0.distance(ours, theirs)
     }
 
     #[inline(always)]

@@ -56,14 +56,18 @@ pub(crate) trait Kernel: Copy + 'static {
     /// Bit `i` is set when `block[i]` is in `class`.
     fn mask(self, block: &[u8; BLOCK], class: &ByteClass) -> u64;
 
-    /// Writes, in order, the number that ends just before each byte of the block marked in `ends`.
+    /// Writes, in order, the number that ends just before each byte of the block that is no digit.
     ///
-    /// The block is the end of `window`. Each marked byte must be a space or a line end that follows
-    /// 1 to [`MAX_DIGITS`] digits, which follow a space; otherwise the values mean nothing.
-    fn numbers(self, window: &[u8; MAX_DIGITS + BLOCK], ends: u64, out: &mut [u16; BLOCK / 2]);
+    /// The block is the end of `window`. A value is right if that byte and all such before it are a
+    /// space or a line end after 1 to [`MAX_DIGITS`] digits, which follow a space.
+    fn numbers(self, window: &[u8; MAX_DIGITS + BLOCK], out: &mut [u16; BLOCK / 2]);
 
     /// Adds one to `counts[i]` when `cells[i]` is ` +`. False if a cell is neither that nor ` -`.
     fn count_plus(self, cells: &[[u8; 2]], counts: &mut [u16]) -> bool;
+
+    /// The sum of `|ours[i] - theirs[i]|`, and the greatest of `ours`. The sum means nothing if a
+    /// value is over `i16::MAX`.
+    fn distance(self, ours: &[u16], theirs: &[u16]) -> (u32, u16);
 
     /// The [`Word::print`] of each of eight words. Word `i` starts at `starts[i] % CHUNK`, and ends
     /// one byte before `starts[i + 1]`.

@@ -45,7 +45,10 @@ impl NumberRow {
         text: &Padded<'_>,
         start: usize,
     ) -> Option<(&[u16], usize)> {
-        let next = match self.read_blocks(kernel, text, start) {
+        let next = match kernel.run(
+            #[inline(always)]
+            || self.read_blocks(kernel, text, start),
+        ) {
             Some(next) => next,
             None => self.read_bytes(Cursor::new(text.bytes(), start))?,
         };
@@ -60,33 +63,32 @@ impl NumberRow {
         text: &Padded<'_>,
         start: usize,
     ) -> Option<usize> {
-        let (mut at, mut count) = (start, 0);
-        let (mut earlier_digits, mut faults) = (0_u64, 0);
+        let (mut room, mut at) = (&mut self.buffer[..], start);
+        let (mut earlier_digits, mut earlier_pairs, mut faults) = (0_u64, 0_u64, 0);
         loop {
-            kernel.prefetch(text.bytes(), at + PREFETCH_AHEAD);
             let window = text.window(at - MAX_DIGITS);
+            kernel.prefetch(window, PREFETCH_AHEAD);
             let block = array_at(window, MAX_DIGITS);
             let digits = kernel.mask(block, &ByteClass::DIGIT);
             let stops = !(digits | kernel.mask(block, &ByteClass::SPACE));
             let in_line = through_first(stops);
             let ends = !digits & in_line;
 
+            // A fifth digit ends a pair of digits, after another pair, after one more digit.
             let after_digit = digits << 1 | earlier_digits >> 63;
             let pairs = digits & after_digit;
-            let fifth_digits = pairs & pairs << 2 & digits << 4;
-            let straddling = earlier_digits.leading_ones() + digits.trailing_ones();
-            faults |= (ends & !after_digit)
-                | (fifth_digits & in_line)
-                | u64::from(straddling > MAX_DIGITS as u32);
+            let after_pair = pairs << 2 | earlier_pairs >> 62;
+            let fifth_digits = pairs & after_pair & (digits << 4 | earlier_digits >> 60);
+            faults |= (ends & !after_digit) | (fifth_digits & in_line);
 
-            kernel.numbers(window, ends, self.buffer.get_mut(count..)?.first_chunk_mut()?);
-            count += ends.count_ones() as usize;
+            kernel.numbers(window, room.first_chunk_mut()?);
+            room = room.get_mut(ends.count_ones() as usize..)?;
             if stops != 0 {
                 let stop = stops.trailing_zeros() as usize;
-                let is_right = faults == 0 && count == self.len && block[stop] == b'\n';
+                let is_right = faults == 0 && room.len() == BLOCK / 2 && block[stop] == b'\n';
                 return is_right.then_some(at + stop + 1);
             }
-            (at, earlier_digits) = (at + BLOCK, digits);
+            (at, earlier_digits, earlier_pairs) = (at + BLOCK, digits, pairs);
         }
     }
 

@@ -30,7 +30,8 @@ impl Kernel for Portable {
     }
 
     #[inline(always)]
-    fn numbers(self, window: &[u8; MAX_DIGITS + BLOCK], mut ends: u64, out: &mut [u16; BLOCK / 2]) {
+    fn numbers(self, window: &[u8; MAX_DIGITS + BLOCK], out: &mut [u16; BLOCK / 2]) {
+        let mut ends = !self.mask(array_at(window, MAX_DIGITS), &ByteClass::DIGIT);
         for number in out.iter_mut().take(ends.count_ones() as usize) {
             let four = u32::from_le_bytes(*array_at(window, take_first(&mut ends) % BLOCK));
             // Digits have bit 4 and a space has not; the last digit is the highest byte.
@@ -49,6 +50,13 @@ impl Kernel for Portable {
             *count = count.wrapping_add(difference / PLUS_BIT);
         }
         seen & !PLUS_BIT == 0
+    }
+
+    #[inline(always)]
+    fn distance(self, ours: &[u16], theirs: &[u16]) -> (u32, u16) {
+        ours.iter().zip(theirs).fold((0, 0), |(sum, greatest), (&ours, &theirs)| {
+            (sum.wrapping_add(ours.abs_diff(theirs).into()), greatest.max(ours))
+        })
     }
 
     #[inline(always)]

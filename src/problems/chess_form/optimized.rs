@@ -146,8 +146,8 @@ impl Costs {
     const SLOTS: usize = 256;
 
     fn new(query: Option<i64>, most: i64) -> Self {
-        // Zero would match a run of zero bytes, but no spelling that reaches slot 0 is this.
         let mut costs = Self { query, slots: [(0, 0); Self::SLOTS] };
+        // An unused slot must match nothing that is sent to it, and zero bytes are sent to slot 0.
         costs.slots[0].0 = 1;
         for value in (0..=most).map(Some).chain([None]) {
             let spelling = Self::spelling(value);

@@ -13,7 +13,7 @@
 
 use super::*;
 use crate::problems::scanner::Scanner;
-use crate::scan::{BLOCK, Cursor, Dashes, Kernel, NameSet, NumberRow, Padded};
+use crate::scan::{BLOCK, ByteClass, Cursor, Dashes, Kernel, NameSet, NumberRow, Padded};
 
 impl Scanner for JuryBets {
     const DASHES: Dashes = Dashes::Fold;
@@ -46,11 +46,7 @@ fn score(kernel: impl Kernel, text: &Padded<'_>) -> Option<Scored> {
     for _ in 0..n {
         read_name(kernel, text, &mut cursor, &mut names)?;
         let (forecast, next) = row.read(kernel, text, cursor.at)?;
-        let (mut error, mut greatest) = (0_u32, 0);
-        for (&said, &real) in forecast.iter().zip(&counts) {
-            error = error.wrapping_add(u32::from(said.abs_diff(real)));
-            greatest = greatest.max(said);
-        }
+        let (error, greatest) = kernel.distance(forecast, &counts);
         if usize::from(greatest) > m {
             return None;
         }
@@ -98,5 +94,12 @@ fn read_name(
     names: &mut NameSet,
 ) -> Option<()> {
     let start = cursor.at;
-    names.insert(kernel, text, start, cursor.name(MAX_NAME_LEN)?.len())
+    let block = text.window(start);
+    let mut len = (!kernel.mask(block, &ByteClass::GRAPHIC)).trailing_zeros() as usize;
+    if (1..=MAX_NAME_LEN).contains(&len) && block[len] == b' ' {
+        cursor.at += len + 1;
+    } else {
+        len = cursor.name(MAX_NAME_LEN)?.len();
+    }
+    names.insert(kernel, text, start, len)
 }

@@ -1,6 +1,6 @@
 //! An input's bytes, from a file or standard input.
 //!
-//! A large regular file is mapped, because copying it costs more than solving it.
+//! A regular file is mapped, because copying it costs more than solving it.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -63,15 +63,10 @@ impl Bytes {
         let start = if metadata.is_file() { file.stream_position()? } else { 0 };
         let len = metadata.len().saturating_sub(start).min(most) as usize;
         if metadata.is_file() && len > 0 {
-            let mut options = MmapOptions::new();
-            options.offset(start).len(len);
-            if len <= MAX_INPUT_BYTES {
-                options.populate();
-            }
             // SAFETY: the map is only read. It is sound while nobody changes the file, which no
             // program can ensure; the manual says so, and that a pipe avoids the map.
             #[allow(unsafe_code, reason = "file mapping")]
-            if let Ok(map) = unsafe { options.map(&file) } {
+            if let Ok(map) = unsafe { MmapOptions::new().offset(start).len(len).map(&file) } {
                 file.seek(SeekFrom::Start(start + len as u64))?;
                 return Ok(Self::Mapped(map));
             }

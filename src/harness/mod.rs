@@ -13,6 +13,8 @@ pub(crate) mod shrink;
 #[cfg(feature = "cli")]
 pub(crate) mod stress;
 pub(crate) mod suite;
+#[cfg(test)]
+mod tests;
 
 pub use agree::agree;
 pub use check::assert_twins_agree;

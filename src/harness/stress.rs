@@ -11,6 +11,7 @@ use super::plan::{Origin, Plan, Trial};
 use super::process::{End, MAX_OUTPUT_BYTES, Program, Run, RunError, describe};
 use super::search::Search;
 use super::shrink::{BUDGET, Ending, Shrunk};
+use crate::input::Mode;
 use crate::problem::{Case, Error, Handle, Size};
 
 /// How much of a wrong output a finding keeps.
@@ -132,7 +133,7 @@ impl Stress<'_> {
             shrunk.ending = Ending::Interrupted;
             return Ok(Finding { shrunk, is_flaky: false });
         }
-        let case = self.problem.0.parse(shrunk.input.as_bytes(), crate::input::Mode::Exact)?;
+        let case = self.problem.0.parse(shrunk.input.as_bytes(), Mode::Exact)?;
         let why = self.objection(&case, &shrunk.failure.expected, end, &stdout)?;
         Ok(Finding { is_flaky: why.is_none() || end != shrunk.failure.end, shrunk })
     }

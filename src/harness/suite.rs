@@ -82,7 +82,8 @@ fn places(problem: Handle, room: usize) -> Vec<(&'static str, Size)> {
     places.into_iter().map(|(.., shape, size)| (shape, size)).collect()
 }
 
-/// Of the cases from this seed on, the new one that catches the most, and the rarest, mistakes.
+/// Of the cases from this seed on, the new one that catches the most, and the rarest, mistakes. A new
+/// number of lines comes before that: the smallest inputs catch few known mistakes, but many others.
 fn best_candidate(
     problem: Handle,
     first: Recipe<'static>,
@@ -101,9 +102,14 @@ fn best_candidate(
         1000 / (1 + chosen.iter().filter(|test| test.catches.contains(mistake)).count())
     };
     candidates.retain(|test| chosen.iter().all(|other| other.input != test.input));
-    Ok(candidates
-        .into_iter()
-        .min_by_key(|test| Reverse(test.catches.iter().map(rarity).sum::<usize>())))
+    let lines = |test: &Test| test.input.lines().count();
+    let known_lengths: Vec<usize> = chosen.iter().map(lines).collect();
+    Ok(candidates.into_iter().min_by_key(|test| {
+        (
+            known_lengths.contains(&lines(test)),
+            Reverse(test.catches.iter().map(rarity).sum::<usize>()),
+        )
+    }))
 }
 
 impl Test {

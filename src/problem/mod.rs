@@ -23,6 +23,7 @@ pub(crate) use handle::{BEST, REFERENCE, Recipe};
 pub use random::Gen;
 pub use shape::{Shape, Size};
 pub use solver::{Mistake, Solver};
+pub(crate) use words::Words;
 
 use crate::input::{InputError, Reader};
 

@@ -5,6 +5,9 @@ use std::collections::HashSet;
 use super::Gen;
 use crate::input::WordField;
 
+/// [`Gen::words`] or [`Gen::alike_words`].
+pub(crate) type Words = fn(&mut Gen, &WordField, usize) -> Vec<String>;
+
 impl Gen {
     /// A word of `field`, of any length.
     pub fn word(&mut self, field: &WordField) -> String {
@@ -21,7 +24,11 @@ impl Gen {
     /// case, in order, or by one being part of another. It panics if the field has too few.
     pub fn alike_words(&mut self, field: &WordField, count: usize) -> Vec<String> {
         let len = if self.chance(40) { field.max_len() } else { self.int(1..=field.max_len()) };
-        let stem = self.word_of_len(field, len);
+        let stem = if self.chance(20) {
+            char::from(field.letters()[0]).to_string().repeat(len)
+        } else {
+            self.word_of_len(field, len)
+        };
         let favourite = *self.pick(&Change::ALL);
         let mut words = self.distinct(field, count, |g, earlier| {
             if earlier.is_empty() {

@@ -5,6 +5,8 @@ mod hiring;
 mod jury_bets;
 mod positions;
 mod scanner;
+#[cfg(test)]
+mod tests;
 
 use crate::problem::Handle;
 

@@ -184,3 +184,29 @@ impl Costs {
         (u64::from(known) == spelling).then_some(cost)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use pretty_assertions::assert_eq;
+
+    use super::*;
+    use crate::scan::each_kernel;
+
+    /// Also shows that no two spellings share a slot, since the later would push the earlier out.
+    #[test]
+    fn every_usual_row_takes_the_vector_path() {
+        let costs = [Costs::new(Some(7), MAX_POINTS), Costs::new(Some(0), MAX_MISTAKES)];
+        for points in (0..=MAX_POINTS).map(Some).chain([None]) {
+            let word = "w".repeat(points.unwrap_or(0) as usize % MAX_WORD_LEN + 1);
+            let row =
+                format!("{word} {} 3 {word}\n", points.map_or("-".into(), |it| it.to_string()));
+            let cost = points.map_or(UNSHARED, |points| (points - 7).pow(2) as u32) + 9;
+            each_kernel!(|kernel| {
+                let found =
+                    Scanned::from_block(kernel, &Padded::new(row.as_bytes()), 0, &costs).unwrap();
+                assert_eq!((found.cost, &row[found.label..found.next - 1]), (cost, &word[..]));
+            });
+        }
+        assert_eq!(costs[0].of_spelling(&[0; 8], 1), None);
+    }
+}

@@ -5,7 +5,7 @@
 
 use super::reference::{by_distance, distance};
 use super::*;
-use crate::problem::{Gen, Size};
+use crate::problem::{Gen, Size, Words};
 use crate::problems::positions::edge_position;
 
 pub(super) const ALL: &[Shape<Table>] = &[
@@ -39,8 +39,6 @@ pub(super) const ALL: &[Shape<Table>] = &[
 ];
 
 const LIMITS: [i64; 2] = [MAX_POINTS, MAX_MISTAKES];
-
-type Words = fn(&mut Gen, &WordField, usize) -> Vec<String>;
 
 /// A table in which a vote from any row but the nearest three is likely to change the answer.
 fn labelled(g: &mut Gen, rows: Vec<Features>, query: Features, words: Words) -> Table {

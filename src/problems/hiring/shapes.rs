@@ -5,7 +5,7 @@
 
 use super::reference::{ranking, rating};
 use super::*;
-use crate::problem::{Gen, Size};
+use crate::problem::{Gen, Size, Words};
 use crate::problems::positions::edge_position;
 
 pub(super) const ALL: &[Shape<Vacancy>] = &[
@@ -37,14 +37,18 @@ pub(super) const ALL: &[Shape<Vacancy>] = &[
         |g| only(g, true),
     ),
     Shape::new("extremes", "fields and thresholds at their limits", extremes),
+    Shape::new(
+        "rating-limits",
+        "the least and the greatest possible ratings, and those next to them",
+        rating_limits,
+    )
+    .sizes(Size::Small, Size::Max),
     Shape::new("ordered", "candidates already in order, reversed, or high in the middle", ordered),
     Shape::new("full-width", "the longest names, skills and lines", full_width)
         .sizes(Size::Medium, Size::Max),
     Shape::new("many-skills", "no optional skill is held twice", many_skills)
         .sizes(Size::Small, Size::Max),
 ];
-
-type Words = fn(&mut Gen, &WordField, usize) -> Vec<String>;
 
 /// The longest list of skills at this size.
 fn most_skills(g: &Gen) -> usize {
@@ -206,7 +210,11 @@ fn alike_skills(g: &mut Gen) -> Vacancy {
 }
 
 fn missing_skill(g: &mut Gen) -> Vacancy {
-    let r = if g.chance(50) { most_skills(g) } else { g.int(1..=most_skills(g)) };
+    let r = if g.size() == Size::Max || g.chance(50) {
+        most_skills(g)
+    } else {
+        g.int(1..=most_skills(g))
+    };
     let mut required = g.words(&SKILL, r + most_skills(g));
     let optional = required.split_off(r);
     let vacancy = vacancy(g, &required, &optional);
@@ -253,6 +261,20 @@ fn extremes(g: &mut Gen) -> Vacancy {
         2 => vacancy.max_salary = MIN_SALARY,
         _ => {}
     }
+    vacancy
+}
+
+fn rating_limits(g: &mut Gen) -> Vacancy {
+    let skills = g.words(&SKILL, MAX_SKILLS);
+    let mut vacancy = vacancy(g, &[], &[]);
+    for (at, candidate) in vacancy.candidates.iter_mut().enumerate() {
+        let inward = if at < 2 { 0 } else { g.int(0..=2) };
+        (candidate.exp, candidate.score, candidate.salary, candidate.skills) = match at % 2 {
+            0 => (0, 0, MAX_SALARY - inward * 10_000, Vec::new()),
+            _ => (MAX_EXP, MAX_SCORE, MIN_SALARY + inward * 10_000, skills.clone()),
+        };
+    }
+    g.shuffle(&mut vacancy.candidates);
     vacancy
 }
 

@@ -103,3 +103,33 @@ fn read_name(
     }
     names.insert(kernel, text, start, len)
 }
+
+#[cfg(test)]
+mod tests {
+    use pretty_assertions::assert_eq;
+
+    use super::*;
+    use crate::input::{Mode, read};
+    use crate::problem::{Handle, Size};
+    use crate::scan::each_kernel;
+
+    /// The answer shows only how many jurors win, so a wrong count or error could hide behind it.
+    #[test]
+    fn every_count_and_error_is_the_references() {
+        let problem = Handle::of::<JuryBets>();
+        for (shape, seed) in problem.shapes().into_iter().zip(0..) {
+            let input = problem.generate(shape.0, Size::Medium, seed).unwrap();
+            let bets = read(input.as_bytes(), Mode::Exact, text::parse).unwrap();
+            let text = Padded::new(input.as_bytes());
+            each_kernel!(|kernel| {
+                let counts =
+                    count_solves(kernel, &text, bets.teams.len(), bets.problems).unwrap().0;
+                assert_eq!(
+                    Vec::from_iter(counts.into_iter().map(u32::from)),
+                    reference::solve_counts(&bets)
+                );
+                assert_eq!(score(kernel, &text).unwrap().errors, reference::errors(&bets));
+            });
+        }
+    }
+}

@@ -147,3 +147,29 @@ impl Fields {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use pretty_assertions::assert_eq;
+
+    use super::*;
+    use crate::scan::each_kernel;
+
+    #[test]
+    fn every_usual_line_takes_the_vector_path() {
+        for name_len in 1..=MAX_WORD_LEN {
+            for numbers @ [exp, score, salary, s] in
+                [[0, 0, 1, 0], [60, 100, MAX_SALARY, 20], [7, 45, 98_765, 13]]
+            {
+                let line = format!("{} {exp} {score} {salary} {s}\n", "N".repeat(name_len));
+                let text = format!("1\n{line}skills 2\n");
+                each_kernel!(|kernel| {
+                    let found =
+                        Fields::from_block(kernel, &Padded::new(text.as_bytes()), 2).unwrap();
+                    assert_eq!([found.exp, found.score, found.salary, found.s as i64], numbers);
+                    assert_eq!((found.name_len, found.next), (name_len, 2 + line.len()));
+                });
+            }
+        }
+    }
+}

@@ -4,9 +4,12 @@
 //! program gets wrong. So a shape chooses the true counts and each juror's error first, with many
 //! jurors at the least error and the rest just behind, and builds the forecasts to match.
 
+mod contest;
+
 use super::*;
 use crate::problem::{Gen, Size};
 use crate::problems::positions::edge_position;
+use contest::Contest;
 
 pub(super) const ALL: &[Shape<Bets>] = &[
     Shape::new("random", "independent forecasts and results", random),
@@ -30,124 +33,22 @@ pub(super) const ALL: &[Shape<Bets>] = &[
     Shape::new("improving", "ties that a later, smaller error must cancel", improving),
     Shape::new("extreme-counts", "problems solved by none, all, or a power of two", extreme_counts),
     Shape::new("prize", "pools that divide exactly, or barely fail to", prize),
+    Shape::new("whole-prize", "exact shares that floating point falls just short of", whole_prize)
+        .sizes(Size::Small, Size::Max),
     Shape::new("odd-names", "numeric, shared and alike names; identical rows", odd_names),
     Shape::new("lopsided", "one or two jurors, teams or problems, and many of the rest", lopsided),
     Shape::new("huge-errors", "even the least error is near M*K", huge_errors),
     Shape::new("wrapping-errors", "losers are a power of two behind", wrapping_errors)
         .sizes(Size::Medium, Size::Max),
+    Shape::new(
+        "striped-misses",
+        "equal errors, in a run of problems or in every 2nd, 4th or 8th",
+        striped_misses,
+    )
+    .sizes(Size::Medium, Size::Max),
     Shape::new("full-width", "the longest names, numbers and lines", full_width)
         .sizes(Size::Medium, Size::Max),
 ];
-
-/// A contest whose results are settled, before anyone has bet on it.
-struct Contest {
-    jurors: usize,
-    teams: u32,
-    /// How many teams solved each problem.
-    counts: Vec<u32>,
-}
-
-impl Contest {
-    fn new(g: &mut Gen, count: impl Fn(&mut Gen, u32) -> u32) -> Self {
-        let [jurors, teams, problems] = [(); 3].map(|()| g.count(1..=MAX_COUNT));
-        Self::sized(g, [jurors, teams, problems], count)
-    }
-
-    fn sized(g: &mut Gen, [n, m, k]: [usize; 3], count: impl Fn(&mut Gen, u32) -> u32) -> Self {
-        Self { jurors: n, teams: m as u32, counts: (0..k).map(|_| count(g, m as u32)).collect() }
-    }
-
-    fn any(g: &mut Gen) -> Self {
-        Self::new(g, |g, m| g.int(0..=m))
-    }
-
-    /// The most that a forecast can miss a count by.
-    fn room(&self, count: u32) -> u32 {
-        count.max(self.teams - count)
-    }
-
-    fn greatest_error(&self) -> u32 {
-        self.counts.iter().map(|&count| self.room(count)).sum()
-    }
-
-    /// A forecast that is `miss` away from `count`, on either side that has room.
-    fn off_by(&self, g: &mut Gen, count: u32, miss: u32) -> u32 {
-        let goes_up = miss > count || (count + miss <= self.teams && g.chance(50));
-        if goes_up { count + miss } else { count - miss }
-    }
-
-    /// A forecast with this error, or the greatest possible, in a few large misses or many small.
-    fn forecast(&self, g: &mut Gen, error: u32) -> Vec<u32> {
-        let k = self.counts.len();
-        let mut misses = vec![0; k];
-        let mut owed = error.min(self.greatest_error());
-        let stride = *g.pick(&[1, 2, owed]).max(&(2 * owed / k as u32));
-        let mut at = g.int(0..=k - 1);
-        while owed > 0 {
-            let step = g.int(1..=stride).min(owed).min(self.room(self.counts[at]) - misses[at]);
-            misses[at] += step;
-            owed -= step;
-            at = if step == 0 { (at + 1) % k } else { g.int(0..=k - 1) };
-        }
-        self.counts.iter().zip(misses).map(|(&count, miss)| self.off_by(g, count, miss)).collect()
-    }
-
-    /// About half at `least`, and the rest one or two behind.
-    fn errors(&self, g: &mut Gen, least: u32) -> Vec<u32> {
-        (0..self.jurors).map(|_| least + g.pick(&[0, 0, 0, 1, 1, 2])).collect()
-    }
-
-    /// An error that leaves room for losers.
-    fn least_error(&self, g: &mut Gen) -> u32 {
-        let most = *g.pick(&[3, self.counts.len() as u32, 3 * self.counts.len() as u32]);
-        g.int(1..=most).min(self.greatest_error() - 1)
-    }
-
-    fn close_race(&self, g: &mut Gen) -> Bets {
-        let least = self.least_error(g);
-        let errors = self.errors(g, least);
-        self.with_errors(g, &errors)
-    }
-
-    /// A wrong count on any problem splits the winners, if they could miss it on both sides.
-    fn dense_race(&self, g: &mut Gen) -> Bets {
-        self.with_forecasts(g, |g, _| {
-            let mut forecast = self.one_off(g);
-            let at = g.int(0..=forecast.len() - 1);
-            if g.chance(30) {
-                forecast[at] = self.off_by(g, self.counts[at], self.room(self.counts[at]).min(2));
-            }
-            forecast
-        })
-    }
-
-    fn one_off(&self, g: &mut Gen) -> Vec<u32> {
-        self.counts.iter().map(|&count| self.off_by(g, count, 1)).collect()
-    }
-
-    fn with_errors(&self, g: &mut Gen, errors: &[u32]) -> Bets {
-        self.with_forecasts(g, |g, juror| self.forecast(g, errors[juror]))
-    }
-
-    fn with_forecasts(&self, g: &mut Gen, forecast: impl Fn(&mut Gen, usize) -> Vec<u32>) -> Bets {
-        let jurors = (g.words(&NAME, self.jurors).into_iter().enumerate())
-            .map(|(juror, name)| Juror { name, forecast: forecast(g, juror) })
-            .collect();
-        // Each problem is solved by a run of teams around a circle, and then the teams are shuffled.
-        let m = self.teams;
-        let starts: Vec<u32> = self.counts.iter().map(|_| g.int(0..=m - 1)).collect();
-        let mut teams: Vec<Team> = (g.words(&NAME, m as usize).into_iter().zip(0..))
-            .map(|(name, team)| {
-                let runs = starts.iter().zip(&self.counts);
-                Team { name, solved: runs.map(|(start, &len)| (team + start) % m < len).collect() }
-            })
-            .collect();
-        g.shuffle(&mut teams);
-        // A stake of at least N gives each number of winners its own prize.
-        let stake = if g.chance(25) { MAX_STAKE } else { g.int(self.jurors as u64..=MAX_STAKE) };
-        Bets { stake, problems: self.counts.len(), jurors, teams }
-    }
-}
 
 fn random(g: &mut Gen) -> Bets {
     let contest = Contest::any(g);
@@ -167,7 +68,7 @@ fn edge_problem(g: &mut Gen) -> Bets {
     })
 }
 
-/// The team that solved the most, or the least, moves to an edge.
+/// One team at an edge takes a solve, or a miss, on every problem that has one. The counts stay.
 fn edge_team(g: &mut Gen) -> Bets {
     let mut bets = Contest::any(g).dense_race(g);
     let (at, solves) = (edge_position(g, bets.teams.len()), g.chance(80));
@@ -221,20 +122,45 @@ fn extreme_counts(g: &mut Gen) -> Bets {
     contest.with_errors(g, &errors)
 }
 
-/// The rest is small, because only N, S and W matter here.
-fn prize(g: &mut Gen) -> Bets {
-    let sizes = [g.count(1..=MAX_COUNT), g.int(1..=3), g.int(1..=3)];
+/// A race among `n` jurors. The rest is small, because only N, S and W matter to the prize.
+fn with_winners(g: &mut Gen, n: u64, winners: u64, stake: u64) -> Bets {
+    let sizes = [n as usize, g.int(1..=3), g.int(1..=3)];
     let contest = Contest::sized(g, sizes, |g, m| g.int(0..=m));
-    let n = contest.jurors as u64;
-    let winners = if g.chance(40) { g.int(1..=n.min(3)) } else { g.int(1..=n) };
     let mut errors: Vec<u32> = (0..n).map(|juror| u32::from(juror >= winners)).collect();
     g.shuffle(&mut errors);
+    Bets { stake, ..contest.with_errors(g, &errors) }
+}
 
+/// Of many exact divisions, the one that the most orders of floating-point operations get wrong.
+fn whole_prize(g: &mut Gen) -> Bets {
+    let n = g.count(1..=MAX_COUNT) as u64;
+    let divisions = (0..300).map(|_| {
+        let winners = g.int(1..=n);
+        let stake = g.int(1..=MAX_STAKE);
+        (
+            winners,
+            (stake..=MAX_STAKE)
+                .find(|stake| (n * stake).is_multiple_of(winners))
+                .unwrap_or(winners),
+        )
+    });
+    let wrong_orders = |&(winners, stake): &(u64, u64)| {
+        let [n_f, s_f, w_f] = [n, stake, winners].map(|value| value as f64);
+        let prizes = [n_f * s_f * (1.0 / w_f), s_f / w_f * n_f, n_f / w_f * s_f];
+        prizes.into_iter().filter(|&prize| prize as u64 != n * stake / winners).count()
+    };
+    let (winners, stake) = divisions.max_by_key(wrong_orders).unwrap_or((1, 1));
+    with_winners(g, n, winners, stake)
+}
+
+fn prize(g: &mut Gen) -> Bets {
+    let n = g.count(1..=MAX_COUNT) as u64;
+    let winners = if g.chance(40) { g.int(1..=n.min(3)) } else { g.int(1..=n) };
     let mut stakes: Vec<u64> = (0..64).map(|_| g.int(MAX_STAKE / 2..=MAX_STAKE)).collect();
     stakes.sort_by_key(|stake| n * stake % winners);
     let (tiny, exact, nearly_whole) = (g.int(1..=3), stakes[0], stakes[stakes.len() - 1]);
     let stake = *g.pick(&[tiny, exact, nearly_whole, nearly_whole, MAX_STAKE - 1]);
-    Bets { stake, ..contest.with_errors(g, &errors) }
+    with_winners(g, n, winners, stake)
 }
 
 fn odd_names(g: &mut Gen) -> Bets {
@@ -270,7 +196,9 @@ fn all_or_nothing(g: &mut Gen) -> Contest {
 
 fn huge_errors(g: &mut Gen) -> Bets {
     let contest = all_or_nothing(g);
-    let least = contest.greatest_error().saturating_sub(*g.pick(&[0, 1, 2, 50]));
+    // At max size, everyone has the greatest error that the statement allows.
+    let slack = if g.size() == Size::Max { 0 } else { *g.pick(&[0, 1, 2, 50]) };
+    let least = contest.greatest_error().saturating_sub(slack);
     let errors = contest.errors(g, least);
     contest.with_errors(g, &errors)
 }
@@ -282,6 +210,22 @@ fn wrapping_errors(g: &mut Gen) -> Bets {
     let mut gap = || g.pick(&[0, 0, 0, 127, 255, 256, 32_767, 32_768, 65_535, 65_536]) + least;
     let errors: Vec<u32> = (0..contest.jurors).map(|_| gap()).collect();
     contest.with_errors(g, &errors)
+}
+
+/// A sum kept in narrow vector lanes wraps for the jurors whose misses all fall in one lane.
+fn striped_misses(g: &mut Gen) -> Bets {
+    let contest = all_or_nothing(g);
+    let k = contest.counts.len();
+    let misses = k / 8;
+    contest.with_forecasts(g, |g, _| {
+        let step = *g.pick(&[1, 2, 4, 8]);
+        let first = g.int(0..=k - misses * step);
+        let mut forecast = contest.counts.clone();
+        for count in forecast[first..].iter_mut().step_by(step).take(misses) {
+            *count = contest.teams - *count;
+        }
+        forecast
+    })
 }
 
 fn full_width(g: &mut Gen) -> Bets {

@@ -1,0 +1,151 @@
+//! The stream and the shrinker, on the known mistakes and with no child process.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use pretty_assertions::assert_eq;
+
+use super::compare::count_tokens;
+use super::monitor::Unattended;
+use super::plan::{Origin, Plan};
+use super::shrink::{Ending, Shrunk};
+use super::*;
+use crate::input::Mode;
+use crate::problem::{Case, Error, Handle, Size};
+use crate::registry;
+
+const NO_HURRY: Duration = Duration::from_secs(3600);
+
+fn exposes(case: &Case, mistake: usize) -> bool {
+    case.mistake(mistake).unwrap() != case.reference().unwrap()
+}
+
+fn shrunk(problem: Handle, input: String, mistake: usize, budget: Duration) -> Shrunk<()> {
+    let mut tried = HashSet::new();
+    let fails = |case: &Case, input: &str, _: &()| {
+        assert!(problem.validate(input.as_bytes()).is_ok() && tried.insert(input.to_owned()));
+        Ok::<_, Error>(exposes(case, mistake).then_some(()))
+    };
+    Shrunk::as_found(input, ()).shrink(problem, budget, &Unattended, fails).unwrap()
+}
+
+/// For each mistake, the first generated input of a size that exposes it, if one does.
+fn first_failures(problem: Handle, size: Size, cases: usize) -> Vec<Option<String>> {
+    let plan = Plan::new(problem, 1, size).unwrap();
+    let mut found = vec![None; problem.0.mistakes().len()];
+    let origins = (0..plan.len()).map(|index| plan.origin(index));
+    for origin in origins.filter(|origin| origin.size() == Some(size)).take(cases) {
+        let trial = origin.trial(problem).unwrap();
+        for (mistake, found) in found.iter_mut().enumerate() {
+            if found.is_none() && exposes(&trial.case, mistake) {
+                *found = Some(trial.input.clone());
+            }
+        }
+    }
+    found
+}
+
+/// Each line is a mistake, its tokens, and its shrunk input with `/` for a line end.
+fn minima(size: Size, cases: usize) -> String {
+    let mut lines = String::new();
+    for &problem in registry() {
+        for (mistake, input) in first_failures(problem, size, cases).into_iter().enumerate() {
+            let Some(input) = input else { continue };
+            let Shrunk { input, ending, .. } = shrunk(problem, input, mistake, NO_HURRY);
+            assert_eq!(ending, Ending::Finished);
+            let (id, name) = (problem.id(), problem.0.mistakes()[mistake].0);
+            lines +=
+                &format!("{id} {name} {}: {}\n", count_tokens(&input), input.replace('\n', "/"));
+        }
+    }
+    lines
+}
+
+#[test]
+fn small_failures_shrink_to_their_pinned_minima() {
+    let minima = minima(Size::Small, 200);
+    if let Some(path) = std::env::var_os("MINIMA") {
+        std::fs::write(path, &minima).unwrap();
+    }
+    assert_eq!(minima, include_str!("minima.txt"));
+    let tokens = |line: &str| line.split([' ', ':']).nth(2).unwrap().parse::<usize>().unwrap();
+    assert!(minima.lines().all(|line| tokens(line) <= 30));
+}
+
+#[test]
+fn the_default_stream_exposes_every_mistake_by_max_size() {
+    for &problem in registry() {
+        let plan = Plan::new(problem, 2, Size::Max).unwrap();
+        let mut hidden: Vec<usize> = (0..problem.0.mistakes().len()).collect();
+        assert!(hidden.len() >= 10);
+        for index in 0..plan.len() {
+            if !hidden.is_empty() {
+                let trial = plan.origin(index).trial(problem).unwrap();
+                hidden.retain(|&mistake| !exposes(&trial.case, mistake));
+            }
+        }
+        assert_eq!(hidden, [0_usize; 0], "{}", problem.id());
+    }
+}
+
+/// A mistake that is wrong everywhere would measure nothing.
+#[test]
+fn mistakes_are_wrong_as_often_as_pinned() {
+    let wrong_counts = |problem: &Handle| {
+        let plan = Plan::new(*problem, 1, Size::Medium).unwrap().with_len(200);
+        let cases: Vec<Case> =
+            (0..plan.len()).map(|at| plan.origin(at).trial(*problem).unwrap().case).collect();
+        let count =
+            |mistake| cases.iter().filter(|case| exposes(case, mistake)).count().to_string();
+        (0..problem.0.mistakes().len()).map(count).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(registry().iter().map(wrong_counts).collect::<Vec<_>>(), ["?1", "?2", "?3"]);
+}
+
+#[test]
+fn with_no_time_the_first_input_is_the_best() {
+    let hiring = registry()[0];
+    let input = hiring.0.examples()[0].input.to_owned();
+    assert!(exposes(&hiring.0.parse(input.as_bytes(), Mode::Exact).unwrap(), 0));
+    let result = shrunk(hiring, input.clone(), 0, Duration::ZERO);
+    assert_eq!((result.ending, result.input), (Ending::OutOfTime, input));
+}
+
+#[test]
+fn a_plan_has_the_examples_then_every_shape_from_tiny_to_max() {
+    for &problem in registry() {
+        let whole = || Plan::new(problem, 5, Size::Max).unwrap();
+        for plan in [whole(), whole().brief()] {
+            let origins: Vec<Origin> = (0..plan.len()).map(|index| plan.origin(index)).collect();
+            assert_eq!(origins[0], Origin::Example(0));
+            assert!(origins.is_sorted_by_key(|origin| origin.size()));
+            for (shape, sizes) in problem.shapes() {
+                for &size in sizes {
+                    let is_it = |origin: &Origin| matches!(origin, Origin::Generated(it) if (it.shape, it.size) == (shape, size));
+                    assert!(origins.iter().any(is_it), "{shape} {size}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_plan_of_any_length_ends_at_its_largest_size() {
+    for len in [10, 50, 1_000, 10_000] {
+        let plan = Plan::new(registry()[0], 5, Size::Large).unwrap().with_len(len);
+        assert_eq!(plan.origin(2).size(), Some(Size::Tiny));
+        assert_eq!(plan.origin(len - 1).size(), Some(Size::Large));
+    }
+}
+
+#[test]
+fn a_search_finds_the_lowest_index_with_any_number_of_jobs() {
+    for jobs in [0, 1, 2, 9] {
+        let probe = |index| {
+            // The lowest finding is also the slowest.
+            std::thread::sleep(Duration::from_millis(if index == 7 { 30 } else { 0 }));
+            (index >= 7).then_some(index * 2)
+        };
+        assert_eq!(search::Search::new(50).first(jobs, probe), Some((7, 14)));
+    }
+}

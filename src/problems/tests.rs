@@ -1,0 +1,78 @@
+//! What the built-in problems say about an answer.
+
+use pretty_assertions::assert_eq;
+
+use super::registry;
+use crate::input::Mode;
+
+fn explanation(problem: usize, input: &str) -> Vec<String> {
+    let case = registry()[problem].0.parse(input.as_bytes(), Mode::Exact).unwrap();
+    case.explain().unwrap().unwrap().lines().map(String::from).collect()
+}
+
+#[test]
+fn hiring_gives_each_rating_or_reason_for_failing() {
+    let input = "2 40 50000 2\ngo c\n4\nAnn 2 40 50000 3\nc go x\nBob 1 39 50001 0\n\nCy 2 40 50000 1\nc\nDi 3 50 9 2\ngo c\n";
+    let expected = [
+        "Di passes with rating 506 = score 50*10 + optional 0*5 + exp 3*2 - floor(9/10000)",
+        "Ann passes with rating 404 = score 40*10 + optional 1*5 + exp 2*2 - floor(50000/10000)",
+        "Bob fails: exp 1 is below 2; score 39 is below 40; salary 50001 is above 50000; lacks c, go",
+        "Cy fails: lacks go",
+    ];
+    assert_eq!(explanation(0, input), expected);
+}
+
+#[test]
+fn hiring_names_the_open_points_that_an_input_rests_on() {
+    let input = "0 0 10000 2\nk0 k0\n2\nann 0 0 10000 1\nk0\nBob 0 0 10000 1\nk0\n";
+    let expected = [
+        "note: required skill k0 is repeated; the list is a set",
+        "note: names are ordered by bytes, so Bob comes before ann",
+        "note: a skill may have digits, as k0 does",
+        "note: a rating can be negative",
+    ];
+    assert_eq!(explanation(0, input)[..4], expected);
+    assert_eq!(explanation(0, "0 0 1 0\n\n2\na 0 0 1 0\n\nb 0 0 1 0\n\n").len(), 2);
+}
+
+#[test]
+fn chess_form_gives_the_neighbours_and_their_votes() {
+    let expected = [
+        "row 2 (q) at distance 1 = (4-5)^2 votes for b",
+        "row 3 (r) at distance 2 = (6-5)^2 + (6-5)^2 votes for a",
+        "row 4 (s) at distance 4 = (7-5)^2 votes for b",
+        "row 1 (p) at distance 9 = (2-5)^2 is the nearest that does not vote",
+        "votes: a 1, b 2",
+    ];
+    assert_eq!(
+        explanation(1, "5\np 2 - a\nq - 4 b\nr 6 6 a\ns 7 - b\nt - - a\nQUERY 5 5\n"),
+        expected
+    );
+    let expected = [
+        "note: rows at infinite distance still vote",
+        "note: QUERY is a legal id; rows are read by their count",
+        "note: ids may be repeated, as x is",
+        "row 1 (QUERY) at infinite distance votes for c",
+        "row 2 (x) at infinite distance votes for b",
+        "row 3 (x) at infinite distance votes for a",
+        "row 4 (y) at infinite distance does not vote: it is the later row",
+        "votes: a 1, b 1, c 1; a tie goes to the smallest label",
+    ];
+    assert_eq!(explanation(1, "4\nQUERY 1 1 c\nx 1 1 b\nx 1 1 a\ny 1 1 c\nQUERY - -\n"), expected);
+    assert_eq!(explanation(1, "1\nx 1 1 a\nQUERY 1 1\n")[1], "votes: a 1");
+}
+
+#[test]
+fn jury_bets_gives_each_jurors_error() {
+    let expected = [
+        "note: a juror and a team may share a name, as with b",
+        "note: a name may be all digits, as 7 is",
+        "1 of 2 win: floor(2*5/1) = 10",
+        "teams that solved each problem: 1 0",
+        "b wins with error 0 = |1-1| + |0-0|",
+        "7 loses with error 2 = |0-1| + |1-0|",
+    ];
+    assert_eq!(explanation(2, "2 5 1 2\n7 0 1\nb 1 0\nb + -\n"), expected);
+    let wide = format!("1 5 1 9\na{}\nt{}\n", " 0".repeat(9), " +".repeat(9));
+    assert_eq!(explanation(2, &wide)[2], "a wins with error 9");
+}

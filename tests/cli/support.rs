@@ -1,0 +1,123 @@
+//! A scratch folder to run twincheck in.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Child, Command, Output, Stdio};
+use std::time::{Duration, Instant};
+
+use pretty_assertions::assert_eq;
+use tempfile::TempDir;
+
+pub(crate) const TWINCHECK: &str = env!("CARGO_BIN_EXE_twincheck");
+
+/// An exact input of jury-bets, whose answer is 20.
+pub(crate) const JURY: &str = "2 10 1 1\nann 1\nbob 0\nteam +\n";
+
+#[derive(Debug)]
+pub(crate) struct Ran {
+    pub(crate) code: i32,
+    pub(crate) out: String,
+    pub(crate) err: String,
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self {
+            code: output.status.code().unwrap(),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    pub(crate) fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, code, "{self:#?}");
+        self
+    }
+
+    #[track_caller]
+    pub(crate) fn prints(self, part: &str) -> Self {
+        assert!(self.out.contains(part), "no {part:?} in:\n{}", self.out);
+        self
+    }
+
+    /// Exit code 2, nothing on standard output, and `part` in the message.
+    #[track_caller]
+    pub(crate) fn is_trouble(self, part: &str) {
+        assert_eq!((self.code, self.out.as_str()), (2, ""), "{}", self.err);
+        assert!(self.err.contains(part), "no {part:?} in:\n{}", self.err);
+    }
+
+    pub(crate) fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.out).unwrap()
+    }
+}
+
+pub(crate) struct Folder(TempDir);
+
+impl Folder {
+    pub(crate) fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub(crate) fn with(self, name: &str, bytes: impl AsRef<[u8]>) -> Self {
+        fs::write(self.path(name), bytes).unwrap();
+        self
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub(crate) fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub(crate) fn list(&self, name: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(name)).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// A shell line, to be run here with `twincheck` on the path and temporary files here too.
+    fn command(&self, line: &str) -> Command {
+        let binaries = PathBuf::from(TWINCHECK).with_file_name("");
+        let mut command = Command::new("sh");
+        command.args(["-c", line]).current_dir(&self.0).stdin(Stdio::null());
+        command.env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()));
+        command.env("TMPDIR", self.0.path()).env_remove("CLICOLOR_FORCE");
+        command
+    }
+
+    pub(crate) fn sh(&self, line: &str) -> Ran {
+        let mut command = assert_cmd::Command::from_std(self.command(line));
+        command.timeout(Duration::from_secs(200)).output().unwrap().into()
+    }
+
+    /// Starts a command, waits until it has made the file `ready`, and sends it Ctrl-C.
+    pub(crate) fn interrupt(&self, line: &str, ready: &str) -> Ran {
+        let mut command = self.command(&format!("exec {line}"));
+        let child: Child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        wait_until(|| self.path(ready).exists());
+        self.sh(&format!("kill -INT {}", child.id())).exits(0);
+        child.wait_with_output().unwrap().into()
+    }
+}
+
+pub(crate) fn sh(line: &str) -> Ran {
+    Folder::new().sh(line)
+}
+
+#[track_caller]
+pub(crate) fn wait_until(condition: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !condition() {
+        assert!(start.elapsed() < Duration::from_secs(60), "it never happened");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}

@@ -64,9 +64,6 @@ fn minima(size: Size, cases: usize) -> String {
 #[test]
 fn small_failures_shrink_to_their_pinned_minima() {
     let minima = minima(Size::Small, 200);
-    if let Some(path) = std::env::var_os("MINIMA") {
-        std::fs::write(path, &minima).unwrap();
-    }
     assert_eq!(minima, include_str!("minima.txt"));
     let tokens = |line: &str| line.split([' ', ':']).nth(2).unwrap().parse::<usize>().unwrap();
     assert!(minima.lines().all(|line| tokens(line) <= 30));
@@ -99,7 +96,14 @@ fn mistakes_are_wrong_as_often_as_pinned() {
             |mistake| cases.iter().filter(|case| exposes(case, mistake)).count().to_string();
         (0..problem.0.mistakes().len()).map(count).collect::<Vec<_>>().join(" ")
     };
-    assert_eq!(registry().iter().map(wrong_counts).collect::<Vec<_>>(), ["?1", "?2", "?3"]);
+    assert_eq!(
+        registry().iter().map(wrong_counts).collect::<Vec<_>>(),
+        [
+            "56 53 32 56 14 3 67 65 58 96 17 78 68 4 25 0",
+            "48 11 10 19 9 25 4 25 55 53 77 124 3 0",
+            "96 76 1 77 19 63 0 0 69 81 1 66 23 0"
+        ]
+    );
 }
 
 #[test]

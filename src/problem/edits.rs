@@ -47,9 +47,21 @@ pub(crate) enum Phase {
     Polish,
 }
 
-/// Each takes a value's distance from its target to a smaller one, boldest first.
-const LOWERINGS: [fn(i128) -> i128; 5] =
-    [|_| 0, |gap| gap.signum(), |gap| gap / 10, |gap| gap / 2, |gap| gap - gap.signum()];
+/// Each takes a value and its target to a plainer value, boldest first.
+const LOWERINGS: [fn(i128, i128) -> i128; 6] = [
+    |_, target| target,
+    |value, target| target + (value - target).signum(),
+    |value, target| target + (value - target) / 10,
+    |value, target| target + (value - target) / 2,
+    |value, _| rounder(value),
+    |value, target| value - (value - target).signum(),
+];
+
+/// The next value toward zero that has one significant digit: 8043 gives 8000, which gives 7000.
+fn rounder(value: i128) -> i128 {
+    let below = (value.abs() - 1).max(1);
+    value.signum() * (below - below % 10_i128.pow(below.ilog10()))
+}
 
 impl<C: 'static> Edits<C> {
     /// Removes items from a list.
@@ -77,7 +89,7 @@ impl<C: 'static> Edits<C> {
         for lowering in LOWERINGS {
             let lower = move |value: T| {
                 let (value, target) = (value.try_into().ok()?, target.try_into().ok()?);
-                T::try_from(target + lowering(value - target)).ok()
+                T::try_from(lowering(value, target)).ok()
             };
             self.replace(values, move |_, &value| lower(value));
         }
@@ -90,6 +102,21 @@ impl<C: 'static> Edits<C> {
             letters.retain(u8::is_ascii_lowercase);
         }
         let letters: Rc<[u8]> = letters.into();
+        let in_reading_order = Rc::clone(&letters);
+        self.add(
+            Phase::Polish,
+            |_| 1,
+            move |case, _| {
+                let (mut words, mut ranks) = (words(case), BTreeMap::new());
+                for word in &words {
+                    let next = ranks.len();
+                    ranks.entry(word.to_string()).or_insert(next);
+                }
+                for word in &mut words {
+                    **word = nth_word(&in_reading_order, ranks[*word], ranks.len());
+                }
+            },
+        );
         for letters in [letters, field.letters().into()] {
             self.replace(words, move |(rank, of), _| Some(nth_word(&letters, rank, of)));
         }

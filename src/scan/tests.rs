@@ -13,7 +13,8 @@ fn random() -> Gen {
 fn masks_hold_exactly_the_members() {
     const HIGH: ByteClass = ByteClass::new(&[(0xC2, 0xC2)]);
     const MIXED: ByteClass = ByteClass::new(&[(b'a', b'z'), (0, 1), (b'_', b'_'), (0x7F, 0x7F)]);
-    let classes: [(&ByteClass, fn(&u8) -> bool); 5] = [
+    type IsMember = fn(&u8) -> bool;
+    let classes: [(&ByteClass, IsMember); 5] = [
         (&ByteClass::SPACE, |&byte| byte == b' '),
         (&ByteClass::DIGIT, u8::is_ascii_digit),
         (&ByteClass::GRAPHIC, u8::is_ascii_graphic),

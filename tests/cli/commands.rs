@@ -19,13 +19,13 @@ fn list_shows_the_problems_and_all_about_one() {
 #[test]
 fn an_unknown_name_gets_the_known_ones() {
     sh("twincheck solve hirng")
-        .is_trouble("unknown problem `hirng`; choose from hiring, chess-form, jury-bets");
-    sh("twincheck solve hiring --solver x").is_trouble("portable, reference, optimized");
-    sh("twincheck solve hiring --mistake x").is_trouble("choose from strict-exp, ");
-    sh("twincheck gen hiring --shape x").is_trouble("choose from random, thresholds, ");
-    sh("twincheck gen hiring --size x").is_trouble("tiny, small, medium, large, max");
+        .fails_with("unknown problem `hirng`; choose from hiring, chess-form, jury-bets");
+    sh("twincheck solve hiring --solver x").fails_with("portable, reference, optimized");
+    sh("twincheck solve hiring --mistake x").fails_with("choose from strict-exp, ");
+    sh("twincheck gen hiring --shape x").fails_with("choose from random, thresholds, ");
+    sh("twincheck gen hiring --size x").fails_with("tiny, small, medium, large, max");
     sh("twincheck gen hiring --shape full-width --size tiny")
-        .is_trouble("choose from medium, large, max");
+        .fails_with("choose from medium, large, max");
 }
 
 #[test]
@@ -35,7 +35,7 @@ fn each_commands_help_has_an_example() {
         sh("twincheck --help").exits(0).prints(&example);
         sh(&format!("twincheck {command} --help")).exits(0).prints(&example);
     }
-    sh("twincheck").is_trouble("Usage:");
+    sh("twincheck").fails_with("Usage:");
 }
 
 #[test]

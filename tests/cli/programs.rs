@@ -149,13 +149,13 @@ fn arguments_pass_through_no_shell() {
 }
 
 #[test]
-fn a_program_that_cannot_start_is_trouble_with_advice() {
+fn a_program_that_cannot_start_fails_with_with_advice() {
     let folder = Folder::new().with("a.py", "").with("a.cpp", "").with("plain", "");
     let start = |program| folder.sh(&format!("twincheck stress chess-form --json -- {program}"));
-    start("./missing").is_trouble("cannot start `./missing`: No such file");
-    start("a.py").is_trouble("run it as `-- python3 a.py`");
-    start("./a.cpp").is_trouble("compile it with `g++ -O2 -o solution ./a.cpp`");
-    start("'python3 a.py'").is_trouble("no shell is used");
-    start("plain").is_trouble("write `./plain`");
-    start("./plain").is_trouble("chmod +x ./plain");
+    start("./missing").fails_with("cannot start `./missing`: No such file");
+    start("a.py").fails_with("run it as `-- python3 a.py`");
+    start("./a.cpp").fails_with("compile it with `g++ -O2 -o solution ./a.cpp`");
+    start("'python3 a.py'").fails_with("no shell is used");
+    start("plain").fails_with("write `./plain`");
+    start("./plain").fails_with("chmod +x ./plain");
 }

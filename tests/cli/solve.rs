@@ -27,22 +27,22 @@ fn bad_input_gets_one_message_with_its_place() {
         .sh("twincheck solve jury-bets bad.txt");
     let message = "error: bad.txt: line 3, column 5: juror 2 of 2: expected forecast from 0 to 1, found `2`\n  | bob 2\n  |     ^\n";
     assert_eq!((ran.code, ran.out.as_str(), ran.err.as_str()), (2, "", message));
-    sh("twincheck solve hiring").is_trouble("standard input: line 1, column 1:");
+    sh("twincheck solve hiring").fails_with("standard input: line 1, column 1:");
 }
 
 #[test]
 fn a_file_that_cannot_be_read_is_named() {
-    sh("twincheck solve hiring missing.txt").is_trouble("cannot read missing.txt: No such file");
+    sh("twincheck solve hiring missing.txt").fails_with("cannot read missing.txt: No such file");
     sh("mkdir folder; twincheck solve hiring folder")
-        .is_trouble("cannot read folder: Is a directory");
+        .fails_with("cannot read folder: Is a directory");
 }
 
 #[test]
 fn an_endless_stream_and_a_huge_file_stop_at_the_limit() {
     let capped = |line: &str| sh(&format!("ulimit -v 1048576 2>/dev/null; {line}"));
-    capped("yes 2>/dev/null | twincheck solve hiring").is_trouble("at most 128 MiB");
+    capped("yes 2>/dev/null | twincheck solve hiring").fails_with("at most 128 MiB");
     capped("dd of=huge bs=1048576 seek=4096 count=0 2>/dev/null; twincheck solve hiring huge")
-        .is_trouble("at most 128 MiB");
+        .fails_with("at most 128 MiB");
 }
 
 #[test]
@@ -74,7 +74,7 @@ fn a_mistake_runs_instead_and_an_explanation_follows_the_answer() {
         .prints("7\n\n2 of 3 win: floor(3*5/2) = 7\n");
     folder
         .sh("twincheck solve jury-bets in --solver reference --mistake divides-first")
-        .is_trouble("cannot be used with");
+        .fails_with("cannot be used with");
 }
 
 #[test]
@@ -82,6 +82,6 @@ fn a_closed_pipe_is_quiet_and_a_full_disk_is_not() {
     let ran = sh("twincheck gen hiring --size max --seed 1 | head -c 1");
     assert_eq!((ran.out.len(), ran.err.as_str()), (1, ""));
     if cfg!(target_os = "linux") {
-        sh("twincheck list > /dev/full").is_trouble("cannot write to standard output");
+        sh("twincheck list > /dev/full").fails_with("cannot write to standard output");
     }
 }

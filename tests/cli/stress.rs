@@ -70,9 +70,9 @@ fn a_file_must_be_within_the_statement_and_fail() {
     let folder =
         Folder::new().with("right", JURY).with("wide", JURY.replace("ann", "Ann")).with("bad", "1");
     let from = |file| folder.sh(&format!("twincheck stress jury-bets --from {file} {WRONG}"));
-    from("right").is_trouble("the program gets this input right");
-    from("wide").is_trouble("wide is outside the statement");
-    from("bad").is_trouble("bad: line 1");
+    from("right").fails_with("the program gets this input right");
+    from("wide").fails_with("wide is outside the statement");
+    from("bad").fails_with("bad: line 1");
 }
 
 #[test]
@@ -82,9 +82,9 @@ fn save_keeps_the_input_and_never_overwrites() {
         folder.sh(&format!("twincheck stress jury-bets --cases 200 --max-size tiny --seed 1 --json --save {file} {program}"))
     };
     let found = save("kept", WRONG).exits(1).json();
-    save("kept", "-- false").is_trouble("kept already exists");
+    save("kept", "-- false").fails_with("kept already exists");
     assert_eq!(found["input"], folder.read("kept"));
-    save("no/folder", WRONG).is_trouble("cannot write no/folder");
+    save("no/folder", WRONG).fails_with("cannot write no/folder");
     save("unneeded", RIGHT).exits(0);
     assert_eq!(folder.list("."), ["kept"]);
 }
@@ -145,7 +145,7 @@ fn senseless_numbers_are_usage_errors() {
     for flag in
         ["--cases 0", "--jobs 0", "--timeout 0", "--timeout nan", "--budget 1e99", "--seed x"]
     {
-        sh(&format!("twincheck stress jury-bets {flag} -- true")).is_trouble("invalid value");
+        sh(&format!("twincheck stress jury-bets {flag} -- true")).fails_with("invalid value");
     }
-    sh("twincheck stress jury-bets").is_trouble("<PROGRAM>");
+    sh("twincheck stress jury-bets").fails_with("<PROGRAM>");
 }

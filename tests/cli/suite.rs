@@ -44,7 +44,7 @@ fn the_kattis_layout_parts_samples_from_secret_tests() {
 #[test]
 fn a_file_in_the_way_is_kept_and_nothing_is_added() {
     let folder = Folder::new().with("04-random-tiny.out", "mine");
-    folder.sh("twincheck suite chess-form .").is_trouble("04-random-tiny.out already exists");
+    folder.sh("twincheck suite chess-form .").fails_with("04-random-tiny.out already exists");
     assert_eq!(folder.list("."), ["04-random-tiny.out"]);
     assert_eq!(folder.read("04-random-tiny.out"), "mine");
 }
@@ -52,6 +52,6 @@ fn a_file_in_the_way_is_kept_and_nothing_is_added() {
 #[test]
 fn a_failed_write_leaves_nothing_behind() {
     let folder = Folder::new();
-    folder.sh("ulimit -f 20; twincheck suite chess-form a/b").is_trouble("cannot write a/b/");
+    folder.sh("ulimit -f 20; twincheck suite chess-form a/b").fails_with("cannot write a/b/");
     assert_eq!(folder.list("."), [""; 0]);
 }

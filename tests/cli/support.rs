@@ -46,7 +46,7 @@ impl Ran {
 
     /// Exit code 2, nothing on standard output, and `part` in the message.
     #[track_caller]
-    pub(crate) fn is_trouble(self, part: &str) {
+    pub(crate) fn fails_with(self, part: &str) {
         assert_eq!((self.code, self.out.as_str()), (2, ""), "{}", self.err);
         assert!(self.err.contains(part), "no {part:?} in:\n{}", self.err);
     }

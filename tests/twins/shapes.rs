@@ -50,11 +50,18 @@ fn hashes(size: Size, seeds: u64) -> Vec<String> {
 fn seeds_are_pinned() {
     assert_eq!(
         [hashes(Size::Tiny, 30), hashes(Size::Small, 12), hashes(Size::Medium, 1)],
-        [["?"; 3]; 3]
+        [
+            ["38b196c1", "56b5c47f", "64417df5"],
+            ["ac63334d", "156c7d61", "2c0545b6"],
+            ["3393c1e9", "f83f8e77", "9e31bda2"]
+        ]
     );
 }
 
 #[test]
 fn seeds_are_pinned_at_max_size() {
-    assert_eq!([hashes(Size::Large, 1), hashes(Size::Max, 1)], [["?"; 3]; 2]);
+    assert_eq!(
+        [hashes(Size::Large, 1), hashes(Size::Max, 1)],
+        [["61880df3", "5ddc3c56", "e2db9bfa"], ["84194703", "20eb2bdf", "493f7490"]]
+    );
 }

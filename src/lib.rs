@@ -36,3 +36,8 @@ pub use harness::{agree, assert_twins_agree, fuzz_bytes, fuzz_cases};
 pub use input::{Distinct, InputError, Line, Reader, WordField};
 pub use problem::{Edits, Error, Example, Gen, Handle, Mistake, Problem, Shape, Size, Solver};
 pub use problems::registry;
+
+/// Keeps the guide's code compiling.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/adding-a-problem.md")]
+struct Guide;

@@ -16,7 +16,7 @@ pub(super) struct Check {
     /// A problem that `list` names [default: all]
     problem: Option<String>,
     /// Inputs to use instead of generated cases; `-` is standard input
-    #[arg(value_name = "FILE", conflicts_with_all = ["cases", "seed"])]
+    #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// How many cases for each problem [default: enough for every shape at every size]
     #[arg(long, value_name = "N", value_parser = arguments::count)]

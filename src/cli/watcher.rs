@@ -11,7 +11,7 @@ use super::{Status, Trouble, terminal};
 use crate::harness::Monitor;
 
 #[cfg(unix)]
-const STOP_SIGNALS: &[i32] = &[SIGINT, SIGTERM, SIGHUP, SIGQUIT];
+const STOP_SIGNALS: &[i32] = &[SIGINT, SIGTERM, SIGQUIT];
 #[cfg(not(unix))]
 const STOP_SIGNALS: &[i32] = &[SIGINT, SIGTERM];
 
@@ -30,6 +30,11 @@ impl Watcher {
         let is_interrupted = Arc::new(AtomicBool::new(false));
         for &signal in STOP_SIGNALS {
             signal_hook::flag::register(signal, Arc::clone(&is_interrupted))?;
+        }
+        // Under `nohup`, which leaves no terminal here, a hang-up must stay ignored.
+        #[cfg(unix)]
+        if std::io::IsTerminal::is_terminal(&std::io::stderr()) {
+            signal_hook::flag::register(SIGHUP, Arc::clone(&is_interrupted))?;
         }
         // With a handler, passing a limit on file size is a failed write that can be undone.
         #[cfg(unix)]

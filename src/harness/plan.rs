@@ -19,6 +19,9 @@ fn cases_per_shape(size: Size) -> usize {
     }
 }
 
+/// One case in this many is set aside, so that a thin sweep still reaches every size.
+const GUARANTEE: usize = 4;
+
 /// Where a case comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Origin {
@@ -70,16 +73,13 @@ impl Plan {
     /// The same plan with the fewest cases that still give every shape every size.
     pub(crate) fn brief(self) -> Self {
         let most_shapes = self.tiers.iter().map(|(_, shapes)| shapes.len()).max().unwrap_or(0);
-        let len = self.examples + most_shapes * Self::GUARANTEE * self.tiers.len();
+        let len = self.examples + most_shapes * GUARANTEE * self.tiers.len();
         self.with_len(len)
     }
 
     pub(crate) fn len(&self) -> usize {
         self.len
     }
-
-    /// One case in this many is set aside, so that a thin sweep still reaches every size.
-    const GUARANTEE: usize = 4;
 
     fn sweep_len(&self) -> usize {
         self.tiers.iter().map(|(size, shapes)| shapes.len() * cases_per_shape(*size)).sum()
@@ -95,7 +95,7 @@ impl Plan {
         let seed = self.seed.wrapping_mul(1_000_003).wrapping_add(index as u64);
 
         // Larger sizes take their share from the end, and the smallest takes what is left.
-        let set_aside = sweep_len.div_ceil(Self::GUARANTEE * self.tiers.len());
+        let set_aside = sweep_len.div_ceil(GUARANTEE * self.tiers.len());
         let mut start = sweep_len;
         let (size, shapes) = (self.tiers[1..].iter().rev())
             .find(|(size, shapes)| {

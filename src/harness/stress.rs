@@ -129,7 +129,7 @@ impl Stress<'_> {
 
         let Run { end, stdout, .. } =
             self.program.run(&shrunk.input, self.timeout, self.monitor)?;
-        if end == End::Interrupted || self.monitor.is_interrupted() {
+        if end == End::Interrupted {
             shrunk.ending = Ending::Interrupted;
             return Ok(Finding { shrunk, is_flaky: false });
         }
@@ -144,8 +144,9 @@ impl Stress<'_> {
         input: &str,
         timeout: Duration,
     ) -> Result<Option<Failure>, StressError> {
-        let expected = answers(self.problem, case, input.as_bytes())
-            .map_err(|cause| Error::Fault(format!("{cause}\non this input:\n{input}")))?;
+        let expected = answers(self.problem, case, input.as_bytes()).map_err(|cause| {
+            Error::Fault(format!("{cause}\non the input that starts:\n{input:.1000}"))
+        })?;
         Ok(self.judge(case, expected, self.program.run(input, timeout, self.monitor)?)?)
     }
 

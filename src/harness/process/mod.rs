@@ -92,7 +92,9 @@ impl Program<'_> {
         stdin.rewind()?;
         let mut command = Command::new(self.path);
         command.args(self.arguments).stdin(stdin);
-        system::run(&mut command, &Limits { start: Instant::now(), timeout, monitor })
+        let run = system::run(&mut command, &Limits { start: Instant::now(), timeout, monitor })?;
+        // Ctrl-C may have reached the program too, and that is no fault of its own.
+        Ok(if monitor.is_interrupted() { Run { end: End::Interrupted, ..run } } else { run })
     }
 }
 

@@ -21,6 +21,8 @@ const TICK: Duration = Duration::from_millis(20);
 const SHORT_TICK: Duration = Duration::from_millis(1);
 /// One read takes all that a pipe usually holds.
 const READ_BYTES: usize = 64 << 10;
+/// The most that a program can make a pipe hold.
+const MOST_PIPE_BYTES: usize = 1 << 20;
 
 pub(super) fn run(command: &mut Command, limits: &Limits<'_>) -> Result<Run, RunError> {
     command.stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
@@ -39,7 +41,7 @@ pub(super) fn run(command: &mut Command, limits: &Limits<'_>) -> Result<Run, Run
     let cut_short = cut_short?;
 
     // What was written is in the pipes by now. Waiting for their end could be waiting for a daemon.
-    while cut_short.is_none() && limits.reached(pipes.stdout_len()).is_none() {
+    for _ in 0..MOST_PIPE_BYTES / READ_BYTES + 1 {
         if !pipes.read_ready(None, Duration::ZERO)? {
             break;
         }

@@ -72,7 +72,7 @@ impl NameSet {
     }
 
     #[inline(always)]
-    fn hash(&self, text: &Padded<'_>, start: usize, len: usize) -> u64 {
+    pub(super) fn hash(&self, text: &Padded<'_>, start: usize, len: usize) -> u64 {
         let part = |done: usize| {
             Word::new(text.window(start + done), (len - done).min(Word::BYTES)).hash(&self.seed)
         };

@@ -1,5 +1,7 @@
 //! Each kernel against a plain loop, at every length and offset across several vector widths.
 
+use std::collections::HashSet;
+
 use pretty_assertions::assert_eq;
 
 use super::*;
@@ -152,9 +154,7 @@ fn words_that_differ_in_one_byte_are_told_apart() {
             Word::new(&bytes, Word::BYTES)
         })
         .collect();
-    let distinct = |key: &dyn Fn(&Word) -> u64| {
-        words.iter().map(key).collect::<std::collections::HashSet<_>>().len()
-    };
+    let distinct = |key: &dyn Fn(&Word) -> u64| words.iter().map(key).collect::<HashSet<_>>().len();
     assert!(distinct(&|word| word.print(&seed).into()) > 470);
     assert!(distinct(&|word| word.hash(&seed) % 65_536) > 470);
     assert!(words.iter().all(|word| words.iter().filter(|&other| other == word).count() == 1));
@@ -241,6 +241,22 @@ fn the_name_set_finds_a_repeat_and_nothing_else() {
     assert_eq!(are_distinct(&names), Some(()));
     for repeat in (0..500).step_by(23) {
         assert_eq!(are_distinct(&[&names[..], &names[repeat..=repeat]].concat()), None);
+    }
+}
+
+/// Otherwise names that are alike would make the set quadratic.
+#[test]
+fn each_byte_of_a_name_reaches_its_hash() {
+    let set = NameSet::new(1);
+    for len in [1, 23, 24, 25, 48, 49, 80] {
+        let hashes: HashSet<u32> = (0..len * 2)
+            .map(|at| {
+                let mut name = vec![b'z'; len];
+                name[at / 2] = b'a' + at as u8 % 2;
+                set.hash(&Padded::new(&name), 0, len) as u32
+            })
+            .collect();
+        assert!(hashes.len() >= (2 * len - 1).max(2));
     }
 }
 

@@ -23,7 +23,10 @@ fn the_readmes_commands_print_what_it_shows() {
     let runs = blocks.flat_map(|block| block.split("```").next().unwrap().split("\n$ ").skip(1));
     let runs: Vec<_> = runs.map(|run| run.split_once('\n').unwrap_or((run, ""))).collect();
     assert!(runs.len() >= 3);
-    for (command, shown) in runs {
+    // The tests must pass with only Rust installed. CI has Python.
+    let has_python = folder.sh("python3 --version").code == 0;
+    for (command, shown) in runs.into_iter().filter(|run| has_python || !run.0.contains("python3"))
+    {
         let ran = folder.sh(&command.replace("cargo run -q --release --", "twincheck"));
         assert_eq!(on_any_cpu(&ran.out), on_any_cpu(shown), "{command}\n{}", ran.err);
     }

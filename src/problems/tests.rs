@@ -1,9 +1,32 @@
-//! What the built-in problems say about an answer.
+//! What no answer shows: the path that a solver takes, and what a problem says about its answer.
 
 use pretty_assertions::assert_eq;
 
-use super::registry;
+use super::scanner::Scanner;
+use super::*;
 use crate::input::Mode;
+use crate::problem::{Problem, Size};
+use crate::scan::{Padded, each_kernel};
+
+/// Tidying would hide such a rejection, at twice the cost.
+#[test]
+fn exact_input_is_solved_with_no_tidying() {
+    fn check<P: Problem + Scanner>() {
+        let problem = Handle::of::<P>();
+        for (shape, sizes) in problem.shapes().into_iter().filter(|shape| shape.1[0] <= Size::Small)
+        {
+            for seed in 0..4 {
+                let input = problem.generate(shape, sizes[0], seed).unwrap();
+                each_kernel!(|kernel| assert!(
+                    P::solve(kernel, &Padded::new(input.as_bytes())).is_some()
+                ));
+            }
+        }
+    }
+    check::<hiring::Hiring>();
+    check::<chess_form::ChessForm>();
+    check::<jury_bets::JuryBets>();
+}
 
 fn explanation(problem: usize, input: &str) -> Vec<String> {
     let case = registry()[problem].0.parse(input.as_bytes(), Mode::Exact).unwrap();

@@ -84,6 +84,10 @@ fn fold(left: u64, right: u64) -> u64 {
 pub(crate) struct Seed(pub(super) [u64; 3]);
 
 impl Seed {
+    /// Gives every word the same fingerprint.
+    #[cfg(test)]
+    pub(crate) const WORST: Self = Self([0; 3]);
+
     pub(crate) fn random() -> Self {
         let state = RandomState::new();
         Self([0, 1, 2].map(|part| state.hash_one(part)))

@@ -35,7 +35,7 @@ impl RequiredSkills {
         std::iter::repeat_with(Seed::random).find_map(|seed| Self::new(&skills, seed))
     }
 
-    fn new(skills: &[Word], seed: Seed) -> Option<Self> {
+    pub(super) fn new(skills: &[Word], seed: Seed) -> Option<Self> {
         let prints: Vec<u16> = skills.iter().map(|skill| skill.print(&seed)).collect();
         let mut slots = [Word::default(); SLOTS];
         for (&skill, &print) in skills.iter().zip(&prints) {

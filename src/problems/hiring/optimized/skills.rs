@@ -230,3 +230,40 @@ impl SkillLines {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use pretty_assertions::assert_eq;
+
+    use super::*;
+    use crate::scan::{Seed, each_kernel};
+
+    #[test]
+    fn equal_fingerprints_make_no_match_and_no_repeat() {
+        let go = Word::new(Padded::new(b"go").window(0), 2);
+        let required = RequiredSkills::new(&[go], Seed::WORST).unwrap();
+        each_kernel!(|kernel| {
+            let matches = |line: &[u8]| {
+                let (text, mut lines) = (Padded::new(line), SkillLines::new());
+                let (hits, _) = lines.read(kernel, &text, &required, 0, 3)?;
+                assert_eq!(hits, 0b111);
+                Some(lines.confirm(&text, &required, 3, hits))
+            };
+            assert_eq!(matches(b"g goo og\n"), Some(0));
+            assert_eq!(matches(b"c go js\n"), Some(1));
+            assert_eq!(matches(b"c go c\n"), None);
+        });
+    }
+
+    /// Such lines fill the table of tokens long before the chunk ends.
+    #[test]
+    fn the_densest_text_fits_the_tables() {
+        let required = RequiredSkills::new(&[], Seed::WORST).unwrap();
+        each_kernel!(|kernel| for letters in 0..BLOCK {
+            let text = "a".repeat(letters) + &"\n".repeat(CHUNK);
+            let mut lines = SkillLines::new();
+            lines.load(kernel, &Padded::new(text.as_bytes()), &required, 0);
+            assert_eq!(lines.count, TOKENS + (BLOCK - letters) % BLOCK);
+        });
+    }
+}

@@ -124,6 +124,9 @@ fn the_line_is_shown_short_and_escaped_with_a_caret() {
     let expected = "line 2, column 5: row 1 of 1: expected mistakes from 0 to 100 or `-`, found `\\u{1b}[2J\\u{202e}`\n  | И\\t0 \\u{1b}[2J\\u{202e} a\n  |      ^";
     assert_eq!(error.to_string(), expected);
 
+    let error = rejection(problem("chess-form"), "1\u{2003}\n");
+    assert!(error.message().ends_with("found `1\\u{2003}`"), "{error}");
+
     let (zeros, nines) = ("0".repeat(500), "9".repeat(500));
     let error = rejection(problem("chess-form"), format!("1\nx {zeros} {nines} a\n"));
     let expected = format!(

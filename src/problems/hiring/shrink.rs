@@ -102,3 +102,34 @@ fn restore_gaps(vacancy: &mut Vacancy, ratings: &[i64]) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use pretty_assertions::assert_eq;
+
+    use super::*;
+    use crate::input::{Mode, read};
+
+    fn vacancy() -> Vacancy {
+        let input = "0 0 900000 1\nc\n2\nA 7 30 450001 2\nc go\nB 1 55 20002 3\ngo c js\n";
+        read(input.as_bytes(), Mode::Exact, text::parse).unwrap()
+    }
+
+    #[test]
+    fn a_skill_leaves_the_vacancy_and_everyone_at_once() {
+        let mut vacancy = vacancy();
+        remove_skill_words(&mut vacancy, 0..2);
+        assert_eq!(
+            vacancy.to_string(),
+            "0 0 900000 0\n\n2\nA 7 30 450001 0\n\nB 1 55 20002 1\njs\n"
+        );
+    }
+
+    #[test]
+    fn salaries_keep_the_gap_between_ratings() {
+        let mut vacancy = vacancy();
+        assert_eq!(ratings(&vacancy), [274, 560]);
+        keeping_ratings(&mut vacancy, 3..5, remove_held_skills);
+        assert_eq!(ratings(&vacancy), [271, 557]);
+    }
+}

@@ -166,6 +166,23 @@ fn the_order_of_jurors_teams_and_problems_changes_nothing() {
 }
 
 #[test]
+fn the_whole_prize_shape_defeats_float_arithmetic() {
+    let mut defeats = [0; 3];
+    for seed in 0..20 {
+        let input = jury().generate("whole-prize", twincheck::Size::Max, seed).unwrap();
+        let stake: f64 = input.split(' ').nth(1).unwrap().parse().unwrap();
+        let prize: f64 = agree(jury(), input.as_bytes()).unwrap().trim_end().parse().unwrap();
+        let (n, winners) = (1000.0, 1000.0 * stake / prize);
+        let floats = [n * stake * (1.0 / winners), stake / winners * n, n / winners * stake];
+        assert_eq!(winners.fract(), 0.0);
+        for (count, float) in defeats.iter_mut().zip(floats) {
+            *count += usize::from(float < prize);
+        }
+    }
+    assert_eq!(defeats, [18, 1, 14]);
+}
+
+#[test]
 fn max_size_ordinary_input_is_solved() {
     let row = |field: &str, k| vec![field; k].join(" ");
     assert_answer(jury(), unanimous(&["1"; 10_000], 1, "+"), "60\n");

@@ -162,6 +162,13 @@ fn numbers_keep_their_ranges() {
 }
 
 #[test]
+fn two_long_numbers_do_not_excuse_each_other() {
+    for record in ["A 10000 10000 1 0\n", "A 0 10000 1 00000\n", "A 10000 0 1 00000\n"] {
+        rejection(hiring(), open(&[record]));
+    }
+}
+
+#[test]
 fn words_keep_their_alphabets_and_lengths() {
     let is_skill = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "+#._-".contains(c);
     assert_alphabet(hiring(), is_printable, |name| open(&[&format!("{name} 0 0 1 0\n")]));

@@ -33,19 +33,26 @@ pub fn fuzz_bytes(problems: &[Handle], data: &[u8]) {
 /// If the solvers differ, if one panics, or if a shape breaks its problem's limits.
 pub fn fuzz_cases(problems: &[Handle], data: &[u8]) {
     let Some((&[shape, size, seed], chosen)) = data.split_first_chunk() else { return };
-    // One large case takes the time of thousands of tiny ones.
     let wanted = match size {
-        0..128 => Size::Tiny,
-        128..224 => Size::Small,
-        224..254 => Size::Medium,
-        254 => Size::Large,
-        255 => Size::Max,
+        0..96 => Size::Tiny,
+        96..192 => Size::Small,
+        192..224 => Size::Medium,
+        224..240 => Size::Large,
+        240.. => Size::Max,
+    };
+    // One large case takes the time of thousands of tiny ones, and a corpus collects them. So a size
+    // must also be granted by a checksum, which every mutation draws anew.
+    let granted = match data.iter().fold(0_u8, |sum, &byte| sum.wrapping_mul(31).wrapping_add(byte))
+    {
+        0 => Size::Max,
+        1..32 => Size::Medium,
+        32.. => Size::Small,
     };
     for &problem in problems {
         let outcome = problem.check_names().and_then(|()| {
             let shapes = problem.shapes();
             let (shape, sizes) = shapes[usize::from(shape) % shapes.len()];
-            let size = wanted.clamp(sizes[0], sizes[sizes.len() - 1]);
+            let size = wanted.min(granted).clamp(sizes[0], sizes[sizes.len() - 1]);
             let (_, input) = problem.make(Recipe { shape, size, seed: seed.into() }, chosen)?;
             agree(problem, input.as_bytes())
         });

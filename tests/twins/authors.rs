@@ -162,7 +162,7 @@ fn the_fuzz_targets_can_fail() {
             .is_err()
     );
     assert!(
-        catch_unwind(|| fuzz_cases(&[Handle::of::<Largest<SOLVER_PANICS>>()], &[0, 200, 0]))
+        catch_unwind(|| fuzz_cases(&[Handle::of::<Largest<SOLVER_PANICS>>()], &[0, 100, 0]))
             .is_err()
     );
 }

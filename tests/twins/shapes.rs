@@ -26,7 +26,7 @@ fn every_shape_is_exact_and_parses_back_on_any_seed_below_max_size() {
 #[test]
 fn every_shape_is_exact_whatever_a_fuzzer_draws() {
     let draws = prop_oneof![vec(any::<u8>(), 0..200), vec(Just(0), 0..999), vec(Just(255), 0..999)];
-    for_all(64, (any::<u8>(), 0..224_u8, draws), |(shape, size, draws)| {
+    for_all(64, (any::<u8>(), 0..192_u8, draws), |(shape, size, draws)| {
         fuzz_cases(registry(), &[&[shape, size, 0], &draws[..]].concat());
     });
 }

@@ -22,6 +22,9 @@ fn cases_per_shape(size: Size) -> usize {
 /// One case in this many is set aside, so that a thin sweep still reaches every size.
 const GUARANTEE: usize = 4;
 
+/// A problem with few shapes still gets this many generated cases in a brief plan.
+const BRIEFEST: usize = 250;
+
 /// Where a case comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Origin {
@@ -70,10 +73,10 @@ impl Plan {
         Self { len, ..self }
     }
 
-    /// The same plan with the fewest cases that still give every shape every size.
+    /// The same plan with few cases, but enough to give every shape every size.
     pub(crate) fn brief(self) -> Self {
         let most_shapes = self.tiers.iter().map(|(_, shapes)| shapes.len()).max().unwrap_or(0);
-        let len = self.examples + most_shapes * GUARANTEE * self.tiers.len();
+        let len = self.examples + (most_shapes * GUARANTEE * self.tiers.len()).max(BRIEFEST);
         self.with_len(len)
     }
 

@@ -2,7 +2,7 @@
 
 use super::terminal::BAD;
 use crate::harness::compare::Token;
-use crate::input::{counted, visible};
+use crate::input::{counted, cut, visible};
 
 const HEAD_LINES: usize = 24;
 const TAIL_LINES: usize = 10;
@@ -58,11 +58,4 @@ fn omitted(count: usize, noun: &str) -> String {
 
 fn shown(line: &str) -> String {
     if line.is_empty() { "\n".to_owned() } else { format!("  {}\n", cut(line, LINE_CHARS)) }
-}
-
-fn cut(line: &str, most_chars: usize) -> String {
-    match line.char_indices().nth(most_chars) {
-        Some((end, _)) => format!("{}…", visible(&line[..end])),
-        None => visible(line),
-    }
 }

@@ -1,7 +1,7 @@
 //! What `stress` and `check` found, for people.
 
 use super::excerpt::{around, head, tail};
-use super::terminal::{BAD, GOOD, HEADING};
+use super::terminal::{BAD, GOOD, HEADING, visible_lines};
 use crate::harness::check::Disagreement;
 use crate::harness::compare::{count_tokens, first_difference};
 use crate::harness::shrink::{Ending, Shrunk};
@@ -52,9 +52,8 @@ pub(super) fn finding(
 }
 
 pub(super) fn disagreement(subject: &str, found_in: &str, shrunk: &Shrunk<Disagreement>) -> String {
-    let why: Vec<String> = shrunk.failure.to_string().lines().map(visible).collect();
-    let text =
-        format!("{BAD}{subject}:{BAD:#} {}\n{}", why.join("\n"), provenance(found_in, shrunk));
+    let why = visible_lines(&shrunk.failure.to_string());
+    let text = format!("{BAD}{subject}:{BAD:#} {why}\n{}", provenance(found_in, shrunk));
     match shrunk.failure.answers() {
         Some((expected, actual)) => text + &answers(expected, actual),
         None => text,

@@ -37,8 +37,12 @@ pub(super) fn note(line: &str) {
 }
 
 pub(super) fn error(message: &str) {
-    let lines: Vec<String> = message.lines().map(visible).collect();
-    note(&format!("{BAD}error:{BAD:#} {}", lines.join("\n")));
+    note(&format!("{BAD}error:{BAD:#} {}", visible_lines(message)));
+}
+
+/// `text` escaped, but for its line ends.
+pub(super) fn visible_lines(text: &str) -> String {
+    text.lines().map(visible).collect::<Vec<_>>().join("\n")
 }
 
 /// Rows in columns, each as wide as its widest cell.

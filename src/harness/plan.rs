@@ -150,6 +150,12 @@ impl Origin {
         }
     }
 
+    /// The case, its input and its answer, for work that needs the twins to agree.
+    pub(super) fn answered(self, problem: Handle) -> Result<(Case, String, String), Error> {
+        let Trial { case, input, agreement } = self.trial(problem)?;
+        Ok((case, input, agreement.map_err(|cause| Error::Fault(format!("in {self}, {cause}")))?))
+    }
+
     pub(super) fn trial(self, problem: Handle) -> Result<Trial, Error> {
         match self {
             Self::Generated(recipe) => {

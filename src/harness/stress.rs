@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::Monitor;
 use super::agree::answers;
 use super::compare::objection;
-use super::plan::{Origin, Plan, Trial};
+use super::plan::{Origin, Plan};
 use super::process::{End, MAX_OUTPUT_BYTES, Program, Run, RunError, describe};
 use super::search::Search;
 use super::shrink::{BUDGET, Ending, Shrunk};
@@ -78,9 +78,7 @@ impl Stress<'_> {
         let probe = |index| {
             let origin = plan.origin(index);
             let shared = machine.read();
-            let Trial { case, input, agreement } = origin.trial(self.problem)?;
-            let expected =
-                agreement.map_err(|cause| Error::Fault(format!("in {origin}, {cause}")))?;
+            let (case, input, expected) = origin.answered(self.problem)?;
             let mut run = self.program.run(&input, self.timeout, self.monitor)?;
             drop(shared);
             // The other jobs may be what made it slow.

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::Monitor;
 use super::compare::objection;
-use super::plan::{Origin, Plan, Trial};
+use super::plan::{Origin, Plan};
 use crate::problem::{Error, Handle, Recipe, Size};
 
 const MOST_TESTS: usize = 60;
@@ -114,8 +114,7 @@ fn best_candidate(
 
 impl Test {
     fn new(problem: Handle, origin: Origin) -> Result<Self, Error> {
-        let Trial { case, input, agreement } = origin.trial(problem)?;
-        let answer = agreement.map_err(|cause| Error::Fault(format!("in {origin}, {cause}")))?;
+        let (case, input, answer) = origin.answered(problem)?;
         let mut catches = Vec::new();
         for (position, (name, _)) in problem.0.mistakes().into_iter().enumerate() {
             // A mistake that panics is caught, as a program that crashes would be.

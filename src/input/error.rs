@@ -1,6 +1,6 @@
 //! The error for bad input: where it is, what was expected and what was found.
 
-use super::visible;
+use super::{cut, visible};
 
 /// How many characters of the line are shown on each side of the fault.
 const CONTEXT_CHARS: usize = 40;
@@ -67,12 +67,9 @@ impl InputError {
 
 fn excerpt(before: &str, after: &str) -> String {
     let before = match before.char_indices().nth_back(CONTEXT_CHARS) {
-        Some((start, cut)) => format!("…{}", visible(&before[start + cut.len_utf8()..])),
+        Some((start, lost)) => format!("…{}", visible(&before[start + lost.len_utf8()..])),
         None => visible(before),
     };
-    let after = match after.char_indices().nth(CONTEXT_CHARS) {
-        Some((end, _)) => format!("{}…", visible(&after[..end])),
-        None => visible(after),
-    };
+    let after = cut(after, CONTEXT_CHARS);
     format!("\n  | {before}{after}\n  | {}^", " ".repeat(before.chars().count()))
 }

@@ -12,7 +12,7 @@ pub use error::InputError;
 pub use line::{Distinct, Line};
 pub use reader::Reader;
 pub(crate) use reader::read;
-pub(crate) use visible::{counted, quoted, visible};
+pub(crate) use visible::{counted, cut, quoted, visible};
 pub use word_field::WordField;
 
 /// How much a [`Reader`] forgives.

@@ -21,9 +21,14 @@ pub(crate) fn visible(text: &str) -> String {
 /// One token in backticks, escaped and cut to a readable length.
 pub(crate) fn quoted(token: &str) -> String {
     const MOST_CHARS: usize = 32;
-    match token.char_indices().nth(MOST_CHARS) {
-        Some((end, _)) => format!("`{}…`", visible(&token[..end])),
-        None => format!("`{}`", visible(token)),
+    format!("`{}`", cut(token, MOST_CHARS))
+}
+
+/// The first `most_chars` characters, escaped, and a mark if there are more.
+pub(crate) fn cut(text: &str, most_chars: usize) -> String {
+    match text.char_indices().nth(most_chars) {
+        Some((end, _)) => format!("{}…", visible(&text[..end])),
+        None => visible(text),
     }
 }
 

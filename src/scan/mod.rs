@@ -50,7 +50,8 @@ pub(crate) trait Kernel: Copy + 'static {
     /// The solver's name on the command line.
     const NAME: &'static str;
 
-    /// Runs `job` as a function of its own, with the instruction set enabled for all code that is inlined into it.
+    /// Runs `job` as a function of its own, with the instruction set enabled for all code that is
+    /// inlined into it.
     fn run<T>(self, job: impl FnOnce() -> T) -> T;
 
     /// Bit `i` is set when `block[i]` is in `class`.

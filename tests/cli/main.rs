@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod commands;
+mod disagreement;
 mod own_problem;
 mod programs;
 mod readme;

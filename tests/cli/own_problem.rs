@@ -2,18 +2,11 @@
 
 use pretty_assertions::assert_eq;
 
-use crate::support::sh;
+use crate::support::{build_example, sh};
 
 #[test]
 fn the_example_passes_check_and_its_planted_bug_is_shrunk() {
-    let (cargo, root) = (env!("CARGO"), env!("CARGO_MANIFEST_DIR"));
-    let built = sh(&format!(
-        "cd '{root}' && '{cargo}' build --profile test --example own_problem --message-format json"
-    ));
-    let messages =
-        built.out.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
-    let own =
-        messages.filter_map(|it| Some(it["executable"].as_str()?.to_owned())).next_back().unwrap();
+    let own = build_example("own_problem");
 
     sh(&format!("'{own}' check")).exits(0).prints("farthest-pair").prints("agree");
     let stress = format!(

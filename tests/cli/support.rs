@@ -121,3 +121,15 @@ pub(crate) fn wait_until(condition: impl Fn() -> bool) {
         std::thread::sleep(Duration::from_millis(10));
     }
 }
+
+/// The path of one of the package's examples, freshly built.
+pub(crate) fn build_example(name: &str) -> String {
+    let built = Command::new(env!("CARGO"))
+        .args(["build", "--profile", "test", "--example", name, "--message-format", "json"])
+        .current_dir(env!("CARGO_MANIFEST_DIR"))
+        .output();
+    let built = Ran::from(built.unwrap()).exits(0);
+    let messages =
+        built.out.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+    messages.filter_map(|it| Some(it["executable"].as_str()?.to_owned())).next_back().unwrap()
+}

@@ -26,8 +26,12 @@
 mod cli;
 mod harness;
 mod input;
+#[cfg(feature = "cli")]
+mod loading;
 mod problem;
 mod problems;
+#[cfg(feature = "cli")]
+mod program;
 mod scan;
 
 #[cfg(feature = "cli")]

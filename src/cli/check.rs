@@ -67,8 +67,8 @@ impl Check {
                     status = status.max(Status::Finding);
                     format!("{BAD}disagree{BAD:#}")
                 }
-                Err(slip) => {
-                    status = Trouble::from(slip).report();
+                Err(stop) => {
+                    status = Trouble::from(stop).report();
                     format!("{BAD}broken{BAD:#}")
                 }
             };
@@ -90,7 +90,7 @@ fn file(problem: Handle, path: &Path, watcher: &Watcher) -> Result<Status, Troub
     let source = Source::read(path)?;
     let outcome =
         watcher.during(&source.name, |monitor| check_input(problem, source.bytes(), monitor));
-    let (text, status) = match outcome.map_err(|error| source.blame(error))? {
+    let (text, status) = match outcome.map_err(|error| source.blame(error.into()))? {
         None => (format!("{}: {GOOD}agree{GOOD:#}\n", source.name), Status::Fine),
         Some(shrunk) => {
             (report::disagreement(&source.name, "in the file", &shrunk), Status::Finding)

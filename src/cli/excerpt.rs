@@ -1,8 +1,8 @@
 //! Parts of any text, indented, escaped and cut to fit a screen.
 
 use super::terminal::BAD;
-use crate::harness::compare::Token;
 use crate::input::{counted, cut, visible};
+use crate::problem::compare::Token;
 
 const HEAD_LINES: usize = 24;
 const TAIL_LINES: usize = 10;

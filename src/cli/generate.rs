@@ -24,7 +24,7 @@ impl Generate {
         let problem = problems.find(&self.problem)?;
         let seed = self.seed.unwrap_or_else(arguments::fresh_seed);
         let recipe = complete_recipe(problem, self.shape.as_deref(), self.size, seed)?;
-        let (_, input) = problem.make(recipe, &[])?;
+        let input = problem.make(recipe, &[])?.input;
         if self.seed.is_none() {
             terminal::note(&format!("to repeat this input: {recipe}"));
         }

@@ -21,12 +21,12 @@ impl List {
 }
 
 fn summary(problem: &Handle) -> [String; 2] {
-    let title = problem.0.statement().lines().next().unwrap_or_default();
+    let title = problem.statement().lines().next().unwrap_or_default();
     [problem.id().to_owned(), title.trim_start_matches(['#', ' ']).to_owned()]
 }
 
 fn details(problem: Handle) -> String {
-    let mut sections = vec![format!("{}\n", problem.0.statement().trim_end())];
+    let mut sections = vec![format!("{}\n", problem.statement().trim_end())];
     let mut section = |title: &str, body: String| {
         if !body.is_empty() {
             sections.push(format!("{HEADING}## {title}{HEADING:#}\n\n{body}"));
@@ -34,12 +34,13 @@ fn details(problem: Handle) -> String {
     };
     let indented =
         |text: &str| table("    ", &text.lines().map(|it| [it.into()]).collect::<Vec<_>>());
-    for (example, number) in problem.0.examples().iter().zip(1..) {
-        let (input, answer) = (indented(example.input), indented(example.answer));
+    for (example, number) in problem.generators().examples().iter().zip(1..) {
+        let (input, answer) =
+            (indented(example.input), indented(example.answer.unwrap_or_default()));
         section(&format!("Example {number}"), format!("{input}\ngives\n\n{answer}"));
     }
 
-    let shapes = (problem.0.shapes().into_iter())
+    let shapes = (problem.generators().shapes().into_iter())
         .map(|shape| [shape.name.to_owned(), span(shape.sizes), shape.about.to_owned()]);
     section("Shapes", table("    ", &shapes.collect::<Vec<_>>()));
 
@@ -53,7 +54,7 @@ fn details(problem: Handle) -> String {
     section("Solvers", table("    ", &rows));
 
     let mistakes =
-        problem.0.mistakes().into_iter().map(|(name, about)| [name.into(), about.into()]);
+        problem.solutions().mistakes().into_iter().map(|it| [it.name().into(), it.about().into()]);
     section("Known mistakes", table("    ", &mistakes.collect::<Vec<_>>()));
     sections.join("\n").trim_start().to_owned()
 }

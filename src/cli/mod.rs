@@ -20,7 +20,7 @@ use std::process::ExitCode;
 
 use arguments::Command;
 
-use crate::problem::{Error, Handle, silence_caught_panics};
+use crate::problem::{Error, Handle, position_of, silence_caught_panics};
 
 /// The whole `twincheck` command line for these problems, on the process's arguments.
 ///
@@ -90,7 +90,7 @@ struct Problems<'a>(&'a [Handle]);
 
 impl Problems<'_> {
     fn find(self, id: &str) -> Result<Handle, Error> {
-        let problem = self.0[Error::find("problem", id, self.0.iter().map(|it| it.id()))?];
+        let problem = self.0[position_of("problem", id, self.0.iter().map(|it| it.id()))?];
         problem.check_names()?;
         Ok(problem)
     }

@@ -3,11 +3,11 @@
 use super::excerpt::{around, head, tail};
 use super::terminal::{BAD, GOOD, HEADING, visible_lines};
 use crate::harness::check::Disagreement;
-use crate::harness::compare::{count_tokens, first_difference};
 use crate::harness::shrink::{Ending, Shrunk};
 use crate::harness::stress::{Finding, Passed};
 use crate::input::{Mode, counted, visible};
-use crate::problem::{Error, Handle};
+use crate::problem::compare::{Comparison, count_tokens};
+use crate::problem::{End, Error, Handle};
 
 /// `planned` is how many cases there would have been with no budget.
 pub(super) fn pass(passed: &Passed, seed: u64, planned: usize) -> String {
@@ -36,16 +36,19 @@ pub(super) fn finding(
 ) -> Result<String, Error> {
     let Shrunk { input, failure, .. } = &finding.shrunk;
     let mut why = visible(&failure.why);
+    if failure.is_time_out() {
+        why += "; this finding depends on the machine";
+    }
     if finding.is_flaky {
         why = format!("one run was a {} ({why}), but the next was not", failure.verdict());
     }
     let mut text = format!("{BAD}{}:{BAD:#} {why}\n", finding.verdict());
     text += &provenance(found_in, &finding.shrunk);
-    text += &answers(&failure.expected, &failure.actual);
-    if !failure.stderr_tail.trim().is_empty() {
-        text += &section("standard error", &tail(&failure.stderr_tail));
+    text += &answers(failure.expected.as_deref().unwrap_or_default(), &failure.actual);
+    if !failure.stderr.trim().is_empty() {
+        text += &section("standard error", &tail(&failure.stderr));
     }
-    if let Some(explanation) = problem.0.parse(input.as_bytes(), Mode::Exact)?.explain()? {
+    if let Some(explanation) = problem.format().parse(input.as_bytes(), Mode::Exact)?.explain()? {
         text += &section("why", &head(&explanation));
     }
     Ok(text + &section("replay", &format!("  {replay}\n")))
@@ -54,9 +57,10 @@ pub(super) fn finding(
 pub(super) fn disagreement(subject: &str, found_in: &str, shrunk: &Shrunk<Disagreement>) -> String {
     let why = visible_lines(&shrunk.failure.to_string());
     let text = format!("{BAD}{subject}:{BAD:#} {why}\n{}", provenance(found_in, shrunk));
-    match shrunk.failure.answers() {
-        Some((expected, actual)) => text + &answers(expected, actual),
-        None => text,
+    let failure = &shrunk.failure.failure;
+    match (&failure.end, &failure.expected) {
+        (End::Answered, Some(expected)) => text + &answers(expected, &failure.actual),
+        _ => text,
     }
 }
 
@@ -77,7 +81,7 @@ fn provenance<F>(found_in: &str, shrunk: &Shrunk<F>) -> String {
 }
 
 fn answers(expected: &str, actual: &str) -> String {
-    let (expected, actual) = match first_difference(expected, actual) {
+    let (expected, actual) = match Comparison::EXACT.first_difference(expected, actual) {
         Some(at) => (around(expected, at.expected), around(actual, at.actual)),
         None => (head(expected), head(actual)),
     };

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::source::{STDIN, Source};
 use super::{Problems, Status, Trouble, terminal};
 use crate::input::Mode;
-use crate::problem::{BEST, Error};
+use crate::problem::BEST;
 
 #[derive(clap::Args)]
 pub(super) struct Solve {
@@ -43,21 +43,16 @@ impl Solve {
     pub(super) fn run(self, problems: Problems<'_>) -> Result<Status, Trouble> {
         let problem = problems.find(&self.problem)?;
         // Names come before the input, so that a typo is not met with a wait for standard input.
-        let solver = self.solver.as_deref().unwrap_or(BEST);
-        problem.find_solver(solver)?;
-        let mistake = (self.mistake.as_deref())
-            .map(|name| Error::find("mistake", name, problem.0.mistakes().iter().map(|it| it.0)))
-            .transpose()?;
+        let solution = match &self.mistake {
+            Some(name) => problem.find_mistake(name)?,
+            None => problem.find_solver(self.solver.as_deref().unwrap_or(BEST))?,
+        };
 
         let source = Source::read(&self.file)?;
-        let parse = || problem.0.parse(source.bytes(), Mode::Ordinary);
         let respond = || {
-            let mut answer = match mistake {
-                Some(mistake) => parse()?.mistake(mistake)?,
-                None => problem.solve(solver, source.bytes())?,
-            };
+            let mut answer = problem.answer(&*solution, source.bytes())?;
             if self.explain {
-                match parse()?.explain()? {
+                match problem.format().parse(source.bytes(), Mode::Ordinary)?.explain()? {
                     Some(explanation) => answer = format!("{answer}\n{explanation}"),
                     None => terminal::note("this problem does not explain its answers"),
                 }

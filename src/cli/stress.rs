@@ -11,11 +11,12 @@ use super::source::{Source, shown};
 use super::watcher::Watcher;
 use super::{Problems, Status, Trouble, arguments, report, terminal};
 use crate::harness::plan::Plan;
-use crate::harness::process::Program;
 use crate::harness::stress::{self, Finding, Outcome};
 use crate::harness::{Monitor, all_cores};
 use crate::input::{Mode, counted, visible};
-use crate::problem::{Case, Error, Handle, Size};
+use crate::loading::ProgramSolution;
+use crate::problem::{Case, Error, Handle, Size, Stop};
+use crate::program::Program;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(2);
 
@@ -66,25 +67,29 @@ impl Stress {
         }
         let seed = self.seed.unwrap_or_else(arguments::fresh_seed);
         let watcher = Watcher::start()?;
-        let stress = stress::Stress {
-            problem,
-            program: Program { path: &self.command[0], arguments: &self.command[1..] },
-            timeout: self.timeout.unwrap_or(DEFAULT_TIMEOUT),
-            monitor: &watcher,
-        };
+        let timeout = self.timeout.unwrap_or(DEFAULT_TIMEOUT);
+        let program =
+            Program { path: self.command[0].clone(), arguments: self.command[1..].into() };
+        let program = &ProgramSolution { program, timeout };
+        let stress = stress::Stress { problem, program, timeout, monitor: &watcher };
 
         let (cases, found_in, finding) = if let Some((name, case)) = own_case {
-            match watcher.during(&name, |_| stress.start_from(&case))? {
-                Some(finding) => (1, format!("in {name}"), finding),
-                None if watcher.is_interrupted() => return Ok(watcher.give_up("nothing found")),
-                None => return Err(Trouble(format!("{name}: {GETS_IT_RIGHT}"))),
+            match watcher.during(&name, |_| stress.start_from(case)) {
+                Err(Stop::Interrupted) => return Ok(watcher.give_up("nothing found")),
+                found => match found.map_err(not_the_programs)? {
+                    Some(finding) => (1, format!("in {name}"), finding),
+                    None => return Err(Trouble(format!("{name}: {GETS_IT_RIGHT}"))),
+                },
             }
         } else {
             let plan = Plan::new(problem, seed, self.max_size.unwrap_or(Size::Max))?;
             let len = self.cases.unwrap_or(plan.len());
             let (plan, jobs) = (plan.with_len(len), self.jobs.unwrap_or_else(all_cores));
             let title = format!("{}, seed {seed}:", problem.id());
-            match watcher.during(&title, |_| stress.search(&plan, jobs, self.budget))? {
+            match watcher
+                .during(&title, |_| stress.search(&plan, jobs, self.budget))
+                .map_err(not_the_programs)?
+            {
                 Outcome::Failed(index, finding) => {
                     let origin = plan.origin(index);
                     (index + 1, format!("in case {} of seed {seed}, {origin}", index + 1), finding)
@@ -158,15 +163,22 @@ impl Stress {
     }
 }
 
+fn not_the_programs(stop: Stop) -> Trouble {
+    match stop {
+        Stop::Failed(error) => Trouble(format!("the fault is ours, not your program's: {error}")),
+        other => other.into(),
+    }
+}
+
 const GETS_IT_RIGHT: &str = "the program gets this input right, so there is nothing to shrink \
     (it was given the input's exact form, with single spaces and LF)";
 
 /// The file's name, and its case, which must be within the statement.
 fn read_case(problem: Handle, path: &Path) -> Result<(String, Case), Trouble> {
     let source = Source::read(path)?;
-    match problem.0.parse(source.bytes(), Mode::Respelled) {
+    match problem.format().parse(source.bytes(), Mode::Respelled) {
         Ok(case) => Ok((source.name, case)),
-        Err(error) if problem.0.parse(source.bytes(), Mode::Ordinary).is_ok() => {
+        Err(error) if problem.format().parse(source.bytes(), Mode::Ordinary).is_ok() => {
             Err(Trouble(format!(
                 "{} is outside the statement, so a program need not get it right: {error}",
                 source.name

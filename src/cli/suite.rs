@@ -67,7 +67,7 @@ impl Suite {
         rows.extend(tests.iter().enumerate().map(|(position, test)| {
             [name(position, test), test.input.len().to_string(), test.catches.join(", ")]
         }));
-        let coverage = match (problem.0.mistakes().len(), uncaught(problem, tests)) {
+        let coverage = match (problem.solutions().mistakes().len(), uncaught(problem, tests)) {
             (0, _) => String::new(),
             (known, missed) if missed.is_empty() => {
                 format!("; they catch {known} of {known} known mistakes")

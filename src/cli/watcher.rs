@@ -1,7 +1,6 @@
 //! The user's side of a long command: a progress bar, and Ctrl-C.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -9,6 +8,7 @@ use signal_hook::consts::signal::*;
 
 use super::{Status, Trouble, terminal};
 use crate::harness::Monitor;
+use crate::program::interrupt;
 
 #[cfg(unix)]
 const STOP_SIGNALS: &[i32] = &[SIGINT, SIGTERM, SIGQUIT];
@@ -19,7 +19,6 @@ const STOP_SIGNALS: &[i32] = &[SIGINT, SIGTERM];
 const GRACE: Duration = Duration::from_secs(3);
 
 pub(super) struct Watcher {
-    is_interrupted: Arc<AtomicBool>,
     /// Draws on standard error, and only if that is a terminal.
     bar: ProgressBar,
 }
@@ -27,28 +26,26 @@ pub(super) struct Watcher {
 impl Watcher {
     /// From now on, Ctrl-C asks the command to wind up.
     pub(super) fn start() -> Result<Self, Trouble> {
-        let is_interrupted = Arc::new(AtomicBool::new(false));
         for &signal in STOP_SIGNALS {
-            signal_hook::flag::register(signal, Arc::clone(&is_interrupted))?;
+            signal_hook::flag::register(signal, interrupt::flag())?;
         }
         // Under `nohup`, which leaves no terminal here, a hang-up must stay ignored.
         #[cfg(unix)]
         if std::io::IsTerminal::is_terminal(&std::io::stderr()) {
-            signal_hook::flag::register(SIGHUP, Arc::clone(&is_interrupted))?;
+            signal_hook::flag::register(SIGHUP, interrupt::flag())?;
         }
         // With a handler, passing a limit on file size is a failed write that can be undone.
         #[cfg(unix)]
         signal_hook::flag::register(SIGXFSZ, Arc::default())?;
 
-        let flag = Arc::clone(&is_interrupted);
         _ = std::thread::Builder::new().spawn(move || {
-            while !flag.load(Relaxed) {
+            while !interrupt::is_requested() {
                 std::thread::sleep(Duration::from_millis(200));
             }
             std::thread::sleep(GRACE);
             std::process::exit(Status::Interrupted as i32);
         });
-        Ok(Self { is_interrupted, bar: ProgressBar::no_length() })
+        Ok(Self { bar: ProgressBar::no_length() })
     }
 
     /// Shows progress under `title` while `job` runs.
@@ -74,7 +71,7 @@ impl Watcher {
 
 impl Monitor for Watcher {
     fn is_interrupted(&self) -> bool {
-        self.is_interrupted.load(Relaxed)
+        interrupt::is_requested()
     }
 
     fn advanced(&self, total: usize) {

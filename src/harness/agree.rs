@@ -1,10 +1,10 @@
 //! The one check that the twins agree, shared by tests, fuzz targets and commands.
 
-use std::mem::discriminant;
+use std::fmt;
 
-use super::compare::objection;
+use super::judge::{Failure, Verdict, judge};
 use crate::input::Mode;
-use crate::problem::{Case, Error, Handle, REFERENCE};
+use crate::problem::{End, Error, Handle, Solution, Stop, Task};
 
 /// Runs every solver of `problem` on any bytes, and returns the answer that they agree on.
 ///
@@ -23,99 +23,93 @@ pub fn agree(problem: Handle, input: &[u8]) -> Result<String, Error> {
     Ok(try_twins(problem, input)??)
 }
 
-/// Like [`agree`], with a disagreement kept apart from bad input and from other faults.
-pub(super) fn try_twins(problem: Handle, input: &[u8]) -> Result<Agreement, Error> {
-    match problem.0.parse(input, Mode::Ordinary) {
-        Ok(case) => Ok(answers(problem, &case, input)),
-        Err(Error::Input(error)) => {
-            for (position, solver) in problem.0.optimized().into_iter().enumerate() {
-                let way = match problem.0.run(position, input) {
-                    Ok(None) => continue,
-                    Ok(Some(_)) => Way::Accepts(error.to_string()),
-                    Err(panic) => Way::Panics(panic),
-                };
-                return Ok(Err(Disagreement { solver, way }));
-            }
-            Err(Error::Input(error))
-        }
-        Err(fault) => Err(fault),
-    }
-}
-
-/// The answer to `case`, which `input` spells, if every solver gives it.
-pub(super) fn answers(problem: Handle, case: &Case, input: &[u8]) -> Agreement {
-    let expected = case
-        .reference()
-        .map_err(|panic| Disagreement { solver: REFERENCE, way: Way::Panics(panic) })?;
-    for (position, solver) in problem.0.optimized().into_iter().enumerate() {
-        let way = match problem.0.run(position, input) {
-            Ok(Some(actual)) if actual == expected => continue,
-            Ok(Some(actual)) => match objection(case, &expected, &actual) {
-                Ok(None) if problem.0.has_judge() => continue,
-                Ok(why) => {
-                    let why = why.unwrap_or_else(|| "only the white space differs".to_owned());
-                    Way::Differs { why, expected, actual }
-                }
-                Err(panic) => Way::Panics(panic),
-            },
-            Ok(None) => Way::Rejects,
-            Err(panic) => Way::Panics(panic),
-        };
-        return Err(Disagreement { solver, way });
-    }
-    Ok(expected)
-}
-
 pub(super) type Agreement = Result<String, Disagreement>;
 
-/// How the first solver that parts from the reference does so.
-#[derive(Debug)]
-pub(crate) struct Disagreement {
-    solver: &'static str,
-    way: Way,
+/// Like [`agree`], with a disagreement kept apart from bad input and from other faults.
+pub(super) fn try_twins(problem: Handle, input: &[u8]) -> Result<Agreement, Stop> {
+    match problem.format().parse(input, Mode::Ordinary) {
+        Ok(case) => answers(problem, Task { case: Some(&case), ..Task::new(input) }),
+        Err(Error::Input(error)) => {
+            for solver in problem.solutions().optimized() {
+                let attempt = solver.attempt(Task::new(input))?;
+                if attempt.end != End::Rejected {
+                    let why = attempt.end.complaint().unwrap_or_else(|| error.to_string());
+                    return Ok(Err(Disagreement::new(&*solver, Failure::new(why, None, &attempt))));
+                }
+            }
+            Err(Error::Input(error).into())
+        }
+        Err(fault) => Err(fault.into()),
+    }
 }
 
-#[derive(Debug)]
-enum Way {
-    Differs {
-        why: String,
-        expected: String,
-        actual: String,
-    },
-    /// With the reference's reason for rejecting.
-    Accepts(String),
-    Rejects,
-    Panics(Error),
+/// The answer to a task, if every solver gives it.
+pub(super) fn answers(problem: Handle, task: Task<'_>) -> Result<Agreement, Stop> {
+    let reference = problem.solutions().reference();
+    let attempt = reference.attempt(task)?;
+    if let Verdict::Fail(failure) = judge(problem, task, None, &attempt)? {
+        return Ok(Err(Disagreement::new(&*reference, failure)));
+    }
+    let expected = attempt.into_text();
+    for solver in problem.solutions().optimized() {
+        if let Some(failure) = hold_against(problem, task, &expected, &*solver)? {
+            return Ok(Err(Disagreement::new(&*solver, failure)));
+        }
+    }
+    Ok(Ok(expected))
+}
+
+/// How a twin parts from the expected answer, if it does.
+fn hold_against(
+    problem: Handle,
+    task: Task<'_>,
+    expected: &str,
+    twin: &dyn Solution,
+) -> Result<Option<Box<Failure>>, Stop> {
+    let attempt = twin.attempt(task)?;
+    if attempt.end == End::Answered && attempt.output == expected.as_bytes() {
+        return Ok(None);
+    }
+    let failure = judge(problem, task, Some(expected), &attempt)?.failure();
+    Ok(failure.or_else(|| {
+        let why = "only the white space differs".to_owned();
+        (problem.checker().holds_twins_to_the_byte())
+            .then(|| Failure::new(why, Some(expected), &attempt))
+    }))
+}
+
+/// How the first solver that parts from the reference does so.
+#[derive(Clone, Debug)]
+pub(crate) struct Disagreement {
+    solver: String,
+    pub(crate) failure: Box<Failure>,
 }
 
 impl Disagreement {
-    pub(super) fn is_like(&self, other: &Self) -> bool {
-        self.solver == other.solver && discriminant(&self.way) == discriminant(&other.way)
+    fn new(solver: &dyn Solution, failure: Box<Failure>) -> Self {
+        Self { solver: solver.name().to_owned(), failure }
     }
 
-    /// The reference's answer and the other solver's, if both gave one.
-    pub(crate) fn answers(&self) -> Option<(&str, &str)> {
-        match &self.way {
-            Way::Differs { expected, actual, .. } => Some((expected, actual)),
-            _ => None,
-        }
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        self.solver == other.solver && self.failure.ends_like(&other.failure.end)
     }
 }
 
-impl std::fmt::Display for Disagreement {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let solver = self.solver;
-        match &self.way {
-            Way::Differs { why, .. } => {
+impl fmt::Display for Disagreement {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (solver, Failure { end, why, expected, .. }) = (&self.solver, &*self.failure);
+        match end {
+            End::Answered if expected.is_some() => {
                 write!(out, "solver `{solver}` disagrees with the reference: {why}")
             }
-            Way::Accepts(why) => {
+            End::Answered => {
                 write!(out, "solver `{solver}` accepts an input that the reference rejects: {why}")
             }
-            Way::Rejects => {
+            End::Rejected => {
                 write!(out, "solver `{solver}` rejects an input that the reference accepts")
             }
-            Way::Panics(panic) => panic.fmt(out),
+            _ if self.failure.is_panic() => out.write_str(why),
+            _ => write!(out, "solver `{solver}` fails: {why}"),
         }
     }
 }

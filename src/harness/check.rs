@@ -6,9 +6,10 @@ use super::monitor::Unattended;
 use super::plan::{Origin, Plan};
 use super::search::Search;
 use super::shrink::{BUDGET, Shrunk};
+use super::trial::Trial;
 use super::{Monitor, all_cores};
 use crate::input::Mode;
-use crate::problem::{Error, Handle, Size};
+use crate::problem::{Handle, Instance, Size, Stop};
 
 /// The seed of a run that must repeat, unless another is given.
 pub(crate) const FIXED_SEED: u64 = 1;
@@ -20,7 +21,7 @@ pub(crate) const FIXED_SEED: u64 = 1;
 /// With a shrunk input if they disagree, and with the seed if a shape breaks the problem's limits.
 #[track_caller]
 pub fn assert_twins_agree(problem: Handle) {
-    let outcome = problem.check_names().and_then(|()| {
+    let outcome = problem.check_names().map_err(Stop::from).and_then(|()| {
         let plan = Plan::new(problem, FIXED_SEED, Size::Max)?.brief();
         check_plan(problem, &plan, &Unattended)
     });
@@ -29,7 +30,7 @@ pub fn assert_twins_agree(problem: Handle) {
         Ok(Some((origin, Shrunk { input, failure, .. }))) => {
             panic!("{}: {failure}\nfound in {origin}, and shrunk to:\n{input}", problem.id())
         }
-        Err(slip) => panic!("{}: {slip}", problem.id()),
+        Err(stop) => panic!("{}: {stop}", problem.id()),
     }
 }
 
@@ -38,15 +39,17 @@ pub(crate) fn check_plan(
     problem: Handle,
     plan: &Plan,
     monitor: &dyn Monitor,
-) -> Result<Option<(Origin, Shrunk<Disagreement>)>, Error> {
+) -> Result<Option<(Origin, Shrunk<Disagreement>)>, Stop> {
     let search = Search::new(plan.len());
     let found = search.first(all_cores(), |index| {
-        let trial = plan.origin(index).trial(problem);
+        let trial = Trial::new(problem, plan.origin(index));
         monitor.advanced(plan.len());
         if monitor.is_interrupted() {
             search.stop();
         }
-        trial.map(|trial| Some(Shrunk::as_found(trial.input, trial.agreement.err()?))).transpose()
+        trial
+            .map(|trial| Some(Shrunk::as_found(trial.instance.input, trial.agreement.err()?)))
+            .transpose()
     });
     let Some((index, found)) = found else { return Ok(None) };
     Ok(Some((plan.origin(index), shrink(problem, found?, monitor)?)))
@@ -57,14 +60,14 @@ pub(crate) fn check_input(
     problem: Handle,
     input: &[u8],
     monitor: &dyn Monitor,
-) -> Result<Option<Shrunk<Disagreement>>, Error> {
+) -> Result<Option<Shrunk<Disagreement>>, Stop> {
     let Err(disagreement) = try_twins(problem, input)? else { return Ok(None) };
-    if let Ok(case) = problem.0.parse(input, Mode::Respelled) {
-        let exact = case.render()?;
-        if let Err(again) = answers(problem, &case, exact.as_bytes())
+    if let Ok(case) = problem.format().parse(input, Mode::Respelled) {
+        let exact = Instance { input: case.render()?, case };
+        if let Err(again) = answers(problem, exact.task())?
             && again.is_like(&disagreement)
         {
-            return shrink(problem, Shrunk::as_found(exact, again), monitor).map(Some);
+            return shrink(problem, Shrunk::as_found(exact.input, again), monitor).map(Some);
         }
     }
     Ok(Some(Shrunk::as_found(String::from_utf8_lossy(input).into_owned(), disagreement)))
@@ -74,8 +77,8 @@ fn shrink(
     problem: Handle,
     found: Shrunk<Disagreement>,
     monitor: &dyn Monitor,
-) -> Result<Shrunk<Disagreement>, Error> {
-    found.shrink(problem, BUDGET, monitor, |case, input, first| {
-        Ok(answers(problem, case, input.as_bytes()).err().filter(|again| again.is_like(first)))
+) -> Result<Shrunk<Disagreement>, Stop> {
+    found.shrink(problem, BUDGET, monitor, |candidate, first| {
+        Ok(answers(problem, candidate.task())?.err().filter(|again| again.is_like(first)))
     })
 }

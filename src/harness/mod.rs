@@ -2,12 +2,10 @@
 
 mod agree;
 pub(crate) mod check;
-pub(crate) mod compare;
 mod fuzz;
+pub(crate) mod judge;
 mod monitor;
 pub(crate) mod plan;
-#[cfg(feature = "cli")]
-pub(crate) mod process;
 mod search;
 pub(crate) mod shrink;
 #[cfg(feature = "cli")]
@@ -15,6 +13,7 @@ pub(crate) mod stress;
 pub(crate) mod suite;
 #[cfg(test)]
 mod tests;
+mod trial;
 
 pub use agree::agree;
 pub use check::assert_twins_agree;

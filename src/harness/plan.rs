@@ -4,10 +4,7 @@
 
 use std::fmt;
 
-use super::agree::{Agreement, answers};
-use super::compare::objection;
-use crate::input::Mode;
-use crate::problem::{Case, Error, Gen, Handle, Recipe, Size};
+use crate::problem::{Error, Gen, Handle, Recipe, Size, position_of};
 
 /// How many cases of each shape a whole sweep has at a size. Small ones are cheap, and nearly shrunk.
 fn cases_per_shape(size: Size) -> usize {
@@ -33,13 +30,6 @@ pub(crate) enum Origin {
     Generated(Recipe<'static>),
 }
 
-/// A case, its exact input, and what the twins make of it.
-pub(super) struct Trial {
-    pub(super) case: Case,
-    pub(super) input: String,
-    pub(super) agreement: Agreement,
-}
-
 #[derive(Debug)]
 pub(crate) struct Plan {
     seed: u64,
@@ -63,7 +53,8 @@ impl Plan {
         if tiers.is_empty() {
             return Err(no_such_size(problem, max_size));
         }
-        let mut plan = Self { seed, len: 0, examples: problem.0.examples().len(), tiers };
+        let mut plan =
+            Self { seed, len: 0, examples: problem.generators().examples().len(), tiers };
         plan.len = plan.examples + plan.sweep_len();
         Ok(plan)
     }
@@ -128,7 +119,7 @@ pub(crate) fn complete_recipe(
         if let Some(size) = size {
             return Ok(Recipe { shape, size, seed });
         }
-        shapes = vec![shapes[Error::find("shape", shape, shapes.iter().map(|&(name, _)| name))?]];
+        shapes = vec![shapes[position_of("shape", shape, shapes.iter().map(|&(name, _)| name))?]];
     }
     let recipes: Vec<Recipe<'_>> = (shapes.iter())
         .flat_map(|&(shape, sizes)| sizes.iter().map(move |&size| Recipe { shape, size, seed }))
@@ -148,42 +139,6 @@ impl Origin {
             Self::Example(_) => None,
             Self::Generated(recipe) => Some(recipe.size),
         }
-    }
-
-    /// The case, its input and its answer, for work that needs the twins to agree.
-    pub(super) fn answered(self, problem: Handle) -> Result<(Case, String, String), Error> {
-        let Trial { case, input, agreement } = self.trial(problem)?;
-        Ok((case, input, agreement.map_err(|cause| Error::Fault(format!("in {self}, {cause}")))?))
-    }
-
-    pub(super) fn trial(self, problem: Handle) -> Result<Trial, Error> {
-        match self {
-            Self::Generated(recipe) => {
-                let (case, input) = problem.make(recipe, &[])?;
-                Ok(Trial::new(problem, case, input))
-            }
-            Self::Example(position) => example_trial(problem, position).map_err(|slip| {
-                Error::Fault(format!("{self} of `{}` is wrong: {slip}", problem.id()))
-            }),
-        }
-    }
-}
-
-fn example_trial(problem: Handle, position: usize) -> Result<Trial, Error> {
-    let example = problem.0.examples()[position];
-    let case = problem.0.parse(example.input.as_bytes(), Mode::Exact)?;
-    let trial = Trial::new(problem, case, example.input.to_owned());
-    if let Ok(answer) = &trial.agreement
-        && let Some(why) = objection(&trial.case, example.answer, answer)?
-    {
-        return Err(Error::Fault(format!("the reference does not give its answer: {why}")));
-    }
-    Ok(trial)
-}
-
-impl Trial {
-    pub(super) fn new(problem: Handle, case: Case, input: String) -> Self {
-        Self { agreement: answers(problem, &case, input.as_bytes()), case, input }
     }
 }
 

@@ -9,9 +9,9 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use super::Monitor;
-use super::compare::count_tokens;
 use crate::input::Mode;
-use crate::problem::{Case, EditId, Error, Handle, Phase};
+use crate::problem::compare::count_tokens;
+use crate::problem::{Case, EditId, Handle, Instance, Phase, Stop};
 
 /// The time that shrinking gets, beyond what slow runs add to it.
 pub(super) const BUDGET: Duration = Duration::from_secs(10);
@@ -47,18 +47,18 @@ impl<F> Shrunk<F> {
 
     /// Shrinks this exact input. `fails` gets only exact inputs, and none twice; it returns the
     /// failure if that is like the first one.
-    pub(super) fn shrink<E: From<Error>>(
+    pub(super) fn shrink(
         self,
         problem: Handle,
         budget: Duration,
         monitor: &dyn Monitor,
-        fails: impl FnMut(&Case, &str, &F) -> Result<Option<F>, E>,
-    ) -> Result<Self, E> {
+        fails: impl FnMut(&Instance, &F) -> Result<Option<F>, Stop>,
+    ) -> Result<Self, Stop> {
         monitor.shrank(self.tokens_before);
         let mut engine = Engine {
             problem,
-            edits: problem.0.edits(),
-            case: problem.0.parse(self.input.as_bytes(), Mode::Exact)?,
+            edits: problem.format().edits(),
+            case: problem.format().parse(self.input.as_bytes(), Mode::Exact)?,
             tokens: self.tokens_before,
             best: self,
             tried: HashSet::new(),
@@ -71,14 +71,17 @@ impl<F> Shrunk<F> {
         match engine.run() {
             Ok(()) => Ok(engine.best),
             Err(Halt::Early(ending)) => Ok(Self { ending, ..engine.best }),
+            Err(Halt::Failed(Stop::Interrupted)) => {
+                Ok(Self { ending: Ending::Interrupted, ..engine.best })
+            }
             Err(Halt::Failed(error)) => Err(error),
         }
     }
 }
 
-enum Halt<E> {
+enum Halt {
     Early(Ending),
-    Failed(E),
+    Failed(Stop),
 }
 
 struct Engine<'a, F, Test> {
@@ -97,11 +100,11 @@ struct Engine<'a, F, Test> {
     fails: Test,
 }
 
-impl<F, E, Test> Engine<'_, F, Test>
+impl<F, Test> Engine<'_, F, Test>
 where
-    Test: FnMut(&Case, &str, &F) -> Result<Option<F>, E>,
+    Test: FnMut(&Instance, &F) -> Result<Option<F>, Stop>,
 {
-    fn run(&mut self) -> Result<(), Halt<E>> {
+    fn run(&mut self) -> Result<(), Halt> {
         for most_pieces in [COARSE_PIECES, usize::MAX] {
             self.cut(most_pieces)?;
             for _ in 0..POLISH_ROUNDS {
@@ -119,7 +122,7 @@ where
     }
 
     /// Cuts until no cut helps. Pieces get finer only when every cut has failed on coarser ones.
-    fn cut(&mut self, most_pieces: usize) -> Result<(), Halt<E>> {
+    fn cut(&mut self, most_pieces: usize) -> Result<(), Halt> {
         let mut pieces = 1;
         loop {
             let (mut has_shrunk, mut has_finer) = (false, false);
@@ -137,7 +140,7 @@ where
         }
     }
 
-    fn polish(&mut self, most_pieces: usize) -> Result<bool, Halt<E>> {
+    fn polish(&mut self, most_pieces: usize) -> Result<bool, Halt> {
         let mut has_shrunk = false;
         for pieces in [1, most_pieces] {
             for edit in self.edits_of(Phase::Polish) {
@@ -148,7 +151,7 @@ where
     }
 
     /// Tries an edit on each of so many pieces, from the end, so that a cut moves none yet to come.
-    fn sweep(&mut self, edit: EditId, pieces: usize) -> Result<bool, Halt<E>> {
+    fn sweep(&mut self, edit: EditId, pieces: usize) -> Result<bool, Halt> {
         let mut end = self.case.edit_len(edit);
         let width = end.div_ceil(pieces);
         let mut has_shrunk = false;
@@ -160,7 +163,7 @@ where
         Ok(has_shrunk)
     }
 
-    fn attempt(&mut self, edit: EditId, range: Range<usize>) -> Result<bool, Halt<E>> {
+    fn attempt(&mut self, edit: EditId, range: Range<usize>) -> Result<bool, Halt> {
         if self.monitor.is_interrupted() {
             return Err(Halt::Early(Ending::Interrupted));
         }
@@ -179,13 +182,14 @@ where
         if !is_smaller || !self.tried.insert(self.hasher.hash_one(&input)) {
             return Ok(false);
         }
-        let Ok(case) = self.problem.0.parse(input.as_bytes(), Mode::Exact) else {
+        let Ok(case) = self.problem.format().parse(input.as_bytes(), Mode::Exact) else {
             return Ok(false);
         };
-        let failure = (self.fails)(&case, &input, &self.best.failure).map_err(Halt::Failed)?;
+        let candidate = Instance { case, input };
+        let failure = (self.fails)(&candidate, &self.best.failure).map_err(Halt::Failed)?;
         let Some(failure) = failure else { return Ok(false) };
         (self.case, self.tokens, self.best.input, self.best.failure) =
-            (case, tokens, input, failure);
+            (candidate.case, tokens, candidate.input, failure);
         self.monitor.shrank(tokens);
         Ok(true)
     }

@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 
 use super::Monitor;
-use super::compare::objection;
+use super::judge::judge;
 use super::plan::{Origin, Plan};
-use crate::problem::{Error, Handle, Recipe, Size};
+use super::trial::Trial;
+use crate::problem::{Handle, Recipe, Size, Stop};
 
 const MOST_TESTS: usize = 60;
 /// Places kept for mistakes that the chosen tests let through.
@@ -23,8 +24,8 @@ pub(crate) struct Test {
 }
 
 /// The examples, then generated tests from tiny to max. It is cut short by an interruption.
-pub(crate) fn build(problem: Handle, seed: u64, monitor: &dyn Monitor) -> Result<Vec<Test>, Error> {
-    let examples = problem.0.examples().len().min(MOST_TESTS);
+pub(crate) fn build(problem: Handle, seed: u64, monitor: &dyn Monitor) -> Result<Vec<Test>, Stop> {
+    let examples = problem.generators().examples().len().min(MOST_TESTS);
     let mut tests: Vec<Test> = (0..examples)
         .map(|at| Test::new(problem, Origin::Example(at)))
         .collect::<Result<_, _>>()?;
@@ -58,7 +59,7 @@ pub(crate) fn build(problem: Handle, seed: u64, monitor: &dyn Monitor) -> Result
 
 /// The known mistakes that pass every test.
 pub(crate) fn uncaught(problem: Handle, tests: &[Test]) -> Vec<&'static str> {
-    let mistakes = problem.0.mistakes().into_iter().map(|(name, _)| name);
+    let mistakes = problem.solutions().mistakes().into_iter().map(|mistake| mistake.name());
     mistakes.filter(|name| !tests.iter().any(|test| test.catches.contains(name))).collect()
 }
 
@@ -88,7 +89,7 @@ fn best_candidate(
     problem: Handle,
     first: Recipe<'static>,
     chosen: &[Test],
-) -> Result<Option<Test>, Error> {
+) -> Result<Option<Test>, Stop> {
     let (mut candidates, mut bytes) = (Vec::new(), 0);
     for seed in (0..MOST_CANDIDATES).map(|offset| first.seed.wrapping_add(offset)) {
         let test = Test::new(problem, Origin::Generated(Recipe { seed, ..first }))?;
@@ -113,17 +114,14 @@ fn best_candidate(
 }
 
 impl Test {
-    fn new(problem: Handle, origin: Origin) -> Result<Self, Error> {
-        let (case, input, answer) = origin.answered(problem)?;
+    fn new(problem: Handle, origin: Origin) -> Result<Self, Stop> {
+        let (instance, answer) = Trial::answered(problem, origin)?;
         let mut catches = Vec::new();
-        for (position, (name, _)) in problem.0.mistakes().into_iter().enumerate() {
-            // A mistake that panics is caught, as a program that crashes would be.
-            let is_caught = match case.mistake(position) {
-                Ok(wrong) => objection(&case, &answer, &wrong)?.is_some(),
-                Err(_) => true,
-            };
-            catches.extend(is_caught.then_some(name));
+        for mistake in problem.solutions().mistakes() {
+            let attempt = mistake.attempt(instance.task())?;
+            let failure = judge(problem, instance.task(), Some(&answer), &attempt)?.failure();
+            catches.extend(failure.map(|_| mistake.name()));
         }
-        Ok(Self { origin, input, answer, catches })
+        Ok(Self { origin, input: instance.input, answer, catches })
     }
 }

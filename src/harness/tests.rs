@@ -5,26 +5,34 @@ use std::time::Duration;
 
 use pretty_assertions::assert_eq;
 
-use super::compare::count_tokens;
 use super::monitor::Unattended;
 use super::plan::{Origin, Plan};
 use super::shrink::{Ending, Shrunk};
+use super::trial::Trial;
 use super::*;
-use crate::input::Mode;
-use crate::problem::{Case, Error, Handle, Size};
+use crate::problem::compare::count_tokens;
+use crate::problem::{Handle, Instance, Size};
 use crate::registry;
 
 const NO_HURRY: Duration = Duration::from_secs(3600);
 
-fn exposes(case: &Case, mistake: usize) -> bool {
-    case.mistake(mistake).unwrap() != case.reference().unwrap()
+fn exposes(problem: Handle, instance: &Instance, mistake: usize) -> bool {
+    let solutions = problem.solutions();
+    let [wrong, right] = [&solutions.mistakes()[mistake], &solutions.reference()]
+        .map(|solution| solution.attempt(instance.task()).unwrap().output);
+    wrong != right
+}
+
+fn instance(problem: Handle, origin: Origin) -> Instance {
+    Trial::new(problem, origin).unwrap().instance
 }
 
 fn shrunk(problem: Handle, input: String, mistake: usize, budget: Duration) -> Shrunk<()> {
     let mut tried = HashSet::new();
-    let fails = |case: &Case, input: &str, _: &()| {
+    let fails = |candidate: &Instance, _: &()| {
+        let input = &candidate.input;
         assert!(problem.validate(input.as_bytes()).is_ok() && tried.insert(input.to_owned()));
-        Ok::<_, Error>(exposes(case, mistake).then_some(()))
+        Ok(exposes(problem, candidate, mistake).then_some(()))
     };
     Shrunk::as_found(input, ()).shrink(problem, budget, &Unattended, fails).unwrap()
 }
@@ -32,12 +40,12 @@ fn shrunk(problem: Handle, input: String, mistake: usize, budget: Duration) -> S
 /// For each mistake, the first generated input of a size that exposes it, if one does.
 fn first_failures(problem: Handle, size: Size, cases: usize) -> Vec<Option<String>> {
     let plan = Plan::new(problem, 1, size).unwrap();
-    let mut found = vec![None; problem.0.mistakes().len()];
+    let mut found = vec![None; problem.solutions().mistakes().len()];
     let origins = (0..plan.len()).map(|index| plan.origin(index));
     for origin in origins.filter(|origin| origin.size() == Some(size)).take(cases) {
-        let trial = origin.trial(problem).unwrap();
+        let trial = instance(problem, origin);
         for (mistake, found) in found.iter_mut().enumerate() {
-            if found.is_none() && exposes(&trial.case, mistake) {
+            if found.is_none() && exposes(problem, &trial, mistake) {
                 *found = Some(trial.input.clone());
             }
         }
@@ -53,7 +61,7 @@ fn minima(size: Size, cases: usize) -> String {
             let Some(input) = input else { continue };
             let Shrunk { input, ending, .. } = shrunk(problem, input, mistake, NO_HURRY);
             assert_eq!(ending, Ending::Finished);
-            let (id, name) = (problem.id(), problem.0.mistakes()[mistake].0);
+            let (id, name) = (problem.id(), problem.solutions().mistakes()[mistake].name());
             lines +=
                 &format!("{id} {name} {}: {}\n", count_tokens(&input), input.replace('\n', "/"));
         }
@@ -73,12 +81,12 @@ fn small_failures_shrink_to_their_pinned_minima() {
 fn the_default_stream_exposes_every_mistake_by_max_size() {
     for &problem in registry() {
         let plan = Plan::new(problem, 2, Size::Max).unwrap();
-        let mut hidden: Vec<usize> = (0..problem.0.mistakes().len()).collect();
+        let mut hidden: Vec<usize> = (0..problem.solutions().mistakes().len()).collect();
         assert!(hidden.len() >= 10);
         for index in 0..plan.len() {
             if !hidden.is_empty() {
-                let trial = plan.origin(index).trial(problem).unwrap();
-                hidden.retain(|&mistake| !exposes(&trial.case, mistake));
+                let trial = instance(problem, plan.origin(index));
+                hidden.retain(|&mistake| !exposes(problem, &trial, mistake));
             }
         }
         assert_eq!(hidden, [0_usize; 0], "{}", problem.id());
@@ -90,11 +98,12 @@ fn the_default_stream_exposes_every_mistake_by_max_size() {
 fn mistakes_are_wrong_as_often_as_pinned() {
     let wrong_counts = |problem: &Handle| {
         let plan = Plan::new(*problem, 1, Size::Medium).unwrap().with_len(200);
-        let cases: Vec<Case> =
-            (0..plan.len()).map(|at| plan.origin(at).trial(*problem).unwrap().case).collect();
-        let count =
-            |mistake| cases.iter().filter(|case| exposes(case, mistake)).count().to_string();
-        (0..problem.0.mistakes().len()).map(count).collect::<Vec<_>>().join(" ")
+        let cases: Vec<Instance> =
+            (0..plan.len()).map(|at| instance(*problem, plan.origin(at))).collect();
+        let count = |mistake| {
+            cases.iter().filter(|case| exposes(*problem, case, mistake)).count().to_string()
+        };
+        (0..problem.solutions().mistakes().len()).map(count).collect::<Vec<_>>().join(" ")
     };
     assert_eq!(
         registry().iter().map(wrong_counts).collect::<Vec<_>>(),
@@ -109,8 +118,9 @@ fn mistakes_are_wrong_as_often_as_pinned() {
 #[test]
 fn with_no_time_the_first_input_is_the_best() {
     let hiring = registry()[0];
-    let input = hiring.0.examples()[0].input.to_owned();
-    assert!(exposes(&hiring.0.parse(input.as_bytes(), Mode::Exact).unwrap(), 0));
+    let example = instance(hiring, Origin::Example(0));
+    assert!(exposes(hiring, &example, 0));
+    let input = example.input;
     let result = shrunk(hiring, input.clone(), 0, Duration::ZERO);
     assert_eq!((result.ending, result.input), (Ending::OutOfTime, input));
 }

@@ -19,20 +19,18 @@ pub enum Error {
     Fault(String),
 }
 
-impl Error {
-    /// The position of `name` among the `known` names of its `kind`.
-    pub(crate) fn find<'a>(
-        kind: &str,
-        name: &str,
-        known: impl IntoIterator<Item = &'a str>,
-    ) -> Result<usize, Self> {
-        let known: Vec<&str> = known.into_iter().collect();
-        known.iter().position(|&other| other == name).ok_or_else(|| {
-            let name = crate::input::quoted(name);
-            Self::UnknownName(match known.as_slice() {
-                [] => format!("unknown {kind} {name}; there are none"),
-                _ => format!("unknown {kind} {name}; choose from {}", known.join(", ")),
-            })
+/// The position of `name` among the `known` names of its `kind`.
+pub(crate) fn position_of<'a>(
+    kind: &str,
+    name: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Result<usize, Error> {
+    let known: Vec<&str> = known.into_iter().collect();
+    known.iter().position(|&other| other == name).ok_or_else(|| {
+        let name = crate::input::quoted(name);
+        Error::UnknownName(match known.as_slice() {
+            [] => format!("unknown {kind} {name}; there are none"),
+            _ => format!("unknown {kind} {name}; choose from {}", known.join(", ")),
         })
-    }
+    })
 }

@@ -2,9 +2,14 @@
 
 use std::fmt;
 use std::marker::PhantomData;
+use std::sync::Arc;
 
-use super::erased::{AnyProblem, Typed};
-use super::{Case, Error, Gen, Problem, Size};
+use super::error::position_of;
+use super::typed::Typed;
+use super::{
+    AnyProblem, Checker, End, Error, Format, Gen, Generators, Instance, Problem, Size, Solution,
+    Solutions, Stop, Task,
+};
 use crate::input::{Mode, quoted};
 
 /// The name of the naive solver.
@@ -25,7 +30,7 @@ pub(crate) const BEST: &str = "optimized";
 /// # Ok::<(), twincheck::Error>(())
 /// ```
 #[derive(Clone, Copy)]
-pub struct Handle(pub(crate) &'static dyn AnyProblem);
+pub struct Handle(&'static dyn AnyProblem);
 
 /// What makes one generated case. It displays as the arguments of `gen`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,83 +51,114 @@ impl Handle {
         self.0.id()
     }
 
+    pub(crate) fn statement(self) -> &'static str {
+        self.0.statement()
+    }
+
+    pub(crate) fn format(self) -> &'static dyn Format {
+        self.0.format()
+    }
+
+    pub(crate) fn generators(self) -> &'static dyn Generators {
+        self.0.generators()
+    }
+
+    pub(crate) fn solutions(self) -> &'static dyn Solutions {
+        self.0.solutions()
+    }
+
+    pub(crate) fn checker(self) -> &'static dyn Checker {
+        self.0.checker()
+    }
+
     /// `reference`, then the optimized solvers that this CPU can run, best first.
     pub fn solvers(self) -> Vec<&'static str> {
-        [vec![REFERENCE], self.0.optimized()].concat()
+        let optimized = self.solutions().optimized().into_iter().map(|solver| solver.name());
+        [REFERENCE].into_iter().chain(optimized).collect()
     }
 
     /// Each shape's name, and the sizes that it comes in.
     pub fn shapes(self) -> Vec<(&'static str, &'static [Size])> {
-        self.0.shapes().iter().map(|shape| (shape.name, shape.sizes)).collect()
+        self.generators().shapes().iter().map(|shape| (shape.name, shape.sizes)).collect()
     }
 
     /// Solves ordinary input with one of [`solvers`](Self::solvers), or `optimized` for the best.
     pub fn solve(self, solver: &str, input: &[u8]) -> Result<String, Error> {
-        let Some(position) = self.find_solver(solver)? else {
-            return self.0.parse(input, Mode::Ordinary)?.reference();
-        };
-        if let Some(answer) = self.0.run(position, input)? {
-            return Ok(answer);
-        }
-        // An optimized solver only rejects; the reference's parser says why.
-        self.0.parse(input, Mode::Ordinary)?;
-        Err(Error::Fault(format!("solver `{solver}` rejects an input that the reference accepts")))
+        Ok(self.answer(&*self.find_solver(solver)?, input)?)
     }
 
-    /// A solver's position among the optimized ones, or `None` for the reference.
-    pub(crate) fn find_solver(self, name: &str) -> Result<Option<usize>, Error> {
-        let mut names = self.0.optimized();
-        let count = names.len();
-        names.extend([REFERENCE, BEST]);
+    /// A solution's answer to ordinary input.
+    pub(crate) fn answer(self, solution: &dyn Solution, input: &[u8]) -> Result<String, Stop> {
+        let attempt = solution.attempt(Task::new(input))?;
+        let fault = match &attempt.end {
+            End::Answered => return Ok(attempt.into_text()),
+            End::Rejected => {
+                // A solution only rejects; the parser says why.
+                self.format().parse(input, Mode::Ordinary)?;
+                format!("solver `{}` rejects an input that the reference accepts", solution.name())
+            }
+            end => end.complaint().unwrap_or_default(),
+        };
+        Err(Error::Fault(fault).into())
+    }
+
+    pub(crate) fn find_solver(self, name: &str) -> Result<Arc<dyn Solution>, Error> {
+        let mut solvers = self.solutions().optimized();
+        solvers.push(self.solutions().reference());
         // With no optimized solver at all, the best is the reference.
-        let position = if name == BEST { 0 } else { Error::find("solver", name, names)? };
-        Ok((position < count).then_some(position))
+        let names = solvers.iter().map(|solver| solver.name()).chain([BEST]);
+        let position = if name == BEST { 0 } else { position_of("solver", name, names)? };
+        Ok(solvers.swap_remove(position))
+    }
+
+    pub(crate) fn find_mistake(self, name: &str) -> Result<Arc<dyn Solution>, Error> {
+        let mut mistakes = self.solutions().mistakes();
+        let position = position_of("mistake", name, mistakes.iter().map(|it| it.name()))?;
+        Ok(mistakes.swap_remove(position))
     }
 
     /// Checks that `input` is exact: the statement's layout and limits, to the letter.
     pub fn validate(self, input: &[u8]) -> Result<(), Error> {
-        self.0.parse(input, Mode::Exact).map(drop)
+        self.format().parse(input, Mode::Exact).map(drop)
     }
 
     /// One exact input of a shape, at one of its sizes.
     pub fn generate(self, shape: &str, size: Size, seed: u64) -> Result<String, Error> {
-        self.make(Recipe { shape, size, seed }, &[]).map(|(_, input)| input)
+        Ok(self.make(Recipe { shape, size, seed }, &[])?.input)
     }
 
-    /// A recipe's case and its input, checked against the parser. `chosen` are a fuzzer's draws.
-    pub(crate) fn make(self, recipe: Recipe<'_>, chosen: &[u8]) -> Result<(Case, String), Error> {
-        let shapes = self.0.shapes();
-        let shape = Error::find("shape", recipe.shape, shapes.iter().map(|shape| shape.name))?;
+    /// A recipe's case and its exact input. `chosen` are a fuzzer's draws.
+    pub(crate) fn make(self, recipe: Recipe<'_>, chosen: &[u8]) -> Result<Instance, Stop> {
+        let shapes = self.generators().shapes();
+        let shape = position_of("shape", recipe.shape, shapes.iter().map(|shape| shape.name))?;
         let kind = format!("size for shape `{}`:", recipe.shape);
-        Error::find(&kind, recipe.size.name(), shapes[shape].sizes.iter().map(|size| size.name()))?;
+        position_of(&kind, recipe.size.name(), shapes[shape].sizes.iter().map(|size| size.name()))?;
 
-        let make = || {
-            let case = self.0.draw(shape, &mut Gen::new(recipe.size, recipe.seed, chosen))?;
-            let input = case.render()?;
-            case.confirm(&input)?;
-            Ok((case, input))
-        };
-        make().map_err(|error| {
-            let slip = match error {
-                Error::Input(error) => format!("the generated input is not exact: {error}"),
-                other => other.to_string(),
+        let mut g = Gen::new(recipe.size, recipe.seed, chosen);
+        self.generators().draw(shape, &mut g).map_err(|stop| {
+            let cause = match stop {
+                Stop::Failed(Error::Input(error)) => {
+                    format!("the generated input is not exact: {error}")
+                }
+                Stop::Failed(other) => other.to_string(),
+                other => return other,
             };
-            Error::Fault(format!("`gen {} {recipe}` fails: {slip}", self.id()))
+            Error::Fault(format!("`gen {} {recipe}` fails: {cause}", self.id())).into()
         })
     }
 
     /// Checks that every name can be typed, makes a file name, and means one thing.
     pub(crate) fn check_names(self) -> Result<(), Error> {
-        let shapes: Vec<_> = self.0.shapes().iter().map(|shape| shape.name).collect();
+        let shapes: Vec<_> = self.shapes().iter().map(|&(name, _)| name).collect();
         if shapes.is_empty() {
             return Err(Error::Fault(format!("problem `{}` has no shapes", self.id())));
         }
-        let mistakes: Vec<_> = self.0.mistakes().iter().map(|&(name, _)| name).collect();
+        let mistakes: Vec<_> = self.solutions().mistakes().iter().map(|it| it.name()).collect();
         let solvers: Vec<_> = self.solvers().into_iter().filter(|&name| name != BEST).collect();
         Self::check_unique("shape name", &shapes)?;
         Self::check_unique("solver name", &solvers)?;
         Self::check_unique("mistake name", &mistakes)?;
-        if self.0.optimized().iter().skip(1).any(|&name| name == BEST) {
+        if self.solvers().iter().skip(2).any(|&name| name == BEST) {
             return Err(Error::Fault(format!("only the first solver may be named `{BEST}`")));
         }
         Ok(())
@@ -131,14 +167,14 @@ impl Handle {
     pub(crate) fn check_unique(kind: &str, names: &[&str]) -> Result<(), Error> {
         let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
         for (position, name) in names.iter().enumerate() {
-            let slip = if name.is_empty() || name.starts_with('-') || !name.chars().all(is_plain) {
+            let fault = if name.is_empty() || name.starts_with('-') || !name.chars().all(is_plain) {
                 "is not a word of letters, digits, `-` and `_`"
             } else if names[..position].contains(name) {
                 "is used twice"
             } else {
                 continue;
             };
-            return Err(Error::Fault(format!("the {kind} {} {slip}", quoted(name))));
+            return Err(Error::Fault(format!("the {kind} {} {fault}", quoted(name))));
         }
         Ok(())
     }

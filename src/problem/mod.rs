@@ -1,28 +1,37 @@
 //! What a problem is: the trait that its author writes, and the handle that all else uses.
 
+mod attempt;
+pub(crate) mod compare;
 mod edits;
-mod erased;
 mod error;
 mod guard;
 mod handle;
+mod parts;
 mod random;
 mod shape;
 mod solver;
+mod stop;
+mod typed;
 mod words;
 
 use std::fmt::Debug;
 
+pub(crate) use attempt::{Attempt, Crash, CrashKind, End, Limit, Task};
 pub use edits::Edits;
 pub(crate) use edits::{EditId, Phase};
-pub(crate) use erased::Case;
 pub use error::Error;
+pub(crate) use error::position_of;
 #[cfg(feature = "cli")]
 pub(crate) use guard::silence_caught_panics;
 pub use handle::Handle;
 pub(crate) use handle::{BEST, REFERENCE, Recipe};
+pub(crate) use parts::{
+    AnyCase, AnyProblem, Case, Checker, Format, Generators, Instance, Sample, Solution, Solutions,
+};
 pub use random::Gen;
 pub use shape::{Shape, Size};
 pub use solver::{Mistake, Solver};
+pub(crate) use stop::Stop;
 pub(crate) use words::Words;
 
 use crate::input::{InputError, Reader};

@@ -29,7 +29,7 @@ fn exact_input_is_solved_with_no_tidying() {
 }
 
 fn explanation(problem: usize, input: &str) -> Vec<String> {
-    let case = registry()[problem].0.parse(input.as_bytes(), Mode::Exact).unwrap();
+    let case = registry()[problem].format().parse(input.as_bytes(), Mode::Exact).unwrap();
     case.explain().unwrap().unwrap().lines().map(String::from).collect()
 }
 

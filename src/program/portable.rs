@@ -11,7 +11,7 @@ use super::{
 
 const TICK: Duration = Duration::from_millis(1);
 
-pub(super) fn run(command: &mut Command, limits: &Limits<'_>) -> Result<Run, RunError> {
+pub(super) fn run(command: &mut Command, limits: &Limits) -> Result<Run, RunError> {
     let (stdout, stderr) = (nameless_file()?, nameless_file()?);
     command.stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
     let mut child = command.spawn().map_err(|cause| StartError::new(command, cause))?;
@@ -24,7 +24,7 @@ pub(super) fn run(command: &mut Command, limits: &Limits<'_>) -> Result<Run, Run
     Ok(Run { end: end?, stdout: read(stdout, 0)?, stderr_tail: read(stderr, tail_start)?, time })
 }
 
-fn watch(child: &mut Child, stdout: &File, limits: &Limits<'_>) -> io::Result<End> {
+fn watch(child: &mut Child, stdout: &File, limits: &Limits) -> io::Result<End> {
     loop {
         let status = child.try_wait()?;
         let written = usize::try_from(stdout.metadata()?.len()).unwrap_or(usize::MAX);

@@ -3,6 +3,7 @@
 //! Its standard input is a file with no name, as on most judges. So the program may read all of it,
 //! none of it, or map it, and nothing is left behind.
 
+pub(crate) mod interrupt;
 #[cfg(not(unix))]
 mod portable;
 mod start_error;
@@ -21,18 +22,16 @@ pub(crate) use start_error::StartError;
 #[cfg(unix)]
 use unix as system;
 
-use super::Monitor;
-
 /// More standard output than this is a verdict of its own.
 pub(crate) const MAX_OUTPUT_BYTES: usize = 64 << 20;
 /// How much of the end of standard error is kept.
 const STDERR_TAIL_BYTES: usize = 4 << 10;
 
 /// A program and its arguments, which pass through no shell.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Program<'a> {
-    pub(crate) path: &'a OsString,
-    pub(crate) arguments: &'a [OsString],
+#[derive(Clone, Debug)]
+pub(crate) struct Program {
+    pub(crate) path: OsString,
+    pub(crate) arguments: Vec<OsString>,
 }
 
 #[derive(Debug)]
@@ -61,17 +60,16 @@ pub(crate) enum RunError {
 }
 
 /// When a run must be ended.
-struct Limits<'a> {
+struct Limits {
     start: Instant,
     timeout: Duration,
-    monitor: &'a dyn Monitor,
 }
 
-impl Limits<'_> {
+impl Limits {
     fn reached(&self, output_bytes: usize) -> Option<End> {
         if output_bytes > MAX_OUTPUT_BYTES {
             Some(End::OutputLimit)
-        } else if self.monitor.is_interrupted() {
+        } else if interrupt::is_requested() {
             Some(End::Interrupted)
         } else {
             (self.start.elapsed() >= self.timeout).then_some(End::TimeLimit)
@@ -79,22 +77,17 @@ impl Limits<'_> {
     }
 }
 
-impl Program<'_> {
+impl Program {
     /// Runs the program to its end or to a limit. Nothing that it started is left running.
-    pub(crate) fn run(
-        self,
-        input: &str,
-        timeout: Duration,
-        monitor: &dyn Monitor,
-    ) -> Result<Run, RunError> {
+    pub(crate) fn run(&self, input: &[u8], timeout: Duration) -> Result<Run, RunError> {
         let mut stdin = nameless_file()?;
-        stdin.write_all(input.as_bytes())?;
+        stdin.write_all(input)?;
         stdin.rewind()?;
-        let mut command = Command::new(self.path);
-        command.args(self.arguments).stdin(stdin);
-        let run = system::run(&mut command, &Limits { start: Instant::now(), timeout, monitor })?;
+        let mut command = Command::new(&self.path);
+        command.args(&self.arguments).stdin(stdin);
+        let run = system::run(&mut command, &Limits { start: Instant::now(), timeout })?;
         // Ctrl-C may have reached the program too, and that is no fault of its own.
-        Ok(if monitor.is_interrupted() { Run { end: End::Interrupted, ..run } } else { run })
+        Ok(if interrupt::is_requested() { Run { end: End::Interrupted, ..run } } else { run })
     }
 }
 

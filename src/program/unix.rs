@@ -24,7 +24,7 @@ const READ_BYTES: usize = 64 << 10;
 /// The most that a program can make a pipe hold.
 const MOST_PIPE_BYTES: usize = 1 << 20;
 
-pub(super) fn run(command: &mut Command, limits: &Limits<'_>) -> Result<Run, RunError> {
+pub(super) fn run(command: &mut Command, limits: &Limits) -> Result<Run, RunError> {
     command.stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
     let mut child = command.spawn().map_err(|cause| StartError::new(command, cause))?;
     let mut pipes = Pipes::of(&mut child);
@@ -55,7 +55,7 @@ pub(super) fn run(command: &mut Command, limits: &Limits<'_>) -> Result<Run, Run
 }
 
 /// Reads output until the child exits, or until a limit, which it returns.
-fn watch(pid: Pid, pipes: &mut Pipes, limits: &Limits<'_>) -> io::Result<Option<End>> {
+fn watch(pid: Pid, pipes: &mut Pipes, limits: &Limits) -> io::Result<Option<End>> {
     let exit = exit_notice(pid);
     let tick = if exit.is_some() { TICK } else { SHORT_TICK };
     let without_reaping = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;

@@ -1,0 +1,91 @@
+//! What a solution is asked, and what it did.
+
+use std::time::Duration;
+
+use super::Case;
+
+/// One input for a solution.
+#[derive(Clone, Copy)]
+pub(crate) struct Task<'a> {
+    pub(crate) input: &'a [u8],
+    /// The input, where it has been parsed already.
+    pub(crate) case: Option<&'a Case>,
+    /// A time limit in place of the solution's own.
+    pub(crate) patience: Option<Duration>,
+}
+
+impl<'a> Task<'a> {
+    pub(crate) fn new(input: &'a [u8]) -> Self {
+        Self { input, case: None, patience: None }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Attempt {
+    pub(crate) end: End,
+    pub(crate) output: Vec<u8>,
+    pub(crate) stderr: String,
+    /// By the wall clock. Zero for a solution in this process.
+    pub(crate) time: Duration,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum End {
+    Answered,
+    /// The solution holds that the input is outside the statement.
+    Rejected,
+    Crashed(Crash),
+    Over(Limit),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Crash {
+    pub(crate) kind: CrashKind,
+    /// A sentence for the report.
+    pub(crate) why: String,
+    /// What two crashes share when they are the same bug.
+    pub(crate) signature: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CrashKind {
+    /// Of a solution in this process. The sentence names it.
+    Panic,
+    /// A signal, or an exit code other than 0.
+    Exit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Limit {
+    Time(Duration),
+    /// In bytes.
+    Output(usize),
+}
+
+impl Attempt {
+    /// An attempt that says nothing but how it ended.
+    pub(crate) fn ended(end: End) -> Self {
+        Self { end, output: Vec::new(), stderr: String::new(), time: Duration::ZERO }
+    }
+
+    /// The output, with U+FFFD for bytes that are not UTF-8.
+    pub(crate) fn into_text(self) -> String {
+        String::from_utf8(self.output)
+            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+    }
+}
+
+impl End {
+    /// Why there is no answer, if there is none.
+    pub(crate) fn complaint(&self) -> Option<String> {
+        Some(match self {
+            Self::Answered => return None,
+            Self::Rejected => "it rejects the input".to_owned(),
+            Self::Crashed(crash) => crash.why.clone(),
+            Self::Over(Limit::Time(limit)) => {
+                format!("still running after {} s", limit.as_millis() as f64 / 1e3)
+            }
+            Self::Over(Limit::Output(bytes)) => format!("more than {} MiB of output", bytes >> 20),
+        })
+    }
+}

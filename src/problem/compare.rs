@@ -1,0 +1,155 @@
+//! Two answers, token by token.
+
+use crate::input::quoted;
+
+/// When two tokens count as the same.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Comparison {
+    pub(crate) ignores_case: bool,
+    /// A number passes within either error.
+    pub(crate) absolute_error: Option<f64>,
+    pub(crate) relative_error: Option<f64>,
+}
+
+/// The first token at which two answers part.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Difference<'a> {
+    /// From 1.
+    number: usize,
+    pub(crate) expected: Token<'a>,
+    pub(crate) actual: Token<'a>,
+}
+
+/// A token and where it starts. It is empty at the end of its text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Token<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) offset: usize,
+}
+
+impl<'a> Token<'a> {
+    fn next_in(self, whole: &'a str) -> Self {
+        let end = self.offset + self.text.len();
+        let rest = whole[end..].trim_ascii_start();
+        match rest.split_ascii_whitespace().next() {
+            Some(text) => Self { text, offset: whole.len() - rest.len() },
+            None => Self { text: "", offset: end },
+        }
+    }
+
+    fn describe(self) -> String {
+        if self.text.is_empty() { "the end of the output".to_owned() } else { quoted(self.text) }
+    }
+}
+
+impl Difference<'_> {
+    fn describe(&self) -> String {
+        let (expected, actual) = (self.expected.describe(), self.actual.describe());
+        format!("token {}: expected {expected}, found {actual}", self.number)
+    }
+}
+
+impl Comparison {
+    pub(crate) const EXACT: Self =
+        Self { ignores_case: false, absolute_error: None, relative_error: None };
+
+    /// Why `actual` is not the `expected` answer, if it is not.
+    pub(crate) fn objection(self, expected: &str, actual: &str) -> Option<String> {
+        self.first_difference(expected, actual).map(|difference| difference.describe())
+    }
+
+    pub(crate) fn first_difference<'a>(
+        self,
+        expected: &'a str,
+        actual: &'a str,
+    ) -> Option<Difference<'a>> {
+        let mut at = Difference { number: 0, expected: Token::default(), actual: Token::default() };
+        loop {
+            at.number += 1;
+            at.expected = at.expected.next_in(expected);
+            at.actual = at.actual.next_in(actual);
+            if !self.matches(at.expected.text, at.actual.text) {
+                return Some(at);
+            }
+            if at.expected.text.is_empty() {
+                return None;
+            }
+        }
+    }
+
+    fn matches(self, expected: &str, actual: &str) -> bool {
+        if (self.absolute_error.is_some() || self.relative_error.is_some())
+            && let (Ok(right), Ok(found)) = (expected.parse::<f64>(), actual.parse::<f64>())
+            // An integer of hundreds of digits parses as infinite, and is compared as text.
+            && !(right.is_infinite() && expected.ends_with(|last: char| last.is_ascii_digit()))
+        {
+            let allowed = (self.absolute_error.unwrap_or(0.0))
+                .max(self.relative_error.unwrap_or(0.0) * right.abs());
+            // Parsing rounds, which must not fail an answer that is exactly at the limit.
+            let rounding = f64::EPSILON * right.abs().max(allowed);
+            return right.is_finite() && (found - right).abs() <= allowed + rounding;
+        }
+        expected == actual || (self.ignores_case && expected.eq_ignore_ascii_case(actual))
+    }
+}
+
+pub(crate) fn count_tokens(text: &str) -> usize {
+    text.split_ascii_whitespace().count()
+}
+
+#[cfg(test)]
+mod tests {
+    use pretty_assertions::assert_eq;
+
+    use super::*;
+
+    fn described(expected: &str, actual: &str) -> Option<String> {
+        Comparison::EXACT.objection(expected, actual)
+    }
+
+    #[test]
+    fn white_space_is_no_difference() {
+        assert_eq!(described("a b\nc\n", " a\tb \r\n\r\nc"), None);
+        assert_eq!(described("", "\n"), None);
+    }
+
+    #[test]
+    fn case_extra_and_missing_tokens_are_differences() {
+        assert_eq!(described("a b\n", "a B\n").unwrap(), "token 2: expected `b`, found `B`");
+        assert_eq!(described("a b\n", "ab\n").unwrap(), "token 1: expected `a`, found `ab`");
+        assert_eq!(
+            described("a\n", "a b\n").unwrap(),
+            "token 2: expected the end of the output, found `b`"
+        );
+        assert_eq!(
+            described("a\n", "").unwrap(),
+            "token 1: expected `a`, found the end of the output"
+        );
+    }
+
+    #[test]
+    fn a_number_passes_within_either_error_and_nan_never_does() {
+        let within = Comparison {
+            ignores_case: true,
+            absolute_error: Some(1e-3),
+            relative_error: Some(1e-3),
+        };
+        for (expected, actual) in
+            [("0.5", "0.501"), ("2000", "2.002e3"), ("0", "-0.0"), ("No", "NO")]
+        {
+            assert_eq!(within.objection(expected, actual), None);
+        }
+        for (expected, actual) in
+            [("0.5", "0.5011"), ("2000", "2003"), ("1", "nan"), ("nan", "nan"), ("inf", "inf")]
+        {
+            assert!(within.objection(expected, actual).is_some(), "{expected} {actual}");
+        }
+    }
+
+    #[test]
+    fn a_missing_token_is_placed_after_the_last_one() {
+        let difference = Comparison::EXACT.first_difference("ab  cd\n", " ab\n\n").unwrap();
+        assert_eq!(difference.expected, Token { text: "cd", offset: 4 });
+        assert_eq!(difference.actual, Token { text: "", offset: 3 });
+    }
+}

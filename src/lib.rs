@@ -24,6 +24,7 @@
 
 #[cfg(feature = "cli")]
 mod cli;
+mod format;
 mod harness;
 mod input;
 #[cfg(feature = "cli")]
@@ -36,6 +37,7 @@ mod scan;
 
 #[cfg(feature = "cli")]
 pub use cli::run_cli;
+pub use format::fuzz_description;
 pub use harness::{agree, assert_twins_agree, fuzz_bytes, fuzz_cases};
 pub use input::{Distinct, InputError, Line, Reader, WordField};
 pub use problem::{Edits, Error, Example, Gen, Handle, Mistake, Problem, Shape, Size, Solver};

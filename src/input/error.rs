@@ -35,6 +35,12 @@ impl InputError {
         Self { line, column: before.chars().count() + 1, message, excerpt }
     }
 
+    /// An error at byte `offset` of a whole text.
+    pub(crate) fn within(text: &str, offset: usize, message: String) -> Self {
+        let (before, after) = text.split_at(offset);
+        Self::after(before, after.split(['\n', '\r']).next().unwrap_or_default(), message)
+    }
+
     /// An error just after `text`, which is all the input that could be read.
     pub(super) fn after(text: &str, found: &str, message: String) -> Self {
         let start = text.rfind(['\n', '\r']).map_or(0, |end| end + 1);

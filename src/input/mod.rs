@@ -9,9 +9,10 @@ mod word_field;
 
 pub(crate) use decode::{MAX_INPUT_BYTES, decode};
 pub use error::InputError;
+pub(crate) use line::SPACES;
 pub use line::{Distinct, Line};
 pub use reader::Reader;
-pub(crate) use reader::read;
+pub(crate) use reader::{read, untidy_spot, with_text};
 pub(crate) use visible::{counted, cut, quoted, visible};
 pub use word_field::WordField;
 

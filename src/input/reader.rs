@@ -73,6 +73,15 @@ pub(crate) fn read<T>(
     mode: Mode,
     parse: impl Fn(&mut Reader<'_>) -> Result<T, InputError>,
 ) -> Result<T, InputError> {
+    with_text(bytes, mode, |text| read_text(text, mode, parse))
+}
+
+/// Decodes `bytes`, and runs `job` on their text.
+pub(crate) fn with_text<T>(
+    bytes: &[u8],
+    mode: Mode,
+    job: impl FnOnce(&str) -> Result<T, InputError>,
+) -> Result<T, InputError> {
     let decoded = decode(bytes).map_err(|cause| match cause {
         Undecodable::TooLarge => {
             let limit = MAX_INPUT_BYTES >> 20;
@@ -87,7 +96,14 @@ pub(crate) fn read<T>(
         let message = "expected ASCII, found a byte order mark (BOM)".to_owned();
         return Err(InputError::after("", "", message).hint("save the file as UTF-8 without one"));
     }
+    job(text)
+}
 
+fn read_text<T>(
+    text: &str,
+    mode: Mode,
+    parse: impl Fn(&mut Reader<'_>) -> Result<T, InputError>,
+) -> Result<T, InputError> {
     let mut reader = Reader::new(text, mode, None);
     let error = match parse(&mut reader).and_then(|case| reader.finish().map(|()| case)) {
         Ok(case) => return Ok(case),
@@ -203,7 +219,7 @@ impl<'a> Reader<'a> {
 }
 
 /// The first place where a line departs from exact layout, and the rule that it breaks.
-fn untidy_spot(text: &str, ending: &str) -> Option<(usize, &'static str)> {
+pub(crate) fn untidy_spot(text: &str, ending: &str) -> Option<(usize, &'static str)> {
     let mut previous = b' ';
     for (offset, byte) in text.bytes().enumerate() {
         let rule = match byte {

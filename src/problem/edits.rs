@@ -45,6 +45,14 @@ pub(crate) enum Phase {
     Cut,
     /// Makes fields plainer. These edits run for a few rounds.
     Polish,
+    /// Tries something at random, once the others have nothing left. Each thing is one try.
+    Gamble,
+}
+
+/// Byte order, but with lower-case letters first and then the `.` of an open grid: a name reads
+/// better as `a` than as `0`.
+pub(crate) fn plainness(byte: u8) -> (bool, bool, u8) {
+    (!byte.is_ascii_lowercase(), byte != b'.', byte)
 }
 
 /// Each takes a value and its target to a plainer value, boldest first.
@@ -58,7 +66,7 @@ const LOWERINGS: [fn(i128, i128) -> i128; 6] = [
 ];
 
 /// The next value toward zero that has one significant digit: 8043 gives 8000, which gives 7000.
-fn rounder(value: i128) -> i128 {
+pub(crate) fn rounder(value: i128) -> i128 {
     let below = (value.abs() - 1).max(1);
     value.signum() * (below - below % 10_i128.pow(below.ilog10()))
 }

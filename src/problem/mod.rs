@@ -18,7 +18,7 @@ use std::fmt::Debug;
 
 pub(crate) use attempt::{Attempt, Crash, CrashKind, End, Limit, Task};
 pub use edits::Edits;
-pub(crate) use edits::{EditId, Phase};
+pub(crate) use edits::{EditId, Phase, plainness, rounder};
 pub use error::Error;
 pub(crate) use error::position_of;
 #[cfg(feature = "cli")]
@@ -26,7 +26,8 @@ pub(crate) use guard::silence_caught_panics;
 pub use handle::Handle;
 pub(crate) use handle::{BEST, REFERENCE, Recipe};
 pub(crate) use parts::{
-    AnyCase, AnyProblem, Case, Checker, Format, Generators, Instance, Sample, Solution, Solutions,
+    AnyCase, AnyProblem, Case, Checker, Format, Generators, Instance, Sample, Scale, Solution,
+    Solutions,
 };
 pub use random::Gen;
 pub use shape::{Shape, Size};

@@ -98,3 +98,12 @@ impl Instance {
         Task { case: Some(&self.case), ..Task::new(self.input.as_bytes()) }
     }
 }
+
+/// The two things that a slow solution's time most often grows with.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Scale {
+    /// The most values or letters that one field has within one test.
+    pub(crate) records: f64,
+    /// The size of the largest number.
+    pub(crate) magnitude: f64,
+}

@@ -92,7 +92,8 @@ impl Gen {
     }
 
     /// The reduction is ours, so that no update of `rand` changes what a seed gives.
-    fn up_to(&mut self, most: u64) -> u64 {
+    #[inline]
+    pub(crate) fn up_to(&mut self, most: u64) -> u64 {
         let choices = u128::from(most) + 1;
         if self.chosen.len() > 0 {
             let bytes = self.chosen.by_ref().take(most.max(1).ilog2() as usize / 8 + 1);

@@ -1,0 +1,189 @@
+//! What a drawn case wishes for, before the rules have their say.
+//!
+//! No one style finds most bugs; variety does. So each case picks, for each field, a size and a
+//! style, and sizes and values vary apart: an overflow needs large values in a small case, and a
+//! brute force needs small ones.
+
+mod graphs;
+mod numbers;
+mod sizes;
+mod words;
+
+use numbers::Style;
+pub(super) use sizes::Roles;
+use words::Texture;
+pub(super) use words::plain_order;
+
+use super::build::Outlooks;
+use super::interval::{INFINITY, Interval};
+use super::model::{Model, ROOT};
+use crate::problem::{Gen, Size};
+
+/// The bytes of a max-size case whose limits allow more than an input may have.
+pub(super) const ROOM_AT_MAX: i128 = 64 << 20;
+
+/// A kind of derived case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Flavor {
+    SmallValues,
+    Swarm,
+    OneStyle,
+    Related,
+    Limits,
+    Uniform,
+    ManyTests,
+    /// Every wish is the plainest, as when a shrunk case lacks a value.
+    Plainest,
+}
+
+/// Literals from the programs' sources, which are often the values that matter.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Dictionary {
+    pub(crate) numbers: Vec<i128>,
+    pub(crate) words: Vec<String>,
+}
+
+pub(super) struct Taste<'a> {
+    model: &'a Model,
+    outlooks: &'a Outlooks,
+    roles: &'a Roles,
+    dictionary: &'a Dictionary,
+    g: &'a mut Gen,
+    flavor: Flavor,
+    /// Of the test in hand, which may be smaller than its file's.
+    size: Size,
+    /// The percentage of each drawn size that is kept. It falls with each case that fails.
+    modesty: i128,
+    /// Each field's style in the test in hand, once it is picked, and the one that all may share.
+    styles: Vec<Option<Style>>,
+    textures: Vec<Option<Texture>>,
+    shared: Style,
+    /// Picks the few letters that all the words of a test favour.
+    letter_seed: usize,
+    is_greedy: bool,
+    is_cautious: bool,
+    /// Among many tiny tests, the one that is as large as the file's size allows.
+    huge_test: Option<usize>,
+    is_cut: bool,
+}
+
+impl<'a> Taste<'a> {
+    pub(super) fn new(format: &'a super::Format, flavor: Flavor, g: &'a mut Gen) -> Self {
+        let model = &format.model;
+        let mut taste = Self {
+            model,
+            outlooks: &format.outlooks,
+            roles: &format.roles,
+            dictionary: &format.dictionary,
+            size: g.size(),
+            g,
+            flavor,
+            modesty: 100,
+            styles: vec![None; model.vars.len()],
+            textures: vec![None; model.vars.len()],
+            shared: Style::PLAIN,
+            letter_seed: 0,
+            is_greedy: false,
+            is_cautious: false,
+            huge_test: None,
+            is_cut: false,
+        };
+        taste.restyle();
+        taste
+    }
+
+    /// For another try, after a case that broke a rule.
+    pub(super) fn after_failure(self, modesty: i128, is_cautious: bool) -> Self {
+        Self { modesty, is_cautious, ..self }
+    }
+
+    fn restyle(&mut self) {
+        self.styles.fill(None);
+        self.textures.fill(None);
+        self.shared = self.pick_style();
+        self.letter_seed = if self.g.chance(60) { 0 } else { self.g.int(0..=9999) };
+        self.is_greedy = self.size < Size::Large || self.g.chance(25);
+    }
+
+    /// Starts a test. It returns among how many equal tests the file's room would give this one's.
+    pub(super) fn begin_test(&mut self, done: usize, count: usize) -> usize {
+        let file_size = self.g.size();
+        if self.flavor != Flavor::ManyTests {
+            if done > 0 && self.g.chance(50) {
+                self.restyle();
+            }
+            self.is_greedy &= file_size < Size::Large;
+            return count;
+        }
+        if done == 0 {
+            let at = self.g.edgy(0..=count - 1);
+            self.huge_test = (file_size >= Size::Large && self.g.chance(60)).then_some(at);
+        }
+        let is_huge = self.huge_test == Some(done);
+        self.size = match file_size {
+            _ if is_huge => file_size,
+            Size::Medium if self.g.chance(40) => Size::Small,
+            _ => Size::Tiny,
+        };
+        self.restyle();
+        self.is_greedy = true;
+        if is_huge { 2 } else { count * (1 + usize::from(self.huge_test.is_some())) }
+    }
+
+    /// The bytes that one field may take in the whole case.
+    pub(super) fn room(&self) -> i128 {
+        let packed = if self.flavor == Flavor::ManyTests { 8 } else { 1 };
+        match self.g.size() {
+            Size::Tiny => 800,
+            Size::Small => 6_000 * packed,
+            Size::Medium => 100_000,
+            Size::Large => 1 << 20,
+            Size::Max if self.roles.heavy_fields == 0 => INFINITY,
+            Size::Max => ROOM_AT_MAX / self.roles.heavy_fields,
+        }
+    }
+
+    /// Whether a row takes all of a sum's bound that it can, rather than an equal share.
+    pub(super) fn is_greedy(&self) -> bool {
+        self.is_greedy
+    }
+
+    pub(super) fn is_cautious(&self) -> bool {
+        self.is_cautious
+    }
+
+    /// A wish was lowered for want of room.
+    pub(super) fn note_cut(&mut self) {
+        self.is_cut |=
+            self.g.size() == Size::Max && (!self.is_greedy || self.model.budgets.is_empty());
+    }
+
+    pub(super) fn is_cut(&self) -> bool {
+        self.is_cut
+    }
+
+    #[inline]
+    pub(super) fn uniform(&mut self, range: Interval) -> i128 {
+        match u64::try_from(range.hi - range.lo) {
+            Ok(span) => range.lo + i128::from(self.g.up_to(span)),
+            Err(_) => {
+                let bits =
+                    u128::from(self.g.up_to(u64::MAX)) << 64 | u128::from(self.g.up_to(u64::MAX));
+                range.lo + (bits % (range.hi.abs_diff(range.lo) + 1)) as i128
+            }
+        }
+    }
+
+    pub(super) fn shuffle<T>(&mut self, items: &mut [T]) {
+        self.g.shuffle(items);
+    }
+
+    pub(super) fn one_of<T: Copy>(&mut self, items: &[T]) -> T {
+        if self.flavor == Flavor::Plainest { items[0] } else { *self.g.pick(items) }
+    }
+
+    fn is_tests_count(&self, var: usize) -> bool {
+        self.model.test != ROOT
+            && self.model.scopes[self.model.test].count == super::expr::Expr::Var(var)
+    }
+}

@@ -1,0 +1,239 @@
+//! The letters of words, strings and the rows of grids.
+
+use super::{Flavor, Taste};
+use crate::format::data::Data;
+use crate::format::model::VarId;
+
+/// How a field's words look throughout one test.
+#[derive(Clone, Debug)]
+pub(super) struct Texture {
+    weave: Weave,
+    /// The letters that it uses, the commonest first.
+    letters: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Weave {
+    Random,
+    /// The first letter, but for so many percent of others: an open grid, or a walled one.
+    Sparse(u32),
+    Runs,
+    Periodic,
+    Palindrome,
+    Sorted,
+    /// The Thue–Morse word, on which hashes modulo 2^64 collide.
+    ThueMorse,
+    /// As brackets that match.
+    Balanced,
+    /// An earlier word with a small change, or a part of one.
+    Copy,
+    /// Literals from the programs' sources.
+    Dictionary,
+    /// One corridor that winds through a whole grid, or a wall around it.
+    Maze,
+    Border,
+}
+
+/// The order in which letters read as plain: `a`, then `.`, then digits and the rest.
+pub(in crate::format) fn plain_order(letters: &[u8]) -> Vec<u8> {
+    let mut letters = letters.to_vec();
+    letters.sort_by_key(|&letter| crate::problem::plainness(letter));
+    letters
+}
+
+impl Taste<'_> {
+    fn pick_texture(&mut self, var: VarId) -> Texture {
+        use Weave::*;
+        let own = &self.model.vars[var];
+        let mut letters = plain_order(own.domain.letters().unwrap_or_default());
+        match self.flavor {
+            Flavor::Plainest => return Texture { weave: Sparse(0), letters },
+            Flavor::Uniform => return Texture { weave: Random, letters },
+            _ => {}
+        }
+        // Every field of a test takes the same few letters, so that their words can match.
+        let count = letters.len();
+        letters.rotate_left(self.letter_seed % count);
+        if self.letter_seed % 3 == 1 && count > 2 {
+            let twin = letters[0] ^ (b'a' - b'A');
+            let far = letters
+                .iter()
+                .position(|&it| it == twin)
+                .unwrap_or(1 + self.letter_seed / 3 % (count - 1));
+            letters.swap(1, far);
+        }
+        // Where there are few letters, each has a meaning, and a case needs them all.
+        let kept = if count <= 8 && self.g.chance(70) {
+            count
+        } else {
+            self.one_of(&[1, 2, 2, 2, 3, 3, 5, count, count])
+        };
+        letters.truncate(kept);
+        let sparse = Sparse(self.one_of(&[0, 2, 10, 25, 25, 40]));
+        let weave = match self.flavor {
+            Flavor::Related => self.one_of(&[Copy, Copy, Dictionary, Dictionary, Random]),
+            Flavor::Limits => {
+                self.one_of(&[Sparse(0), sparse, Periodic, Sorted, ThueMorse, Balanced, Copy, Maze])
+            }
+            _ if self.g.chance(35) => Random,
+            _ => self.one_of(&[
+                sparse, sparse, sparse, Runs, Runs, Periodic, Palindrome, Sorted, ThueMorse,
+                Balanced, Copy, Copy, Dictionary, Maze, Border,
+            ]),
+        };
+        Texture { weave, letters }
+    }
+
+    /// Adds `len` letters to `out`, for the word in place `row` of `rows`.
+    pub(in crate::format) fn word(
+        &mut self,
+        var: VarId,
+        len: usize,
+        (row, rows): (usize, usize),
+        data: &Data,
+        out: &mut Vec<u8>,
+    ) {
+        let texture = self.textures[var].take().unwrap_or_else(|| self.pick_texture(var));
+        let letters = &texture.letters[..];
+        let (first, second) = (letters[0], letters[1 % letters.len()]);
+        let alphabet = self.model.vars[var].domain.letters().unwrap_or_default();
+        match texture.weave {
+            Weave::Random => {}
+            Weave::Sparse(0) => out.resize(len, first),
+            Weave::Sparse(percent) => {
+                let others = &letters[1.min(letters.len() - 1)..];
+                out.extend(
+                    (0..len)
+                        .map(|_| if self.g.chance(percent) { *self.g.pick(others) } else { first }),
+                );
+            }
+            Weave::Runs => {
+                let longest = self.one_of(&[2, 3, 6, len.div_ceil(2)]);
+                while out.len() < len {
+                    out.resize(out.len() + self.g.int(1..=longest), *self.g.pick(letters));
+                }
+            }
+            Weave::Periodic => {
+                let period = self.g.int(1..=len.min(6));
+                self.fill(period, letters, out);
+                (period..len).for_each(|at| out.push(out[at - period]));
+                self.perhaps_flaw(letters, out);
+            }
+            Weave::Palindrome => {
+                self.fill(len.div_ceil(2), letters, out);
+                (0..len / 2).rev().for_each(|at| out.push(out[at]));
+                self.perhaps_flaw(letters, out);
+            }
+            Weave::Sorted => {
+                self.fill(len, letters, out);
+                let rises = self.g.chance(50);
+                out.sort_unstable_by_key(|&letter| if rises { letter } else { !letter });
+            }
+            Weave::ThueMorse => {
+                out.extend((0..len).map(|at| {
+                    if (at.count_ones() as usize + row + var).is_multiple_of(2) {
+                        first
+                    } else {
+                        second
+                    }
+                }));
+            }
+            Weave::Balanced => {
+                let (opens, mut depth) = (self.one_of(&[30, 50, 100]), 0);
+                for left in (1..=len).rev() {
+                    let is_open = depth == 0 || (depth + 1 < left && self.g.chance(opens));
+                    depth = if is_open { depth + 1 } else { depth - 1 };
+                    out.push(if is_open { first.min(second) } else { first.max(second) });
+                }
+            }
+            Weave::Copy => self.copy(var, len, alphabet, data, out),
+            Weave::Dictionary => {
+                for _ in 0..(2 * len).min(2000) * usize::from(!self.dictionary.words.is_empty()) {
+                    let word = self.g.pick(&self.dictionary.words).as_bytes();
+                    if out.len() < len && word.iter().all(|letter| alphabet.contains(letter)) {
+                        out.extend_from_slice(if self.g.chance(70) {
+                            word
+                        } else {
+                            &word[..self.g.int(1..=word.len())]
+                        });
+                    }
+                }
+            }
+            Weave::Maze => {
+                let gap = if row % 4 == 1 { len - 1 } else { 0 };
+                out.extend(
+                    (0..len).map(|at| if row % 2 == 0 || at == gap { first } else { second }),
+                );
+            }
+            Weave::Border => {
+                let is_edge = |at: usize| {
+                    at == 0 || at + 1 == len || (rows > 2 && (row == 0 || row + 1 == rows))
+                };
+                out.extend((0..len).map(|at| if is_edge(at) { second } else { first }));
+                self.perhaps_flaw(letters, out);
+            }
+        }
+        out.truncate(len);
+        self.fill(len, letters, out);
+        self.textures[var] = Some(texture);
+    }
+
+    /// Adds random letters until there are `len`.
+    #[inline]
+    fn fill(&mut self, len: usize, letters: &[u8], out: &mut Vec<u8>) {
+        while out.len() < len {
+            // One draw has bits enough for four letters.
+            let bits = self.g.up_to(u64::MAX);
+            let four = [0, 16, 32, 48]
+                .map(|shift| letters[((bits >> shift & 0xFFFF) as usize * letters.len()) >> 16]);
+            out.extend_from_slice(&four[..(len - out.len()).min(4)]);
+        }
+    }
+
+    fn perhaps_flaw(&mut self, letters: &[u8], word: &mut [u8]) {
+        if !word.is_empty() && self.g.chance(35) {
+            let anywhere = self.g.int(0..=word.len() - 1);
+            word[self.one_of(&[0, word.len() - 1, anywhere])] = *self.g.pick(letters);
+        }
+    }
+
+    fn copy(&mut self, var: VarId, len: usize, alphabet: &[u8], data: &Data, out: &mut Vec<u8>) {
+        let sources =
+            || (0..data.columns.len()).filter(|&other| !data.columns[other].letters.is_empty());
+        let Some(last) = sources().count().checked_sub(1) else { return };
+        let source = if sources().any(|it| it == var) && self.g.chance(50) {
+            Some(var)
+        } else {
+            sources().nth(self.g.int(0..=last))
+        };
+        let column = &data.columns[source.unwrap_or(var)];
+        let rows = column.values.len();
+        let word = column.word(rows - self.g.int(1..=rows.min(30)));
+        if word.is_empty() {
+            return;
+        }
+        let skipped = if self.g.chance(60) { 0 } else { self.g.int(0..=word.len() - 1) };
+        let repeats = if self.g.chance(50) { len } else { word.len() - skipped };
+        out.extend(word.iter().cycle().skip(skipped).take(repeats.min(len)));
+        match self.g.up_to(7) {
+            0 => out.reverse(),
+            1 => self.g.shuffle(out),
+            2 => {
+                let at = self.g.int(0..=out.len() - 1);
+                out[at] ^= b'a' - b'A';
+            }
+            3 | 4 => self.perhaps_flaw(alphabet, out),
+            _ => {}
+        }
+        for letter in out.iter_mut().filter(|letter| alphabet.binary_search(letter).is_err()) {
+            *letter = alphabet[usize::from(*letter) % alphabet.len()];
+        }
+    }
+
+    /// Changes a word that was not accepted: a little at first, and later all over.
+    pub(in crate::format) fn vary(&mut self, word: &mut [u8], letters: &[u8], attempt: usize) {
+        for _ in 0..attempt.min(word.len()) {
+            word[self.g.int(0..=word.len() - 1)] = *self.g.pick(letters);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Whether edges make the graph that a rule asks for.
+
+use std::collections::{HashMap, HashSet};
+
+use super::model::Graph;
+
+/// Sets of vertices that are joined one edge at a time.
+pub(super) struct Components(Vec<usize>);
+
+impl Components {
+    pub(super) fn new(vertices: usize) -> Self {
+        Self((0..vertices).collect())
+    }
+
+    pub(super) fn leader(&mut self, mut vertex: usize) -> usize {
+        while self.0[vertex] != vertex {
+            self.0[vertex] = self.0[self.0[vertex]];
+            vertex = self.0[vertex];
+        }
+        vertex
+    }
+
+    /// Puts `follower`'s set under `other`'s leader. False if they were one set already.
+    pub(super) fn join(&mut self, follower: usize, other: usize) -> bool {
+        let (follower, leader) = (self.leader(follower), self.leader(other));
+        self.0[follower] = leader;
+        follower != leader
+    }
+}
+
+/// The edges with their ends numbered from 0, and a bound on those numbers that is at most a few
+/// times their count, however many vertices there are.
+fn renumbered(from: &[i128], to: &[i128]) -> (Vec<(usize, usize)>, usize) {
+    let labels = || from.iter().chain(to).copied();
+    let (least, most) = (labels().min().unwrap_or(0), labels().max().unwrap_or(0));
+    let is_dense = most - least < 4 * from.len() as i128;
+    let mut numbers = HashMap::new();
+    let mut number = |label: i128| {
+        let next = numbers.len();
+        if is_dense { (label - least) as usize } else { *numbers.entry(label).or_insert(next) }
+    };
+    let edges = from.iter().zip(to).map(|(&u, &v)| (number(u), number(v))).collect();
+    (edges, if is_dense { (most - least + 1) as usize } else { numbers.len() })
+}
+
+/// The edge at fault, if one is, and what was found. The ends must be among the `vertices`.
+pub(super) fn check(
+    graph: &Graph,
+    vertices: i128,
+    from: &[i128],
+    to: &[i128],
+) -> Result<(), (Option<usize>, &'static str)> {
+    let (edges, bound) = renumbered(from, to);
+    let (mut components, mut apart) = (Components::new(bound), vertices);
+    // In a forest, a repeated edge is found as a cycle.
+    let looks_for_repeats = graph.is_simple && !graph.is_forest();
+    let mut seen = HashSet::with_capacity(if looks_for_repeats { edges.len() } else { 0 });
+    for (edge, &(u, v)) in edges.iter().enumerate() {
+        if u == v && (graph.is_simple || graph.is_acyclic) {
+            return Err((Some(edge), "a loop"));
+        }
+        let (a, b) = if graph.is_directed { (u, v) } else { (u.min(v), u.max(v)) };
+        if looks_for_repeats && !seen.insert((a as u64) << 32 | b as u64) {
+            return Err((Some(edge), "an edge that stands twice"));
+        }
+        if components.join(u, v) {
+            apart -= 1;
+        } else if graph.is_forest() {
+            return Err((Some(edge), "an edge that closes a cycle"));
+        }
+    }
+    if graph.is_connected && apart > 1 {
+        return Err((None, "vertices that are not connected"));
+    }
+    if graph.is_acyclic && graph.is_directed && has_directed_cycle(edges, bound) {
+        return Err((None, "a cycle"));
+    }
+    Ok(())
+}
+
+/// Takes away vertices that no edge enters, and sees whether edges are left.
+fn has_directed_cycle(mut edges: Vec<(usize, usize)>, bound: usize) -> bool {
+    edges.sort_unstable();
+    let mut entering = vec![0_usize; bound];
+    edges.iter().for_each(|&(_, v)| entering[v] += 1);
+    let mut sources: Vec<usize> = (0..bound).filter(|&vertex| entering[vertex] == 0).collect();
+    while let Some(source) = sources.pop() {
+        let leaving = &edges[edges.partition_point(|&(u, _)| u < source)..];
+        for &(_, v) in leaving.iter().take_while(|&&(u, _)| u == source) {
+            entering[v] -= 1;
+            sources.extend((entering[v] == 0).then_some(v));
+        }
+    }
+    entering.iter().any(|&edges| edges > 0)
+}

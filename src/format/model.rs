@@ -1,0 +1,299 @@
+//! A description with every name looked up and every rule checked: what all else here works from.
+
+use std::ops::Range;
+
+use super::domain::Domain;
+use super::expr::{Comparison, Expr};
+use super::interval::Interval;
+
+/// Fields are numbered in the order in which an input first has them.
+pub(super) type VarId = usize;
+pub(super) type ScopeId = usize;
+
+/// The scope of what stands once in a file.
+pub(super) const ROOT: ScopeId = 0;
+
+#[derive(Clone, Debug)]
+pub(super) struct Model {
+    pub(super) vars: Vec<Var>,
+    pub(super) scopes: Vec<Scope>,
+    pub(super) layout: Vec<Node>,
+    /// The scope of one test, which is the root where the file is one test.
+    pub(super) test: ScopeId,
+    /// What the description says. Reading checks these and nothing else.
+    pub(super) rules: Vec<Rule>,
+    /// Comparisons that follow from the rules, and let drawing look ahead.
+    pub(super) implied: Vec<Rule>,
+    pub(super) budgets: Vec<Budget>,
+    /// Each rule in words, as it was read.
+    pub(super) readings: Vec<String>,
+}
+
+/// A repetition: the tests, a block, repeated lines or an array. Each copy is a row.
+///
+/// Repetitions with the same count inside the same scope are one scope, so their fields pair by
+/// position.
+#[derive(Clone, Debug)]
+pub(super) struct Scope {
+    pub(super) parent: ScopeId,
+    pub(super) count: Expr,
+    /// The count as it is shown.
+    pub(super) spelling: String,
+    pub(super) presence: Option<Presence>,
+    /// The row's number, from 1.
+    pub(super) position: VarId,
+}
+
+/// The kinds of a line that have a field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Presence {
+    pub(super) kind: VarId,
+    /// One bit for each kind.
+    pub(super) kinds: u64,
+}
+
+/// Something with one value in each row of its scope.
+#[derive(Clone, Debug)]
+pub(super) struct Var {
+    pub(super) name: String,
+    pub(super) at: usize,
+    pub(super) scope: ScopeId,
+    pub(super) role: Role,
+    pub(super) presence: Option<Presence>,
+    pub(super) domain: Domain,
+    /// What reading accepts; for a word, its length.
+    pub(super) limits: Interval,
+    /// The part of the limits that drawing can use.
+    pub(super) range: Interval,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    Single,
+    Element,
+    /// Which kind a line is, from 0.
+    Kind,
+    Position,
+    /// How often a field has a value, or a word a character, within one test.
+    Tally {
+        of: VarId,
+        value: i128,
+    },
+    /// How much of a sum's bound a row may use while a case is built.
+    Allowance,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Node {
+    Line(Line),
+    /// `declared` are the fields that the body is the first to have.
+    Repeat {
+        scope: ScopeId,
+        body: Vec<Node>,
+        declared: Range<VarId>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Line {
+    pub(super) at: usize,
+    pub(super) scope: ScopeId,
+    /// Set where the line has several kinds.
+    pub(super) kind: Option<VarId>,
+    pub(super) kinds: Vec<Vec<Field>>,
+    /// The kind and the fields of all kinds.
+    pub(super) vars: Vec<VarId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Field {
+    Literal(String),
+    Single(VarId),
+    Array(VarId),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Rule {
+    pub(super) law: Law,
+    /// It holds in each row of this scope in which all its fields stand.
+    pub(super) scope: ScopeId,
+    /// In order, each once.
+    pub(super) vars: Vec<VarId>,
+    pub(super) at: usize,
+    pub(super) reading: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Law {
+    Compare(Comparison),
+    /// In at least one pair the two differ.
+    Differ(Vec<(Operand, Operand)>),
+    /// The total of `term` within each row of `over` is at most `bound`.
+    Sum {
+        term: Expr,
+        bound: Expr,
+        over: ScopeId,
+    },
+    Parity {
+        var: VarId,
+        is_odd: bool,
+    },
+    /// No tuple of these fields stands twice in one repetition.
+    Distinct(Vec<VarId>),
+    /// No value stands twice among these fields in one row of `over`.
+    AllDistinct {
+        vars: Vec<VarId>,
+        over: ScopeId,
+    },
+    Order {
+        var: VarId,
+        rises: bool,
+        is_strict: bool,
+    },
+    /// These two say what a field is. Other rules state their bounds and distinctness.
+    Permutation(VarId),
+    Parents(VarId),
+    Graph(Graph),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Operand {
+    Number(Expr),
+    Word(VarId),
+    Text(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Graph {
+    pub(super) ends: [VarId; 2],
+    pub(super) first: Expr,
+    pub(super) last: Expr,
+    pub(super) is_simple: bool,
+    pub(super) is_connected: bool,
+    pub(super) is_directed: bool,
+    pub(super) is_acyclic: bool,
+}
+
+/// How a sum's bound is handed down to the rows that use it up.
+#[derive(Clone, Debug)]
+pub(super) struct Budget {
+    pub(super) term: Expr,
+    pub(super) bound: Expr,
+    pub(super) over: ScopeId,
+    /// For each scope below `over`, down to the term's: its allowance, and what a row of it needs.
+    pub(super) levels: Vec<(VarId, Expr)>,
+}
+
+impl Presence {
+    pub(super) fn has(self, kind: i128) -> bool {
+        self.kinds >> kind & 1 == 1
+    }
+}
+
+impl Var {
+    /// An integer with no bounds yet.
+    pub(super) fn new(name: String, at: usize, scope: ScopeId, role: Role) -> Self {
+        let (domain, limits) = (Domain::Integer, Interval::ALL);
+        Self { name, at, scope, role, presence: None, domain, limits, range: limits }
+    }
+
+    /// Whether an input spells it.
+    pub(super) fn is_field(&self) -> bool {
+        matches!(self.role, Role::Single | Role::Element | Role::Kind)
+    }
+
+    /// Whether `other` stands wherever this does, as far as kinds of line go.
+    pub(super) fn comes_with(&self, other: &Self) -> bool {
+        other.presence.is_none_or(|theirs| {
+            self.presence
+                .is_some_and(|own| own.kind == theirs.kind && own.kinds & !theirs.kinds == 0)
+        })
+    }
+}
+
+impl Graph {
+    pub(super) fn is_forest(&self) -> bool {
+        self.is_acyclic && !self.is_directed
+    }
+
+    pub(super) fn vertices(&self) -> Expr {
+        self.last.clone().minus(self.first.clone()).plus(1)
+    }
+}
+
+impl Rule {
+    pub(super) fn comparison(&self) -> Option<&Comparison> {
+        if let Law::Compare(comparison) = &self.law { Some(comparison) } else { None }
+    }
+}
+
+impl Model {
+    /// `scope` and those around it, innermost first, up to but without `outer` or the root.
+    pub(super) fn path(&self, scope: ScopeId, outer: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(scope), |&scope| Some(self.scopes[scope].parent))
+            .take_while(move |&scope| scope != outer && scope != ROOT)
+    }
+
+    /// Whether `inner` is `outer`, or inside it.
+    pub(super) fn encloses(&self, outer: ScopeId, inner: ScopeId) -> bool {
+        outer == ROOT || self.path(inner, ROOT).any(|scope| scope == outer)
+    }
+
+    /// Whether a scope repeats within one test.
+    pub(super) fn is_repeated(&self, scope: ScopeId) -> bool {
+        scope != ROOT && scope != self.test
+    }
+
+    pub(super) fn fields(&self) -> impl Iterator<Item = VarId> {
+        (0..self.vars.len()).filter(|&var| self.vars[var].is_field())
+    }
+
+    pub(super) fn laws(&self) -> impl Iterator<Item = &Law> {
+        self.rules.iter().map(|rule| &rule.law)
+    }
+
+    pub(super) fn graphs(&self) -> impl Iterator<Item = &Graph> {
+        self.laws().filter_map(|law| if let Law::Graph(graph) = law { Some(graph) } else { None })
+    }
+
+    /// Whether a field stands in the count of a repetition.
+    pub(super) fn is_count(&self, var: VarId) -> bool {
+        self.scopes.iter().any(|scope| scope.count.vars().contains(&var))
+    }
+
+    pub(super) fn ranges(&self) -> Vec<Interval> {
+        self.vars.iter().map(|var| var.range).collect()
+    }
+
+    /// Whether `rule` has a row to hold in wherever `var` stands, given these ranges.
+    pub(super) fn surely_applies(&self, rule: &Rule, var: VarId, ranges: &[Interval]) -> bool {
+        let own = &self.vars[var];
+        let is_filled = |scope: ScopeId| {
+            self.encloses(scope, own.scope) || self.scopes[scope].count.range(ranges).lo > 0
+        };
+        rule.vars.iter().all(|&other| own.comes_with(&self.vars[other]))
+            && self.path(rule.scope, ROOT).all(is_filled)
+    }
+
+    /// The bytes that `var` takes within one row of `outer`, with numbers at their longest.
+    pub(super) fn bytes(&self, var: VarId, outer: ScopeId) -> Expr {
+        let field = &self.vars[var];
+        let width = match field.domain {
+            Domain::Word(_) => Expr::Var(var).plus(1),
+            _ => Expr::Constant(field.domain.width(field.range) + 1),
+        };
+        // A triangle is taken for its square.
+        let last_position = |rows: Expr, scope: ScopeId| {
+            rows.replaced(self.scopes[scope].position, &self.scopes[scope].count)
+        };
+        self.path(field.scope, outer)
+            .fold(self.occurrences(field.scope, outer), last_position)
+            .times(width)
+    }
+
+    /// How many rows `scope` has within one row of `outer`.
+    pub(super) fn occurrences(&self, scope: ScopeId, outer: ScopeId) -> Expr {
+        let counts = self.path(scope, outer).map(|scope| self.scopes[scope].count.clone());
+        counts.fold(Expr::Constant(1), Expr::times)
+    }
+}

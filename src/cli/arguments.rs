@@ -1,21 +1,17 @@
-//! The commands, and the kinds of value that their flags share.
+//! The commands, and the help that stands around them.
 
 use std::ffi::OsString;
-use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
-use std::time::Duration;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{CommandFactory, FromArgMatches, Parser};
 
-use super::{check, generate, list, solve, stress, suite, validate};
-use crate::problem::Size;
+use super::{check, describe, generate, list, solve, stress, suite, validate};
 
 /// Twin solvers for contest problems, and one command from a wrong program to a tiny failing input
 #[derive(Parser)]
-#[command(version)]
+#[command(version, max_term_width = 100)]
 pub(super) enum Command {
-    /// List the problems, or show one's statement, shapes, solvers and known mistakes
+    /// List the problems, or show one's statement or rules, shapes, solvers and known mistakes
     List(list::List),
     /// Print the answer to an input
     Solve(solve::Solve),
@@ -29,6 +25,13 @@ pub(super) enum Command {
     Suite(suite::Suite),
     /// Find an input that a program gets wrong, and shrink it
     Stress(stress::Stress),
+    /// Print a first draft of a .twin file, learned from inputs or a generator
+    Describe(describe::Describe),
+    /// Print the script that lets a shell complete these commands
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Each command, and what follows the problem in its example.
@@ -44,43 +47,43 @@ const EXAMPLES: [(&str, &str); 7] = [
 
 const EXIT_CODES: &str = "Exit codes: 0 all is well, 1 a finding, 2 trouble, 130 interrupted";
 
+/// What a user brings of their own, for the command of the same name.
+const OWN_EXAMPLES: [(&str, &str); 5] = [
+    ("stress", "problem.twin sol.cpp --reference brute.py"),
+    ("stress", "sol.cpp --reference brute.py --gen gen.py"),
+    ("stress", "problem.twin class/ --reports out --csv grades.csv"),
+    ("describe", "1.in 2.in > problem.twin"),
+    ("completions", "bash"),
+];
+
+fn program_name(arguments: &[OsString]) -> String {
+    let stem = arguments.first().and_then(|path| Path::new(path).file_stem());
+    stem.map_or("twincheck".into(), |name| name.to_string_lossy().into_owned())
+}
+
 impl Command {
     /// The error may also be a request for help or the version. Examples name `problem`.
     pub(super) fn read(arguments: &[OsString], problem: &str) -> Result<Self, clap::Error> {
-        if let Some(solve) = solve::Solve::plain(arguments) {
-            return Ok(Self::Solve(solve));
-        }
-        let program = arguments.first().and_then(|path| Path::new(path).file_stem());
-        let program = program.map_or("twincheck".into(), |name| name.to_string_lossy());
-        let mut parser = Self::command();
-        let mut all = String::new();
-        for (name, rest) in EXAMPLES {
-            let example = format!("  {program} {name} {problem}{rest}\n");
-            parser =
-                parser.mut_subcommand(name, |it| it.after_help(format!("Example:\n{example}")));
-            all += &example;
-        }
-        let parser = parser.after_help(format!("Examples:\n{all}\n{EXIT_CODES}"));
+        let program = program_name(arguments);
+        let examples = |wanted: Option<&str>| -> String {
+            let built_in = EXAMPLES.map(|(name, rest)| (name, format!("{problem}{rest}")));
+            let all = built_in
+                .into_iter()
+                .chain(OWN_EXAMPLES.map(|(name, rest)| (name, rest.to_owned())));
+            let chosen = all.filter(|&(name, _)| wanted.is_none_or(|wanted| wanted == name));
+            chosen.map(|(name, rest)| format!("  {program} {name} {rest}\n")).collect()
+        };
+        let parser = Self::command().mut_subcommands(|command| {
+            let help = format!("Examples:\n{}", examples(Some(command.get_name())));
+            command.after_help(help)
+        });
+        let parser = parser.after_help(format!("Examples:\n{}\n{EXIT_CODES}", examples(None)));
         Self::from_arg_matches(&parser.try_get_matches_from(arguments)?)
     }
-}
 
-pub(super) fn size() -> impl TypedValueParser<Value = Size> {
-    PossibleValuesParser::new(Size::ALL.iter().map(|size| size.name())).try_map(|name| {
-        Size::ALL.iter().copied().find(|size| size.name() == name).ok_or("unknown size")
-    })
-}
-
-pub(super) fn count(text: &str) -> Result<usize, &'static str> {
-    text.parse().ok().filter(|&count| count > 0).ok_or("expected a whole number, 1 or more")
-}
-
-pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().filter(|seconds| (0.001..=1e9).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or("expected seconds, from 0.001 to 1000000000")
-}
-
-/// Short enough to type, and for any JSON reader to keep exactly.
-pub(super) fn fresh_seed() -> u64 {
-    RandomState::new().hash_one(()) % 1_000_000_000
+    pub(super) fn completions(shell: clap_complete::Shell, arguments: &[OsString]) -> String {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Self::command(), program_name(arguments), &mut script);
+        String::from_utf8_lossy(&script).into_owned()
+    }
 }

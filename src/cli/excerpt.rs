@@ -5,21 +5,32 @@ use crate::input::{counted, cut, visible};
 use crate::problem::compare::Token;
 
 const HEAD_LINES: usize = 24;
-const TAIL_LINES: usize = 10;
+/// Of an answer that a checker has judged.
+const START_LINES: usize = 4;
 /// The lines shown on each side of a marked one.
 const CONTEXT_LINES: usize = 3;
-const LINE_CHARS: usize = 120;
+const LINE_CHARS: usize = 76;
 const NOTHING: &str = "  (nothing)\n";
 
 pub(super) fn head(text: &str) -> String {
     if text.is_empty() { NOTHING.to_owned() } else { first_lines(text, HEAD_LINES) }
 }
 
-pub(super) fn tail(text: &str) -> String {
-    let lines: Vec<&str> = text.lines().collect();
-    let skipped = lines.len().saturating_sub(TAIL_LINES);
-    let mark = if skipped > 0 { "  …\n" } else { "" };
-    mark.to_owned() + &lines[skipped..].iter().map(|line| shown(line)).collect::<String>()
+pub(super) fn start(text: &str) -> String {
+    if text.is_empty() { NOTHING.to_owned() } else { first_lines(text, START_LINES) }
+}
+
+/// One line, with its middle left out where it is too long: a message starts with the file and
+/// ends with the cause, or the other way round.
+pub(super) fn ends(line: &str) -> String {
+    let characters: Vec<char> = visible(line.replace('\t', "    ").trim_end()).chars().collect();
+    match characters.len().checked_sub(LINE_CHARS) {
+        None | Some(0) => characters.into_iter().collect(),
+        Some(excess) => {
+            let (start, rest) = characters.split_at(LINE_CHARS * 3 / 5);
+            start.iter().chain(&['…']).chain(&rest[excess + 1..]).collect()
+        }
+    }
 }
 
 /// The lines near `token`, which is underlined.
@@ -35,18 +46,19 @@ pub(super) fn around(text: &str, token: Token<'_>) -> String {
     let mut excerpt = omitted(skipped, "earlier line");
     excerpt.extend(earlier.lines().skip(skipped).map(shown));
 
-    let left = match left.char_indices().nth_back(LINE_CHARS / 2) {
+    let left = match left.char_indices().nth_back(LINE_CHARS / 2 - 3) {
         Some((start, _)) => format!("…{}", visible(&left[start..])),
         None => visible(left),
     };
-    let right = cut(right.trim_end_matches('\r'), LINE_CHARS / 2);
+    let room = LINE_CHARS.saturating_sub(left.chars().count()).max(LINE_CHARS / 2);
+    let right = cut(right.trim_end_matches('\r'), room);
     let indent = " ".repeat(left.chars().count());
-    let marks = "^".repeat(cut(token.text, LINE_CHARS / 2).chars().count().max(1));
+    let marks = "^".repeat(cut(token.text, room).chars().count().max(1));
     excerpt += &format!("  {left}{right}\n  {indent}{BAD}{marks}{BAD:#}\n");
     excerpt + &first_lines(later, CONTEXT_LINES)
 }
 
-fn first_lines(text: &str, most: usize) -> String {
+pub(super) fn first_lines(text: &str, most: usize) -> String {
     let mut lines = text.lines();
     let first: String = lines.by_ref().take(most).map(shown).collect();
     first + &omitted(lines.count(), "more line")

@@ -1,30 +1,41 @@
 //! `gen`: one exact input.
 
-use super::{Problems, Status, Trouble, arguments, terminal};
+use std::path::PathBuf;
+
+use super::values::{self, SettingFlags, keys};
+use super::watcher::Watcher;
+use super::{Problems, Status, Trouble, terminal};
 use crate::harness::plan::complete_recipe;
+use crate::loading::{Key, Request};
 use crate::problem::Size;
 
 #[derive(clap::Args)]
 pub(super) struct Generate {
-    /// A problem that `list` names
-    problem: String,
+    /// A built-in problem, a .twin file or a Kattis package
+    problem: PathBuf,
     /// A shape that `list PROBLEM` names [default: chosen by the seed]
     #[arg(long, value_name = "NAME")]
     shape: Option<String>,
     /// How many records [default: chosen by the seed, most often few]
-    #[arg(long, value_parser = arguments::size())]
+    #[arg(long, value_parser = values::size())]
     size: Option<Size>,
     /// The same seed gives the same input [default: a fresh one, printed to standard error]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    #[command(flatten)]
+    settings: SettingFlags<
+        { keys(&[Key::Reference, Key::Reach, Key::Examples, Key::Validator, Key::Generator]) },
+    >,
 }
 
 impl Generate {
     pub(super) fn run(self, problems: Problems<'_>) -> Result<Status, Trouble> {
-        let problem = problems.find(&self.problem)?;
-        let seed = self.seed.unwrap_or_else(arguments::fresh_seed);
+        let _watcher = Watcher::start_for(problems, &self.problem)?;
+        let request = Request { draws_cases: true, ..problems.request(&self.settings.0) };
+        let problem = problems.load(&self.problem, &request)?.problem;
+        let seed = self.seed.unwrap_or_else(values::fresh_seed);
         let recipe = complete_recipe(problem, self.shape.as_deref(), self.size, seed)?;
-        let input = problem.make(recipe, &[])?.input;
+        let input = problem.insist(recipe, &[])?.input;
         if self.seed.is_none() {
             terminal::note(&format!("to repeat this input: {recipe}"));
         }

@@ -1,20 +1,25 @@
 //! `list`: the problems, or all about one.
 
+use std::path::PathBuf;
+
 use super::terminal::{self, HEADING, table};
 use super::{Problems, Status, Trouble};
+use crate::input::visible;
+use crate::loading::{Loaded, Request, Settings};
 use crate::problem::{BEST, Handle, REFERENCE, Size};
 
 #[derive(clap::Args)]
 pub(super) struct List {
-    /// The problem to show in full
-    problem: Option<String>,
+    /// The built-in problem, .twin file or Kattis package to show in full; nothing is run
+    problem: Option<PathBuf>,
 }
 
 impl List {
     pub(super) fn run(self, problems: Problems<'_>) -> Result<Status, Trouble> {
+        let request = Request { runs_nothing: true, ..problems.request(&Settings::default()) };
         terminal::print(&match self.problem {
-            Some(id) => details(problems.find(&id)?),
-            None => table("", &problems.0.iter().map(summary).collect::<Vec<_>>()),
+            Some(name) => details(&problems.load(&name, &request)?),
+            None => table("", &problems.built_in.iter().map(summary).collect::<Vec<_>>()),
         })?;
         Ok(Status::Fine)
     }
@@ -25,7 +30,8 @@ fn summary(problem: &Handle) -> [String; 2] {
     [problem.id().to_owned(), title.trim_start_matches(['#', ' ']).to_owned()]
 }
 
-fn details(problem: Handle) -> String {
+fn details(loaded: &Loaded) -> String {
+    let problem = loaded.problem;
     let mut sections = vec![format!("{}\n", problem.statement().trim_end())];
     let mut section = |title: &str, body: String| {
         if !body.is_empty() {
@@ -34,7 +40,21 @@ fn details(problem: Handle) -> String {
     };
     let indented =
         |text: &str| table("    ", &text.lines().map(|it| [it.into()]).collect::<Vec<_>>());
-    for (example, number) in problem.generators().examples().iter().zip(1..) {
+    if let Some(format) =
+        loaded.parts.and_then(|parts| parts.inputs.described()).map(|it| &it.format)
+    {
+        section("Layout", indented(&format.layout_reading().join("\n")));
+        section("Rules, as they were read", indented(&format.rule_readings().join("\n")));
+        section("Fields", table("    ", &format.field_readings()));
+    }
+    section("Note", indented(problem.format().caveat().unwrap_or_default()));
+    let settings =
+        loaded.settings.iter().map(|given| [given.key.name().to_owned(), visible(&given.value)]);
+    section("Settings", table("    ", &settings.collect::<Vec<_>>()));
+    let examples = problem.generators().examples();
+    let files = examples.iter().filter(|it| it.is_shown).filter_map(|it| Some([visible(it.name?)]));
+    section("Examples", table("    ", &files.collect::<Vec<_>>()));
+    for (example, number) in examples.iter().filter(|it| it.name.is_none()).zip(1..) {
         let (input, answer) =
             (indented(example.input), indented(example.answer.unwrap_or_default()));
         section(&format!("Example {number}"), format!("{input}\ngives\n\n{answer}"));
@@ -46,8 +66,15 @@ fn details(problem: Handle) -> String {
 
     let solvers = problem.solvers();
     let mut rows: Vec<_> = solvers.iter().map(|&name| [name.to_owned(), String::new()]).collect();
-    rows[0][1] = "naive; reads like the statement".to_owned();
-    if !solvers.contains(&BEST) {
+    if let Some(reference) = problem.solutions().reference() {
+        rows[0][1] = if loaded.parts.is_some() {
+            reference.name()
+        } else {
+            "naive; reads like the statement"
+        }
+        .to_owned();
+    }
+    if !solvers.contains(&BEST) && loaded.parts.is_none() {
         let best = solvers.get(1).unwrap_or(&REFERENCE);
         rows.push([BEST.to_owned(), format!("the default, which on this CPU is {best}")]);
     }

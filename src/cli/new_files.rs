@@ -26,10 +26,10 @@ impl NewFiles {
         Ok(())
     }
 
-    pub(super) fn write(&mut self, path: &Path, text: &str) -> Result<(), Trouble> {
+    pub(super) fn write(&mut self, path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Trouble> {
         let mut file = File::create_new(path).map_err(|error| refusal(path, &error))?;
         self.files.push(path.to_owned());
-        file.write_all(text.as_bytes()).map_err(|error| refusal(path, &error))
+        file.write_all(bytes.as_ref()).map_err(|error| refusal(path, &error))
     }
 
     pub(super) fn keep(mut self) {
@@ -46,7 +46,7 @@ impl Drop for NewFiles {
 }
 
 fn refusal(path: &Path, error: &io::Error) -> Trouble {
-    Trouble(match error.kind() {
+    Trouble::from(match error.kind() {
         ErrorKind::AlreadyExists => {
             format!("{} already exists, and is never overwritten; choose another name", shown(path))
         }

@@ -1,17 +1,19 @@
 //! `solve`: the answer to one input.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::source::{STDIN, Source};
+use super::values::{SettingFlags, keys};
+use super::watcher::Watcher;
 use super::{Problems, Status, Trouble, terminal};
 use crate::input::Mode;
-use crate::problem::BEST;
+use crate::loading::Key;
+use crate::problem::{BEST, Instance, Reach, Stop};
 
 #[derive(clap::Args)]
 pub(super) struct Solve {
-    /// A problem that `list` names
-    problem: String,
+    /// A built-in problem, a .twin file or a Kattis package
+    problem: PathBuf,
     /// The input; `-` is standard input
     #[arg(default_value = STDIN)]
     file: PathBuf,
@@ -24,24 +26,26 @@ pub(super) struct Solve {
     /// After the answer, say why the right answer is right
     #[arg(long)]
     explain: bool,
+    #[command(flatten)]
+    settings: SettingFlags<
+        {
+            keys(&[
+                Key::Reference,
+                Key::Reach,
+                Key::Optimized,
+                Key::Mistakes,
+                Key::Validator,
+                Key::Timeout,
+                Key::Memory,
+                Key::Stack,
+            ])
+        },
+    >,
 }
 
 impl Solve {
-    /// `solve PROBLEM [FILE]` with no flag. Building the full parser would outlast a small solve.
-    pub(super) fn plain(arguments: &[OsString]) -> Option<Self> {
-        let (problem, file) = match arguments {
-            [_, command, problem] if command == "solve" => (problem, STDIN.into()),
-            [_, command, problem, file] if command == "solve" => (problem, file.into()),
-            _ => return None,
-        };
-        let is_value =
-            |text: &OsString| text.as_encoded_bytes().first().is_some_and(|&b| b != b'-');
-        let problem = problem.to_str().filter(|_| arguments[2..].iter().all(is_value))?.to_owned();
-        Some(Self { problem, file, solver: None, mistake: None, explain: false })
-    }
-
     pub(super) fn run(self, problems: Problems<'_>) -> Result<Status, Trouble> {
-        let problem = problems.find(&self.problem)?;
+        let problem = problems.load(&self.problem, &problems.request(&self.settings.0))?.problem;
         // Names come before the input, so that a typo is not met with a wait for standard input.
         let solution = match &self.mistake {
             Some(name) => problem.find_mistake(name)?,
@@ -49,17 +53,40 @@ impl Solve {
         };
 
         let source = Source::read(&self.file)?;
+        let is_program = solution.time_limit().is_some();
+        let _watcher = is_program.then(Watcher::start).transpose()?;
         let respond = || {
-            let mut answer = problem.answer(&*solution, source.bytes())?;
+            let parse = || problem.format().parse(source.bytes(), Mode::Ordinary);
+            // A program is promised exact, valid input; a solver in this process takes any spelling.
+            let exact = is_program.then(|| Instance::of(parse()?)).transpose()?;
+            if let Some(Instance { case, input }) = &exact {
+                problem
+                    .format()
+                    .objection(input.as_bytes())?
+                    .map_or(Ok(()), |why| Err(Stop::Broken(why)))?;
+                let is_reference = problem
+                    .solutions()
+                    .reference()
+                    .is_some_and(|it| std::sync::Arc::ptr_eq(&it, &solution));
+                if is_reference && case.is_within_reach(input.as_bytes())? == Reach::Beyond {
+                    return Err(Stop::Broken(
+                        "the input is beyond the reference's `reach`".to_owned(),
+                    ));
+                }
+            }
+            let mut answer = problem.answer(
+                &*solution,
+                exact.as_ref().map_or(source.bytes(), |it| it.input.as_bytes()),
+            )?;
             if self.explain {
-                match problem.format().parse(source.bytes(), Mode::Ordinary)?.explain()? {
+                match parse()?.explain()? {
                     Some(explanation) => answer = format!("{answer}\n{explanation}"),
                     None => terminal::note("this problem does not explain its answers"),
                 }
             }
             Ok(answer)
         };
-        terminal::print_data(&respond().map_err(|error| source.blame(error))?)?;
+        terminal::print_data(&respond().map_err(|stop| source.blame_stop(stop))?)?;
         Ok(Status::Fine)
     }
 }

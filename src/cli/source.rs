@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 use memmap2::{Mmap, MmapOptions};
 
 use super::Trouble;
-use crate::input::{MAX_INPUT_BYTES, visible};
-use crate::problem::Error;
+use crate::input::MAX_INPUT_BYTES;
+pub(super) use crate::loading::shown;
+use crate::problem::{Error, Stop};
 
 /// The name that stands for standard input.
 pub(super) const STDIN: &str = "-";
@@ -35,7 +36,7 @@ impl Source {
         };
         match file.and_then(Bytes::of) {
             Ok(bytes) => Ok(Self { name, bytes }),
-            Err(error) => Err(Trouble(format!("cannot read {name}: {error}"))),
+            Err(error) => Err(Trouble::from(format!("cannot read {name}: {error}"))),
         }
     }
 
@@ -50,8 +51,12 @@ impl Source {
     pub(super) fn blame(&self, error: Error) -> Trouble {
         match error {
             Error::UnknownName(_) => error.into(),
-            _ => Trouble(format!("{}: {error}", self.name)),
+            _ => Trouble::from(format!("{}: {error}", self.name)),
         }
+    }
+
+    pub(super) fn blame_stop(&self, stop: Stop) -> Trouble {
+        if stop == Stop::Interrupted { stop.into() } else { self.blame(stop.into()) }
     }
 }
 
@@ -90,6 +95,16 @@ pub(super) fn or_stdin(files: Vec<PathBuf>) -> Vec<PathBuf> {
     if files.is_empty() { vec![STDIN.into()] } else { files }
 }
 
-pub(super) fn shown(path: &Path) -> String {
-    visible(&path.to_string_lossy())
+/// The files, with each folder's `NAME.in` in its place.
+pub(super) fn with_folders_opened(paths: Vec<PathBuf>) -> Result<Vec<PathBuf>, Trouble> {
+    let mut files = Vec::new();
+    for path in paths {
+        let inputs =
+            if path.is_dir() { crate::loading::inputs_in(&path) } else { vec![path.clone()] };
+        if inputs.is_empty() {
+            return Err(format!("{} has no file NAME.in", shown(&path)).into());
+        }
+        files.extend(inputs);
+    }
+    Ok(files)
 }

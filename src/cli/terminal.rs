@@ -25,7 +25,7 @@ pub(super) fn print_data(text: &str) -> Result<(), Trouble> {
 fn write_result(mut out: impl Write, text: &str) -> Result<(), Trouble> {
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(Trouble(format!("cannot write to standard output: {error}")))
+            Err(format!("cannot write to standard output: {error}").into())
         }
         _ => Ok(()),
     }

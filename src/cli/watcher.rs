@@ -37,15 +37,29 @@ impl Watcher {
         // With a handler, passing a limit on file size is a failed write that can be undone.
         #[cfg(unix)]
         signal_hook::flag::register(SIGXFSZ, Arc::default())?;
+        // Whoever started this process may have had it ignored, and then no child can be waited for.
+        #[cfg(unix)]
+        signal_hook::flag::register(SIGCHLD, Arc::default())?;
 
         _ = std::thread::Builder::new().spawn(move || {
             while !interrupt::is_requested() {
                 std::thread::sleep(Duration::from_millis(200));
             }
             std::thread::sleep(GRACE);
+            crate::program::wind_up();
             std::process::exit(Status::Interrupted as i32);
         });
         Ok(Self { bar: ProgressBar::no_length() })
+    }
+
+    /// For a command that runs programs only where its problem is not built in. Elsewhere Ctrl-C
+    /// just ends it.
+    pub(super) fn start_for(
+        problems: super::Problems<'_>,
+        name: &std::path::Path,
+    ) -> Result<Option<Self>, Trouble> {
+        let is_built_in = problems.built_in.iter().any(|problem| name.as_os_str() == problem.id());
+        (!is_built_in).then(Self::start).transpose()
     }
 
     /// Shows progress under `title` while `job` runs.

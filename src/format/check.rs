@@ -29,12 +29,12 @@ pub(super) fn check(model: &Model, data: &Data) -> Result<(), Violation> {
 
 /// Whether a comparison, a difference of tuples or a parity holds in the current rows.
 #[inline]
-pub(super) fn holds(model: &Model, data: &Data, rule: &Rule, rows: &[usize]) -> bool {
+pub(super) fn holds<'a>(model: &Model, data: &'a Data, rule: &'a Rule, rows: &[usize]) -> bool {
     if !data.has_all(model, &rule.vars, rows) {
         return true;
     }
-    let operand = |operand| match operand {
-        &Operand::Number(ref expr) => Some((data.eval(model, expr, rows)?, &[][..])),
+    let operand = |operand: &'a Operand| match operand {
+        Operand::Number(expr) => Some((data.eval(model, expr, rows)?, &[][..])),
         &Operand::Word(var) => Some((0, data.columns[var].word(rows[model.vars[var].scope]))),
         Operand::Text(text) => Some((0, text.as_bytes())),
     };

@@ -12,6 +12,7 @@ mod fault;
 mod fuzz;
 mod graph;
 mod interval;
+mod learn;
 mod model;
 mod read;
 mod resolve;
@@ -30,6 +31,7 @@ use edit::Edit;
 pub(crate) use fault::Fault;
 use fault::fault;
 pub use fuzz::fuzz_description;
+pub(crate) use learn::{Learned, learn};
 use model::{Model, ROOT};
 use syntax::Document;
 pub(crate) use syntax::Setting;
@@ -104,6 +106,11 @@ impl Description {
     }
 }
 
+/// The value of a constant such as `1e-6` or `10^{-6}`.
+pub(crate) fn constant(text: &str) -> Option<f64> {
+    resolve::constant(&syntax::Term::read(text, 0)?)
+}
+
 /// About how many bytes the smallest input has, at the most.
 fn least_bytes(model: &Model) -> i128 {
     let ranges = model.ranges();
@@ -175,7 +182,21 @@ impl Format {
     /// A valid case, as near to the flavor and to the size of `g` as the rules allow.
     pub(crate) fn draw(&self, flavor: Flavor, g: &mut Gen) -> Drawn {
         let drawn = self.attempts(flavor, g).ok().or_else(|| self.witness.clone());
-        drawn.expect("a format has a witness")
+        let drawn = drawn.expect("a format has a witness");
+        // State that is left over from an earlier test shows best when the test is the same.
+        let repeats_tests = flavor == Flavor::ManyTests
+            && self.has_tests()
+            && g.size() <= Size::Small
+            && g.chance(25);
+        let twice = |g: &mut Gen| {
+            self.confirm(self.rebuilt(
+                &edit::with_tests_twice(&self.model, drawn.data.clone()),
+                flavor,
+                g,
+            )?)
+            .ok()
+        };
+        repeats_tests.then(|| twice(g)).flatten().unwrap_or(drawn)
     }
 
     /// Builds cases until one is valid. Each failure that was costly makes the next case smaller.

@@ -126,7 +126,7 @@ impl<'a> Reader<'a> {
                     Some(presence) if presence.has(kind) => {}
                     None => {}
                     _ if own.scope != line.scope => {
-                        drop(self.data.open(own.scope, self.rows[line.scope], 0))
+                        _ = self.data.open(own.scope, self.rows[line.scope], 0);
                     }
                     _ => self.data.columns[other].push_absent(own.domain.letters().is_some()),
                 }

@@ -1,10 +1,9 @@
 //! The one check that the twins agree, shared by tests, fuzz targets and commands.
 
-use std::fmt;
-
-use super::judge::{Failure, Verdict, judge};
+use super::judge::Failure;
+use super::twins::{Disagreement, Effort, Ruling, Twins};
 use crate::input::Mode;
-use crate::problem::{End, Error, Handle, Solution, Stop, Task};
+use crate::problem::{End, Error, Handle, Stop, Task};
 
 /// Runs every solver of `problem` on any bytes, and returns the answer that they agree on.
 ///
@@ -20,102 +19,42 @@ use crate::problem::{End, Error, Handle, Solution, Stop, Task};
 /// # Ok::<(), Error>(())
 /// ```
 pub fn agree(problem: Handle, input: &[u8]) -> Result<String, Error> {
-    Ok(try_twins(problem, input)??)
+    match try_twins(&Twins::of(problem), input)? {
+        Ruling::Answer(answer) => Ok(answer.text),
+        Ruling::Disagreement(disagreement) => Err(disagreement.into()),
+        Ruling::Unanswered | Ruling::Outside => {
+            Err(Error::Fault("the input is beyond the reach of every solver".to_owned()))
+        }
+    }
 }
-
-pub(super) type Agreement = Result<String, Disagreement>;
 
 /// Like [`agree`], with a disagreement kept apart from bad input and from other faults.
-pub(super) fn try_twins(problem: Handle, input: &[u8]) -> Result<Agreement, Stop> {
-    match problem.format().parse(input, Mode::Ordinary) {
-        Ok(case) => answers(problem, Task { case: Some(&case), ..Task::new(input) }),
-        Err(Error::Input(error)) => {
-            for solver in problem.solutions().optimized() {
-                let attempt = solver.attempt(Task::new(input))?;
-                if attempt.end != End::Rejected {
-                    let why = attempt.end.complaint().unwrap_or_else(|| error.to_string());
-                    return Ok(Err(Disagreement::new(&*solver, Failure::new(why, None, &attempt))));
-                }
+pub(super) fn try_twins(twins: &Twins, input: &[u8]) -> Result<Ruling, Stop> {
+    let optimized = || twins.problem.solutions().optimized().into_iter();
+    let error = match twins.problem.format().parse(input, Mode::Ordinary) {
+        Ok(case) => {
+            // A program is promised exact input; a solver in this process must take any spelling.
+            let has_programs = twins.has_programs();
+            let exact = has_programs.then(|| case.render()).transpose()?;
+            let input = exact.as_ref().map_or(input, |exact| exact.as_bytes());
+            if let Some(why) = twins.problem.format().objection(input)? {
+                return Err(Stop::Broken(why));
             }
-            Err(Error::Input(error).into())
+            let task = Task { case: Some(&case), is_plain: true, ..Task::new(input) };
+            return twins.rule(&case, task, Effort::Always);
         }
-        Err(fault) => Err(fault.into()),
-    }
-}
-
-/// The answer to a task, if every solver gives it.
-pub(super) fn answers(problem: Handle, task: Task<'_>) -> Result<Agreement, Stop> {
-    let reference = problem.solutions().reference();
-    let attempt = reference.attempt(task)?;
-    if let Verdict::Fail(failure) = judge(problem, task, None, &attempt)? {
-        return Ok(Err(Disagreement::new(&*reference, failure)));
-    }
-    let expected = attempt.into_text();
-    for solver in problem.solutions().optimized() {
-        if let Some(failure) = hold_against(problem, task, &expected, &*solver)? {
-            return Ok(Err(Disagreement::new(&*solver, failure)));
+        Err(Error::Input(error)) => error,
+        Err(fault) => return Err(fault.into()),
+    };
+    for solver in optimized().filter(|solver| solver.time_limit().is_none()) {
+        let attempt = solver.attempt(Task::new(input))?;
+        if attempt.end != End::Rejected {
+            let why = attempt.end.complaint().unwrap_or_else(|| error.to_string());
+            return Ok(Ruling::Disagreement(Disagreement::new(
+                &*solver,
+                Failure::new(why, None, &attempt),
+            )));
         }
     }
-    Ok(Ok(expected))
-}
-
-/// How a twin parts from the expected answer, if it does.
-fn hold_against(
-    problem: Handle,
-    task: Task<'_>,
-    expected: &str,
-    twin: &dyn Solution,
-) -> Result<Option<Box<Failure>>, Stop> {
-    let attempt = twin.attempt(task)?;
-    if attempt.end == End::Answered && attempt.output == expected.as_bytes() {
-        return Ok(None);
-    }
-    let failure = judge(problem, task, Some(expected), &attempt)?.failure();
-    Ok(failure.or_else(|| {
-        let why = "only the white space differs".to_owned();
-        (problem.checker().holds_twins_to_the_byte())
-            .then(|| Failure::new(why, Some(expected), &attempt))
-    }))
-}
-
-/// How the first solver that parts from the reference does so.
-#[derive(Clone, Debug)]
-pub(crate) struct Disagreement {
-    solver: String,
-    pub(crate) failure: Box<Failure>,
-}
-
-impl Disagreement {
-    fn new(solver: &dyn Solution, failure: Box<Failure>) -> Self {
-        Self { solver: solver.name().to_owned(), failure }
-    }
-
-    pub(super) fn is_like(&self, other: &Self) -> bool {
-        self.solver == other.solver && self.failure.ends_like(&other.failure.end)
-    }
-}
-
-impl fmt::Display for Disagreement {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (solver, Failure { end, why, expected, .. }) = (&self.solver, &*self.failure);
-        match end {
-            End::Answered if expected.is_some() => {
-                write!(out, "solver `{solver}` disagrees with the reference: {why}")
-            }
-            End::Answered => {
-                write!(out, "solver `{solver}` accepts an input that the reference rejects: {why}")
-            }
-            End::Rejected => {
-                write!(out, "solver `{solver}` rejects an input that the reference accepts")
-            }
-            _ if self.failure.is_panic() => out.write_str(why),
-            _ => write!(out, "solver `{solver}` fails: {why}"),
-        }
-    }
-}
-
-impl From<Disagreement> for Error {
-    fn from(disagreement: Disagreement) -> Self {
-        Self::Fault(disagreement.to_string())
-    }
+    Err(Error::Input(error).into())
 }

@@ -1,12 +1,15 @@
 //! The twins against each other, with a disagreement shrunk.
 
-pub(crate) use super::agree::Disagreement;
-use super::agree::{answers, try_twins};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::agree::try_twins;
+use super::cases::Cases;
 use super::monitor::Unattended;
 use super::plan::{Origin, Plan};
 use super::search::Search;
-use super::shrink::{BUDGET, Shrunk};
-use super::trial::Trial;
+use super::shrink::{Budget, Shrunk};
+use super::twins::{Disagreement, Effort, Ruling, Twins};
 use super::{Monitor, all_cores};
 use crate::input::Mode;
 use crate::problem::{Handle, Instance, Size, Stop};
@@ -23,62 +26,99 @@ pub(crate) const FIXED_SEED: u64 = 1;
 pub fn assert_twins_agree(problem: Handle) {
     let outcome = problem.check_names().map_err(Stop::from).and_then(|()| {
         let plan = Plan::new(problem, FIXED_SEED, Size::Max)?.brief();
-        check_plan(problem, &plan, &Unattended)
+        check_cases(&Cases::new(problem, plan), None, &Unattended)
     });
     match outcome {
-        Ok(None) => {}
-        Ok(Some((origin, Shrunk { input, failure, .. }))) => {
+        Ok(Checked::Agree { .. }) => {}
+        Ok(Checked::Disagree(origin, Shrunk { input, failure, .. })) => {
             panic!("{}: {failure}\nfound in {origin}, and shrunk to:\n{input}", problem.id())
         }
         Err(stop) => panic!("{}: {stop}", problem.id()),
     }
 }
 
-/// The plan's first disagreement. An interrupted check may have missed one.
-pub(crate) fn check_plan(
-    problem: Handle,
-    plan: &Plan,
-    monitor: &dyn Monitor,
-) -> Result<Option<(Origin, Shrunk<Disagreement>)>, Stop> {
-    let search = Search::new(plan.len());
-    let found = search.first(all_cores(), |index| {
-        let trial = Trial::new(problem, plan.origin(index));
-        monitor.advanced(plan.len());
-        if monitor.is_interrupted() {
-            search.stop();
-        }
-        trial
-            .map(|trial| Some(Shrunk::as_found(trial.instance.input, trial.agreement.err()?)))
-            .transpose()
-    });
-    let Some((index, found)) = found else { return Ok(None) };
-    Ok(Some((plan.origin(index), shrink(problem, found?, monitor)?)))
+pub(crate) enum Checked {
+    /// How many cases were valid, and how many of those the reference did not answer.
+    Agree {
+        valid: usize,
+        beyond_reach: usize,
+    },
+    Disagree(Origin, Shrunk<Disagreement>),
 }
 
-/// The disagreement on a user's input, if there is one. It is shrunk if its exact form shows it too.
+/// The plan's first disagreement, of the cases that start within `budget`.
+pub(crate) fn check_cases(
+    cases: &Cases,
+    budget: Option<Duration>,
+    monitor: &dyn Monitor,
+) -> Result<Checked, Stop> {
+    let (plan, start) = (&cases.plan, Instant::now());
+    let (search, valid) = (Search::new(plan.len()), AtomicUsize::new(0));
+    let probe = |index| {
+        if monitor.is_interrupted() {
+            return Err(Stop::Interrupted);
+        }
+        let ruled = cases.ruled(plan.origin(index))?;
+        monitor.advanced(plan.len());
+        if budget.is_some_and(|budget| start.elapsed() >= budget) {
+            search.stop();
+        }
+        Ok(match ruled {
+            Some((instance, Ruling::Disagreement(cause))) => {
+                Some(Shrunk::as_found(instance.input, cause))
+            }
+            None | Some((_, Ruling::Outside)) => None,
+            Some(_) => {
+                valid.fetch_add(1, Relaxed);
+                None
+            }
+        })
+    };
+    let Some((index, found)) = search.first(all_cores(), |index| probe(index).transpose()) else {
+        let valid = valid.into_inner();
+        cases.want_of_a_test(valid)?;
+        return Ok(Checked::Agree { valid, beyond_reach: cases.twins.beyond_reach() });
+    };
+    Ok(Checked::Disagree(plan.origin(index), shrink(&cases.twins, found?, monitor)?))
+}
+
+/// What the twins say of a user's input. A disagreement is shrunk if the exact form shows it too.
 pub(crate) fn check_input(
-    problem: Handle,
+    twins: &Twins,
     input: &[u8],
     monitor: &dyn Monitor,
-) -> Result<Option<Shrunk<Disagreement>>, Stop> {
-    let Err(disagreement) = try_twins(problem, input)? else { return Ok(None) };
-    if let Ok(case) = problem.format().parse(input, Mode::Respelled) {
-        let exact = Instance { input: case.render()?, case };
-        if let Err(again) = answers(problem, exact.task())?
-            && again.is_like(&disagreement)
-        {
-            return shrink(problem, Shrunk::as_found(exact.input, again), monitor).map(Some);
+) -> Result<Result<Ruling, Shrunk<Disagreement>>, Stop> {
+    let disagreement = match try_twins(twins, input)? {
+        Ruling::Disagreement(disagreement) => disagreement,
+        other => return Ok(Ok(other)),
+    };
+    if let Ok(case) = twins.problem.format().parse(input, Mode::Respelled) {
+        let exact = Instance::of(case)?;
+        if let Some(again) = disagrees_alike(twins, &exact, &disagreement)? {
+            return shrink(twins, Shrunk::as_found(exact.input, again), monitor).map(Err);
         }
     }
-    Ok(Some(Shrunk::as_found(String::from_utf8_lossy(input).into_owned(), disagreement)))
+    Ok(Err(Shrunk::as_found(String::from_utf8_lossy(input).into_owned(), disagreement)))
+}
+
+fn disagrees_alike(
+    twins: &Twins,
+    instance: &Instance,
+    first: &Disagreement,
+) -> Result<Option<Disagreement>, Stop> {
+    Ok(match twins.rule(&instance.case, instance.task(), Effort::Usual)? {
+        Ruling::Disagreement(again) if again.is_like(first) => Some(again),
+        _ => None,
+    })
 }
 
 fn shrink(
-    problem: Handle,
+    twins: &Twins,
     found: Shrunk<Disagreement>,
     monitor: &dyn Monitor,
 ) -> Result<Shrunk<Disagreement>, Stop> {
-    found.shrink(problem, BUDGET, monitor, |candidate, first| {
-        Ok(answers(problem, candidate.task())?.err().filter(|again| again.is_like(first)))
+    let budget = Budget::usual(Duration::ZERO, 1);
+    found.shrink(twins.problem, budget, monitor, &|candidate, first| {
+        disagrees_alike(twins, candidate, first)
     })
 }

@@ -53,7 +53,7 @@ pub fn fuzz_cases(problems: &[Handle], data: &[u8]) {
             let shapes = problem.shapes();
             let (shape, sizes) = shapes[usize::from(shape) % shapes.len()];
             let size = wanted.min(granted).clamp(sizes[0], sizes[sizes.len() - 1]);
-            let made = problem.make(Recipe { shape, size, seed: seed.into() }, chosen)?;
+            let made = problem.insist(Recipe { shape, size, seed: seed.into() }, chosen)?;
             agree(problem, made.input.as_bytes())
         });
         if let Err(fault) = outcome {

@@ -14,6 +14,9 @@ pub(crate) struct Failure {
     pub(crate) expected: Option<String>,
     pub(crate) actual: String,
     pub(crate) stderr: String,
+    pub(crate) hint: Option<&'static str>,
+    pub(crate) time: std::time::Duration,
+    pub(crate) memory: u64,
 }
 
 #[derive(Debug)]
@@ -34,11 +37,27 @@ pub(crate) fn judge(
         (Some(why), ..) => Some(why),
         (None, None, _) => return Ok(Verdict::Unjudged),
         (None, Some(_), Err(_)) => Some("the output is not UTF-8".to_owned()),
-        (None, Some(expected), Ok(actual)) => {
-            problem.checker().objection(task, expected, actual)?
-        }
+        (None, Some(expected), Ok(actual)) => objection(problem, task, expected, actual)?,
     };
     Ok(why.map_or(Verdict::Pass, |why| Verdict::Fail(Failure::new(why, expected, attempt))))
+}
+
+/// A checker that is broken rejects everything, so it must first accept the expected answer.
+fn objection(
+    problem: Handle,
+    task: Task<'_>,
+    expected: &str,
+    actual: &str,
+) -> Result<Option<String>, Stop> {
+    let checker = problem.checker();
+    let Some(why) = checker.objection(task, expected, actual)? else { return Ok(None) };
+    match checker.objection(Task { is_plain: true, ..task }, expected, expected)? {
+        None => Ok(Some(why)),
+        Some(why) => {
+            let why = format!("rejects the reference's own answer: {why}");
+            Err(Stop::broken(checker.name(), &why, "", task.input))
+        }
+    }
 }
 
 impl Verdict {
@@ -59,6 +78,9 @@ impl Failure {
             expected: expected.map(str::to_owned),
             actual: String::from_utf8_lossy(kept).into_owned(),
             stderr: attempt.stderr.clone(),
+            hint: attempt.hint,
+            time: attempt.time,
+            memory: attempt.memory,
         })
     }
 
@@ -82,8 +104,10 @@ impl Failure {
     }
 
     pub(crate) fn verdict(&self) -> &'static str {
-        match self.end {
+        match &self.end {
             End::Answered => "wrong-answer",
+            End::Crashed(crash) if crash.kind == CrashKind::Undefined => "undefined-behavior",
+            End::Over(Limit::Memory(_)) => "memory-limit",
             End::Rejected | End::Crashed(_) => "runtime-error",
             End::Over(Limit::Time(_)) => "time-limit",
             End::Over(Limit::Output(_)) => "output-limit",

@@ -1,22 +1,34 @@
 //! What is done with a problem, whichever it is: generate, agree, shrink, stress, export.
 
 mod agree;
+pub(crate) mod cases;
 pub(crate) mod check;
 mod fuzz;
 pub(crate) mod judge;
 mod monitor;
 pub(crate) mod plan;
+mod reach;
 mod search;
+#[cfg(feature = "cli")]
+mod shelf;
 pub(crate) mod shrink;
 #[cfg(feature = "cli")]
 pub(crate) mod stress;
+#[cfg(feature = "cli")]
 pub(crate) mod suite;
 #[cfg(test)]
 mod tests;
-mod trial;
+pub(crate) mod twins;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use agree::agree;
 pub use check::assert_twins_agree;
 pub use fuzz::{fuzz_bytes, fuzz_cases};
 pub(crate) use monitor::Monitor;
 pub(crate) use search::all_cores;
+
+/// A job that panics ends the whole search, so what it left half done is never relied on.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

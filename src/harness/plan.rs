@@ -1,10 +1,10 @@
-//! The stream of cases: the examples, then sweeps over every shape from tiny to max.
+//! The stream of cases: the examples, some of the smallest cases, and then all sizes interleaved.
 //!
 //! A case depends only on the seed, the count and its index, so any number of jobs can share a plan.
 
 use std::fmt;
 
-use crate::problem::{Error, Gen, Handle, Recipe, Size, position_of};
+use crate::problem::{Error, Gen, Handle, Recipe, ShapeLabel, Size, position_of};
 
 /// How many cases of each shape a whole sweep has at a size. Small ones are cheap, and nearly shrunk.
 fn cases_per_shape(size: Size) -> usize {
@@ -16,6 +16,20 @@ fn cases_per_shape(size: Size) -> usize {
     }
 }
 
+/// How far into a sweep, as a share of it, a size's first case comes. Below 0 is a head start.
+fn delay(size: Size) -> f64 {
+    match size {
+        Size::Tiny => -0.1,
+        Size::Small => -0.04,
+        Size::Medium => 0.0,
+        Size::Large => 0.02,
+        Size::Max => 0.03,
+    }
+}
+
+/// A problem with few shapes gets as many cases of a size as one with this many.
+const FEWEST_SHAPES: usize = 14;
+
 /// One case in this many is set aside, so that a thin sweep still reaches every size.
 const GUARANTEE: usize = 4;
 
@@ -25,49 +39,91 @@ const BRIEFEST: usize = 250;
 /// Where a case comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Origin {
-    /// Counted from 0.
-    Example(usize),
+    /// Counted from 0, and with its file if it has one.
+    Example(usize, Option<&'static str>),
     Generated(Recipe<'static>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Plan {
     seed: u64,
     len: usize,
-    examples: usize,
-    /// Each size that some shape comes in, smallest first, with those shapes.
-    tiers: Vec<(Size, Vec<&'static str>)>,
+    examples: Vec<Option<&'static str>>,
+    /// Each size that some shape comes in, smallest first.
+    tiers: Vec<Tier>,
+    /// The size and shape of each case of one sweep, which a longer plan repeats with new seeds.
+    sweep: Vec<(Size, &'static str)>,
+}
+
+#[derive(Clone, Debug)]
+struct Tier {
+    size: Size,
+    /// Each shape as often as it has turns, spread out.
+    turns: Vec<&'static str>,
+    shapes: usize,
+    /// How many cases a whole sweep has.
+    cases: usize,
 }
 
 impl Plan {
     /// The examples and one whole sweep up to `max_size`.
     pub(crate) fn new(problem: Handle, seed: u64, max_size: Size) -> Result<Self, Error> {
-        let shapes = problem.shapes();
-        let tier = |&size| {
-            let fitting = shapes.iter().filter(|(_, sizes)| sizes.contains(&size));
-            (size, fitting.map(|&(name, _)| name).collect::<Vec<_>>())
+        let labels = problem.generators().shapes();
+        let tier = |&size: &Size| {
+            let fitting: Vec<_> =
+                labels.iter().filter(|it| size <= max_size && it.sizes.contains(&size)).collect();
+            let turns_of = |shape: &ShapeLabel| shape.turns[usize::from(size >= Size::Large)];
+            let rounds = 0..fitting.iter().map(|shape| turns_of(shape)).max()?;
+            let turns =
+                rounds.flat_map(|round| fitting.iter().filter(move |it| turns_of(it) > round));
+            let cases = (fitting.len() * FEWEST_SHAPES.max(labels.len()) / labels.len())
+                * cases_per_shape(size);
+            Some(Tier {
+                size,
+                turns: turns.map(|shape| shape.name).collect(),
+                shapes: fitting.len(),
+                cases,
+            })
         };
-        let tiers: Vec<_> = (Size::ALL.iter().map(tier))
-            .filter(|(size, shapes)| *size <= max_size && !shapes.is_empty())
-            .collect();
-        if tiers.is_empty() {
+        let tiers: Vec<Tier> = Size::ALL.iter().filter_map(tier).collect();
+        if tiers.is_empty() && !labels.is_empty() {
             return Err(no_such_size(problem, max_size));
         }
-        let mut plan =
-            Self { seed, len: 0, examples: problem.generators().examples().len(), tiers };
-        plan.len = plan.examples + plan.sweep_len();
-        Ok(plan)
+        let examples: Vec<_> = problem.generators().examples().iter().map(|it| it.name).collect();
+        let len = examples.len() + tiers.iter().map(|tier| tier.cases).sum::<usize>();
+        Ok(Self { seed, len, examples, tiers, sweep: Vec::new() }.with_len(len))
     }
 
     /// The same plan with `len` cases in all: a thinner sweep, or several.
     pub(crate) fn with_len(self, len: usize) -> Self {
-        Self { len, ..self }
+        let whole: usize = self.tiers.iter().map(|tier| tier.cases).sum();
+        let len = if whole == 0 { len.min(self.examples.len()) } else { len };
+        let mut left = whole.min(len.saturating_sub(self.examples.len()));
+        let (sweep_len, set_aside) = (left, left.div_ceil(GUARANTEE * self.tiers.len().max(1)));
+        let mut timed = Vec::new();
+        // Larger sizes take their share first, and the smallest takes what is left.
+        for (position, tier) in self.tiers.iter().enumerate().rev() {
+            let share = (tier.cases * sweep_len / whole).max(set_aside.min(tier.shapes));
+            let count = if position == 0 { left } else { share.min(left.saturating_sub(1)) };
+            left -= count;
+            let first = (self.seed % tier.turns.len() as u64) as usize;
+            let shapes = tier.turns.iter().cycle().skip(first).take(count).enumerate();
+            timed.extend(shapes.map(|(at, &shape)| {
+                (at as f64 / count as f64 + delay(tier.size), tier.size, shape)
+            }));
+        }
+        timed.sort_by(|a, b| a.0.total_cmp(&b.0));
+        Self {
+            len,
+            sweep: timed.into_iter().map(|(_, size, shape)| (size, shape)).collect(),
+            ..self
+        }
     }
 
     /// The same plan with few cases, but enough to give every shape every size.
     pub(crate) fn brief(self) -> Self {
-        let most_shapes = self.tiers.iter().map(|(_, shapes)| shapes.len()).max().unwrap_or(0);
-        let len = self.examples + (most_shapes * GUARANTEE * self.tiers.len()).max(BRIEFEST);
+        let most_shapes = self.tiers.iter().map(|tier| tier.shapes).max().unwrap_or(0);
+        let len = self.examples.len() + (most_shapes * GUARANTEE * self.tiers.len()).max(BRIEFEST);
         self.with_len(len)
     }
 
@@ -75,31 +131,24 @@ impl Plan {
         self.len
     }
 
-    fn sweep_len(&self) -> usize {
-        self.tiers.iter().map(|(size, shapes)| shapes.len() * cases_per_shape(*size)).sum()
+    /// The first case of each size, by its number.
+    pub(super) fn first_of_each_size(&self) -> Vec<(Size, usize)> {
+        let first = |&size: &Size| {
+            Some((size, self.examples.len() + self.sweep.iter().position(|it| it.0 == size)?))
+        };
+        Size::ALL.iter().filter_map(first).collect()
     }
 
     pub(crate) fn origin(&self, index: usize) -> Origin {
-        let Some(generated) = index.checked_sub(self.examples) else {
-            return Origin::Example(index);
+        let Some(generated) = index.checked_sub(self.examples.len()) else {
+            return Origin::Example(index, self.examples[index]);
         };
-        let whole = self.sweep_len();
-        let position = generated % whole;
-        let sweep_len = whole.min(self.len - index + position);
-        let seed = self.seed.wrapping_mul(1_000_003).wrapping_add(index as u64);
-
-        // Larger sizes take their share from the end, and the smallest takes what is left.
-        let set_aside = sweep_len.div_ceil(GUARANTEE * self.tiers.len());
-        let mut start = sweep_len;
-        let (size, shapes) = (self.tiers[1..].iter().rev())
-            .find(|(size, shapes)| {
-                let share = shapes.len() * cases_per_shape(*size) * sweep_len / whole;
-                start = start.saturating_sub(share.max(set_aside.min(shapes.len()))).max(1);
-                position >= start
-            })
-            .unwrap_or(&self.tiers[0]);
-        let shape = shapes[(index + (self.seed % shapes.len() as u64) as usize) % shapes.len()];
-        Origin::Generated(Recipe { shape, size: *size, seed })
+        let (size, shape) = self.sweep[generated % self.sweep.len()];
+        Origin::Generated(Recipe {
+            shape,
+            size,
+            seed: self.seed.wrapping_mul(1_000_003).wrapping_add(index as u64),
+        })
     }
 }
 
@@ -126,17 +175,17 @@ pub(crate) fn complete_recipe(
         .filter(|recipe| size.is_none_or(|size| size == recipe.size))
         .flat_map(|recipe| std::iter::repeat_n(recipe, cases_per_shape(recipe.size)))
         .collect();
-    match size {
-        Some(size) if recipes.is_empty() => Err(no_such_size(problem, size)),
-        // Another seed, so that the choice says nothing about the case's first draws.
-        _ => Ok(*Gen::new(Size::Tiny, !seed, &[]).pick(&recipes)),
+    if recipes.is_empty() {
+        return Err(no_such_size(problem, size.unwrap_or(Size::Tiny)));
     }
+    // Another seed, so that the choice says nothing about the case's first draws.
+    Ok(*Gen::new(Size::Tiny, !seed, &[]).pick(&recipes))
 }
 
 impl Origin {
     pub(crate) fn size(self) -> Option<Size> {
         match self {
-            Self::Example(_) => None,
+            Self::Example(..) => None,
             Self::Generated(recipe) => Some(recipe.size),
         }
     }
@@ -145,7 +194,8 @@ impl Origin {
 impl fmt::Display for Origin {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Example(position) => write!(out, "example {}", position + 1),
+            Self::Example(_, Some(name)) => write!(out, "example {}", crate::input::visible(name)),
+            Self::Example(position, None) => write!(out, "example {}", position + 1),
             Self::Generated(recipe) => write!(out, "`gen {recipe}`"),
         }
     }

@@ -1,20 +1,28 @@
 //! From a failing case to a small one that fails in the same way.
 //!
 //! The problem declares edits; this engine chooses where to apply them and checks every result. Its
-//! choices depend on nothing but which candidates fail, so a run repeats exactly.
+//! choices depend on nothing but which candidates fail, so a run repeats exactly, with any number
+//! of jobs.
 
+use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use super::Monitor;
+use super::search::Search;
 use crate::input::Mode;
 use crate::problem::compare::count_tokens;
-use crate::problem::{Case, EditId, Handle, Instance, Phase, Stop};
+use crate::problem::{Case, EditId, Handle, Instance, Phase, Stop, plainness};
 
-/// The time that shrinking gets, beyond what slow runs add to it.
-pub(super) const BUDGET: Duration = Duration::from_secs(10);
+/// The time that shrinking usually gets, beyond what slow runs add to it.
+const USUAL_TIME: Duration = Duration::from_secs(10);
+
+/// A case of more bytes than this is not read by anyone. So by default, shrinking ends once so long
+/// has gone by without taking a tenth off it.
+const UNREADABLE_BYTES: usize = 2_000;
+const STALL: Duration = Duration::from_secs(3);
 
 /// A first stage splits nothing into more pieces than this. A case that must stay large is then
 /// cut and polished all over before the budget goes on its records one by one.
@@ -22,6 +30,11 @@ const COARSE_PIECES: usize = 16;
 
 /// Lowering values until nothing changes costs many runs for a few bytes.
 const POLISH_ROUNDS: usize = 3;
+/// How often a lucky gamble starts it all again.
+const GAMBLE_ROUNDS: usize = 4;
+
+/// Candidates that take longer than this are tried side by side.
+const SLOW_CANDIDATE: Duration = Duration::from_millis(4);
 
 /// A failing input, as small as it became.
 #[derive(Debug)]
@@ -29,6 +42,7 @@ pub(crate) struct Shrunk<F> {
     pub(crate) input: String,
     pub(crate) failure: F,
     pub(crate) tokens_before: usize,
+    pub(crate) bytes_before: usize,
     pub(crate) ending: Ending,
 }
 
@@ -40,162 +54,248 @@ pub(crate) enum Ending {
     Interrupted,
 }
 
-impl<F> Shrunk<F> {
-    pub(super) fn as_found(input: String, failure: F) -> Self {
-        Self { tokens_before: count_tokens(&input), input, failure, ending: Ending::Finished }
+#[derive(Clone, Copy)]
+pub(super) struct Budget {
+    deadline: Instant,
+    ends_at_stall: bool,
+    jobs: usize,
+}
+
+impl Budget {
+    /// From now on, with `extra` time for slow runs.
+    pub(super) fn usual(extra: Duration, jobs: usize) -> Self {
+        Self { ends_at_stall: true, ..Self::given(USUAL_TIME + extra, jobs) }
     }
 
-    /// Shrinks this exact input. `fails` gets only exact inputs, and none twice; it returns the
-    /// failure if that is like the first one.
+    pub(super) fn given(time: Duration, jobs: usize) -> Self {
+        Self { deadline: Instant::now() + time, ends_at_stall: false, jobs }
+    }
+
+    pub(super) fn is_spent(self) -> bool {
+        Instant::now() >= self.deadline
+    }
+}
+
+/// Gets only valid inputs, and returns the failure if that is like the one it is given.
+type Test<'a, F> = dyn Fn(&Instance, &F) -> Result<Option<F>, Stop> + Sync + 'a;
+
+impl<F: Send + Sync> Shrunk<F> {
+    pub(super) fn as_found(input: String, failure: F) -> Self {
+        let (tokens_before, bytes_before) = (count_tokens(&input), input.len());
+        Self { input, failure, tokens_before, bytes_before, ending: Ending::Finished }
+    }
+
+    /// Shrinks this exact input.
     pub(super) fn shrink(
         self,
         problem: Handle,
-        budget: Duration,
+        budget: Budget,
         monitor: &dyn Monitor,
-        fails: impl FnMut(&Instance, &F) -> Result<Option<F>, Stop>,
+        fails: &Test<'_, F>,
     ) -> Result<Self, Stop> {
         monitor.shrank(self.tokens_before);
+        let mut case = problem.format().parse(self.input.as_bytes(), Mode::Exact)?;
         let mut engine = Engine {
             problem,
-            edits: problem.format().edits(),
-            case: problem.format().parse(self.input.as_bytes(), Mode::Exact)?,
+            edits: case.edits(),
+            case,
             tokens: self.tokens_before,
+            progress: (Instant::now(), self.input.len()),
             best: self,
             tried: HashSet::new(),
             hasher: RandomState::new(),
-            start: Instant::now(),
+            is_slow: false,
             budget,
             monitor,
             fails,
         };
         match engine.run() {
             Ok(()) => Ok(engine.best),
-            Err(Halt::Early(ending)) => Ok(Self { ending, ..engine.best }),
-            Err(Halt::Failed(Stop::Interrupted)) => {
+            Err(Halt::OutOfTime) => Ok(Self { ending: Ending::OutOfTime, ..engine.best }),
+            Err(Halt::Stop(Stop::Interrupted)) => {
                 Ok(Self { ending: Ending::Interrupted, ..engine.best })
             }
-            Err(Halt::Failed(error)) => Err(error),
+            Err(Halt::Stop(stop)) => Err(stop),
         }
     }
 }
 
-enum Halt {
-    Early(Ending),
-    Failed(Stop),
+/// The order on inputs: fewer tokens, then fewer bytes, then plainer ones. It is strict, which is
+/// what makes every loop here end.
+fn simplicity(one: (usize, &str), other: (usize, &str)) -> Ordering {
+    (one.0, one.1.len())
+        .cmp(&(other.0, other.1.len()))
+        .then_with(|| one.1.bytes().map(plainness).cmp(other.1.bytes().map(plainness)))
 }
 
-struct Engine<'a, F, Test> {
+enum Halt {
+    OutOfTime,
+    Stop(Stop),
+}
+
+struct Engine<'a, F> {
     problem: Handle,
     edits: Vec<Phase>,
     /// The best so far: its case, its size, and its input and failure.
     case: Case,
     tokens: usize,
     best: Shrunk<F>,
+    /// When the input last lost a tenth, and its bytes then.
+    progress: (Instant, usize),
     /// Hashes of the candidates so far, which may be megabytes each.
     tried: HashSet<u64>,
     hasher: RandomState,
-    start: Instant,
-    budget: Duration,
+    is_slow: bool,
+    budget: Budget,
     monitor: &'a dyn Monitor,
-    fails: Test,
+    fails: &'a Test<'a, F>,
 }
 
-impl<F, Test> Engine<'_, F, Test>
-where
-    Test: FnMut(&Instance, &F) -> Result<Option<F>, Stop>,
-{
+/// A place in a pass over a phase's edits. Each edit sweeps its pieces from the end, so that a cut
+/// moves none that is yet to come.
+#[derive(Clone, Copy)]
+struct Cursor {
+    /// The edit in hand, unless none has begun.
+    edit: Option<EditId>,
+    end: usize,
+    width: usize,
+    sweeps_again: bool,
+}
+
+impl<F: Send + Sync> Engine<'_, F> {
     fn run(&mut self) -> Result<(), Halt> {
-        for most_pieces in [COARSE_PIECES, usize::MAX] {
-            self.cut(most_pieces)?;
-            for _ in 0..POLISH_ROUNDS {
-                if !self.polish(most_pieces)? {
-                    break;
-                }
-                self.cut(most_pieces)?;
+        self.cut_and_polish(COARSE_PIECES)?;
+        for _ in 0..GAMBLE_ROUNDS {
+            self.cut_and_polish(usize::MAX)?;
+            if self.best.input.len() > UNREADABLE_BYTES || !self.pass(Phase::Gamble, usize::MAX)? {
+                break;
             }
         }
         Ok(())
     }
 
-    fn edits_of(&self, phase: Phase) -> Vec<EditId> {
-        (0..self.edits.len()).filter(|&edit| self.edits[edit] == phase).collect()
+    fn cut_and_polish(&mut self, most_pieces: usize) -> Result<(), Halt> {
+        self.cut(most_pieces)?;
+        for _ in 0..POLISH_ROUNDS {
+            if !(self.pass(Phase::Polish, 1)? | self.pass(Phase::Polish, most_pieces)?) {
+                break;
+            }
+            self.cut(most_pieces)?;
+        }
+        Ok(())
     }
 
     /// Cuts until no cut helps. Pieces get finer only when every cut has failed on coarser ones.
     fn cut(&mut self, most_pieces: usize) -> Result<(), Halt> {
         let mut pieces = 1;
         loop {
-            let (mut has_shrunk, mut has_finer) = (false, false);
-            for edit in self.edits_of(Phase::Cut) {
-                while self.sweep(edit, pieces)? {
-                    has_shrunk = true;
-                }
-                has_finer |= self.case.edit_len(edit) > pieces;
+            if self.pass(Phase::Cut, pieces)? {
+                continue;
             }
-            match (has_shrunk, has_finer && pieces < most_pieces) {
-                (true, _) => {}
-                (false, true) => pieces *= 2,
-                (false, false) => return Ok(()),
+            let has_finer =
+                |edit: EditId| self.edits[edit] == Phase::Cut && self.case.edit_len(edit) > pieces;
+            if pieces >= most_pieces || !(0..self.edits.len()).any(has_finer) {
+                return Ok(());
             }
+            pieces *= 2;
         }
     }
 
-    fn polish(&mut self, most_pieces: usize) -> Result<bool, Halt> {
+    /// Tries each edit of a phase on each of so many pieces. True if the case shrank.
+    fn pass(&mut self, phase: Phase, pieces: usize) -> Result<bool, Halt> {
+        let mut cursor = Cursor { edit: None, end: 0, width: 0, sweeps_again: false };
         let mut has_shrunk = false;
-        for pieces in [1, most_pieces] {
-            for edit in self.edits_of(Phase::Polish) {
-                has_shrunk |= self.sweep(edit, pieces)?;
+        loop {
+            // Each candidate after the first is drawn up as if those before it had passed.
+            let mut batch: Vec<(String, Cursor)> = Vec::new();
+            while batch.len() < if self.is_slow { self.budget.jobs } else { 1 }
+                && let Some((edit, range)) = self.advance(&mut cursor, phase, pieces)
+            {
+                self.keep_to_budget()?;
+                let candidate = self
+                    .candidate(edit, range)
+                    .filter(|new| batch.iter().all(|(input, _)| input != new));
+                batch.extend(candidate.map(|input| (input, cursor)));
+            }
+            if batch.is_empty() {
+                return Ok(has_shrunk);
+            }
+            if let Some(winner) = self.try_batch(batch).map_err(Halt::Stop)? {
+                (cursor, has_shrunk) =
+                    (Cursor { sweeps_again: phase == Phase::Cut, ..winner }, true);
             }
         }
-        Ok(has_shrunk)
     }
 
-    /// Tries an edit on each of so many pieces, from the end, so that a cut moves none yet to come.
-    fn sweep(&mut self, edit: EditId, pieces: usize) -> Result<bool, Halt> {
-        let mut end = self.case.edit_len(edit);
-        let width = end.div_ceil(pieces);
-        let mut has_shrunk = false;
-        while end > 0 {
-            let start = end.saturating_sub(width);
-            has_shrunk |= self.attempt(edit, start..end)?;
-            end = start;
+    fn advance(
+        &mut self,
+        cursor: &mut Cursor,
+        phase: Phase,
+        pieces: usize,
+    ) -> Option<(EditId, Range<usize>)> {
+        loop {
+            if let Some(edit) = cursor.edit.filter(|_| cursor.end > 0) {
+                let range = cursor.end.saturating_sub(cursor.width)..cursor.end;
+                cursor.end = range.start;
+                return Some((edit, range));
+            }
+            let first = cursor.edit.map_or(0, |edit| edit + usize::from(!cursor.sweeps_again));
+            let edit = (first..self.edits.len()).find(|&edit| self.edits[edit] == phase)?;
+            let end = self.case.edit_len(edit);
+            *cursor =
+                Cursor { edit: Some(edit), end, width: end.div_ceil(pieces), sweeps_again: false };
         }
-        Ok(has_shrunk)
     }
 
-    fn attempt(&mut self, edit: EditId, range: Range<usize>) -> Result<bool, Halt> {
-        if self.monitor.is_interrupted() {
-            return Err(Halt::Early(Ending::Interrupted));
+    fn keep_to_budget(&self) -> Result<(), Halt> {
+        let has_stalled =
+            self.best.input.len() > UNREADABLE_BYTES && self.progress.0.elapsed() > STALL;
+        match self.monitor.is_interrupted() {
+            true => Err(Halt::Stop(Stop::Interrupted)),
+            false if self.budget.is_spent() || (has_stalled && self.budget.ends_at_stall) => {
+                Err(Halt::OutOfTime)
+            }
+            false => Ok(()),
         }
-        if self.start.elapsed() >= self.budget {
-            return Err(Halt::Early(Ending::OutOfTime));
-        }
-        let Some(Ok(input)) = self.case.edited(edit, range).map(|case| case.render()) else {
-            return Ok(false);
+    }
+
+    /// The input after an edit, if that is simpler than the best so far, and new.
+    fn candidate(&self, edit: EditId, range: Range<usize>) -> Option<String> {
+        let input = self.case.edited(edit, range)?.render().ok()?;
+        let is_simpler =
+            simplicity((count_tokens(&input), &input), (self.tokens, &self.best.input)).is_lt();
+        (is_simpler && !self.tried.contains(&self.hasher.hash_one(&input))).then_some(input)
+    }
+
+    /// Takes the first candidate that fails as the best so far, and returns its place.
+    fn try_batch(&mut self, mut batch: Vec<(String, Cursor)>) -> Result<Option<Cursor>, Stop> {
+        let (format, fails, first, start) =
+            (self.problem.format(), self.fails, &self.best.failure, Instant::now());
+        let probe = |at: usize| {
+            let input = batch[at].0.clone();
+            let case = format.parse(input.as_bytes(), Mode::Exact).ok()?;
+            match format.objection(input.as_bytes()) {
+                Ok(None) => fails(&Instance { case, input }, first).transpose(),
+                Ok(Some(_)) => None,
+                Err(stop) => Some(Err(stop)),
+            }
         };
-        // A strict order on inputs is what makes every loop above end.
-        let (tokens, best) = (count_tokens(&input), &self.best.input);
-        let is_smaller = (tokens, input.len())
-            .cmp(&(self.tokens, best.len()))
-            .then_with(|| plainness(&input).cmp(plainness(best)))
-            .is_lt();
-        if !is_smaller || !self.tried.insert(self.hasher.hash_one(&input)) {
-            return Ok(false);
+        let winner =
+            Search::new(batch.len()).first(if batch.len() > 1 { batch.len() } else { 0 }, probe);
+        self.is_slow = start.elapsed() > SLOW_CANDIDATE;
+        let settled = winner.as_ref().map_or(batch.len(), |&(at, _)| at + 1);
+        self.tried.extend(batch[..settled].iter().map(|(input, _)| self.hasher.hash_one(input)));
+        let Some((at, failure)) = winner else { return Ok(None) };
+        self.best.failure = failure?;
+        let (input, cursor) = batch.swap_remove(at);
+        (self.case, self.tokens) =
+            (format.parse(input.as_bytes(), Mode::Exact)?, count_tokens(&input));
+        self.edits = self.case.edits();
+        if input.len() * 10 <= self.progress.1 * 9 {
+            self.progress = (Instant::now(), input.len());
         }
-        let Ok(case) = self.problem.format().parse(input.as_bytes(), Mode::Exact) else {
-            return Ok(false);
-        };
-        let candidate = Instance { case, input };
-        let failure = (self.fails)(&candidate, &self.best.failure).map_err(Halt::Failed)?;
-        let Some(failure) = failure else { return Ok(false) };
-        (self.case, self.tokens, self.best.input, self.best.failure) =
-            (candidate.case, tokens, candidate.input, failure);
-        self.monitor.shrank(tokens);
-        Ok(true)
+        self.best.input = input;
+        self.monitor.shrank(self.tokens);
+        Ok(Some(cursor))
     }
-}
-
-/// Byte order, but with lower-case letters first: a name reads better as `a` than as `0`.
-fn plainness(input: &str) -> impl Iterator<Item = (bool, u8)> {
-    input.bytes().map(|byte| (!byte.is_ascii_lowercase(), byte))
 }

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use pretty_assertions::assert_eq;
 
+use super::cases::Cases;
 use super::monitor::Unattended;
 use super::plan::{Origin, Plan};
-use super::shrink::{Ending, Shrunk};
-use super::trial::Trial;
+use super::shrink::{Budget, Ending, Shrunk};
 use super::*;
 use crate::problem::compare::count_tokens;
 use crate::problem::{Handle, Instance, Size};
@@ -18,23 +18,28 @@ const NO_HURRY: Duration = Duration::from_secs(3600);
 
 fn exposes(problem: Handle, instance: &Instance, mistake: usize) -> bool {
     let solutions = problem.solutions();
-    let [wrong, right] = [&solutions.mistakes()[mistake], &solutions.reference()]
+    let [wrong, right] = [&solutions.mistakes()[mistake], &solutions.reference().unwrap()]
         .map(|solution| solution.attempt(instance.task()).unwrap().output);
     wrong != right
 }
 
 fn instance(problem: Handle, origin: Origin) -> Instance {
-    Trial::new(problem, origin).unwrap().instance
+    let cases = Cases::new(problem, Plan::new(problem, 1, Size::Tiny).unwrap().with_len(0));
+    cases.trial(origin).unwrap().unwrap().instance
 }
 
 fn shrunk(problem: Handle, input: String, mistake: usize, budget: Duration) -> Shrunk<()> {
-    let mut tried = HashSet::new();
+    let tried = std::sync::Mutex::new(HashSet::new());
     let fails = |candidate: &Instance, _: &()| {
         let input = &candidate.input;
-        assert!(problem.validate(input.as_bytes()).is_ok() && tried.insert(input.to_owned()));
+        assert!(
+            problem.validate(input.as_bytes()).is_ok() && lock(&tried).insert(input.to_owned())
+        );
         Ok(exposes(problem, candidate, mistake).then_some(()))
     };
-    Shrunk::as_found(input, ()).shrink(problem, budget, &Unattended, fails).unwrap()
+    Shrunk::as_found(input, ())
+        .shrink(problem, Budget::given(budget, 1), &Unattended, &fails)
+        .unwrap()
 }
 
 /// For each mistake, the first generated input of a size that exposes it, if one does.
@@ -95,30 +100,22 @@ fn the_default_stream_exposes_every_mistake_by_max_size() {
 
 /// A mistake that is wrong everywhere would measure nothing.
 #[test]
-fn mistakes_are_wrong_as_often_as_pinned() {
-    let wrong_counts = |problem: &Handle| {
-        let plan = Plan::new(*problem, 1, Size::Medium).unwrap().with_len(200);
+fn every_mistake_is_right_on_a_third_of_the_cases() {
+    for &problem in registry() {
+        let plan = Plan::new(problem, 1, Size::Medium).unwrap().with_len(150);
         let cases: Vec<Instance> =
-            (0..plan.len()).map(|at| instance(*problem, plan.origin(at))).collect();
-        let count = |mistake| {
-            cases.iter().filter(|case| exposes(*problem, case, mistake)).count().to_string()
-        };
-        (0..problem.solutions().mistakes().len()).map(count).collect::<Vec<_>>().join(" ")
-    };
-    assert_eq!(
-        registry().iter().map(wrong_counts).collect::<Vec<_>>(),
-        [
-            "56 53 32 56 14 3 67 65 58 96 17 78 68 4 25 0",
-            "48 11 10 19 9 25 4 25 55 53 77 124 3 0",
-            "96 76 1 77 19 63 0 0 69 81 1 66 23 0"
-        ]
-    );
+            (0..plan.len()).map(|at| instance(problem, plan.origin(at))).collect();
+        for (position, mistake) in problem.solutions().mistakes().iter().enumerate() {
+            let wrong = cases.iter().filter(|case| exposes(problem, case, position)).count();
+            assert!(wrong <= 100, "{} is wrong on {wrong}", mistake.name());
+        }
+    }
 }
 
 #[test]
 fn with_no_time_the_first_input_is_the_best() {
     let hiring = registry()[0];
-    let example = instance(hiring, Origin::Example(0));
+    let example = instance(hiring, Origin::Example(0, None));
     assert!(exposes(hiring, &example, 0));
     let input = example.input;
     let result = shrunk(hiring, input.clone(), 0, Duration::ZERO);
@@ -126,13 +123,13 @@ fn with_no_time_the_first_input_is_the_best() {
 }
 
 #[test]
-fn a_plan_has_the_examples_then_every_shape_from_tiny_to_max() {
+fn a_plan_has_the_examples_then_tiny_cases_and_then_every_shape_at_every_size() {
     for &problem in registry() {
         let whole = || Plan::new(problem, 5, Size::Max).unwrap();
         for plan in [whole(), whole().brief()] {
             let origins: Vec<Origin> = (0..plan.len()).map(|index| plan.origin(index)).collect();
-            assert_eq!(origins[0], Origin::Example(0));
-            assert!(origins.is_sorted_by_key(|origin| origin.size()));
+            assert_eq!(origins[0], Origin::Example(0, None));
+            assert!(origins[3..10].iter().all(|origin| origin.size() == Some(Size::Tiny)));
             for (shape, sizes) in problem.shapes() {
                 for &size in sizes {
                     let is_it = |origin: &Origin| matches!(origin, Origin::Generated(it) if (it.shape, it.size) == (shape, size));
@@ -144,12 +141,35 @@ fn a_plan_has_the_examples_then_every_shape_from_tiny_to_max() {
 }
 
 #[test]
-fn a_plan_of_any_length_ends_at_its_largest_size() {
-    for len in [10, 50, 1_000, 10_000] {
-        let plan = Plan::new(registry()[0], 5, Size::Large).unwrap().with_len(len);
-        assert_eq!(plan.origin(2).size(), Some(Size::Tiny));
-        assert_eq!(plan.origin(len - 1).size(), Some(Size::Large));
+fn a_plan_of_any_length_reaches_every_size_in_its_first_half() {
+    for len in [16, 50, 1_000, 10_000] {
+        let plan = Plan::new(registry()[0], 5, Size::Max).unwrap().with_len(len);
+        let firsts = plan.first_of_each_size();
+        assert_eq!((firsts.len(), firsts[0]), (Size::ALL.len(), (Size::Tiny, 2)));
+        assert!(
+            firsts
+                .iter()
+                .all(|&(size, index)| index <= len / 2 && plan.origin(index).size() == Some(size))
+        );
     }
+}
+
+#[test]
+fn shrinking_side_by_side_ends_at_the_same_input() {
+    let (hiring, mistake) = (registry()[0], 0);
+    let input = instance(hiring, Origin::Example(0, None)).input;
+    let fails = |candidate: &Instance, _: &()| {
+        // Only slow candidates are tried side by side.
+        std::thread::sleep(Duration::from_millis(5));
+        Ok(exposes(hiring, candidate, mistake).then_some(()))
+    };
+    let side_by_side = Shrunk::as_found(input.clone(), ()).shrink(
+        hiring,
+        Budget::given(NO_HURRY, 3),
+        &Unattended,
+        &fails,
+    );
+    assert_eq!(side_by_side.unwrap().input, shrunk(hiring, input, mistake, NO_HURRY).input);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use super::reader::Context;
 use super::{InputError, Mode, WordField, counted, quoted};
 
 /// What may stand between fields in ordinary input.
-pub(crate) const SPACES: [char; 3] = [' ', '\t', '\u{A0}'];
+pub(crate) const SPACES: [char; 5] = [' ', '\t', '\u{A0}', '\u{2007}', '\u{202F}'];
 
 /// What a word processor makes of `-`: minus sign, en dash and em dash.
 const DASHES: [&str; 3] = ["\u{2212}", "\u{2013}", "\u{2014}"];

@@ -12,11 +12,13 @@ pub(crate) struct Task<'a> {
     pub(crate) case: Option<&'a Case>,
     /// A time limit in place of the solution's own.
     pub(crate) patience: Option<Duration>,
+    /// A program must start as a judge would start it, and not in a quicker way.
+    pub(crate) is_plain: bool,
 }
 
 impl<'a> Task<'a> {
     pub(crate) fn new(input: &'a [u8]) -> Self {
-        Self { input, case: None, patience: None }
+        Self { input, case: None, patience: None, is_plain: false }
     }
 }
 
@@ -24,9 +26,18 @@ impl<'a> Task<'a> {
 pub(crate) struct Attempt {
     pub(crate) end: End,
     pub(crate) output: Vec<u8>,
+    /// The lines of standard error that matter.
     pub(crate) stderr: String,
-    /// By the wall clock. Zero for a solution in this process.
+    /// By the wall clock. This and the memory are zero for a solution in this process.
     pub(crate) time: Duration,
+    /// The resident peak, in bytes.
+    pub(crate) memory: u64,
+    /// It may not have been started plainly, so a failure that rests on it needs confirming.
+    pub(crate) was_quick: bool,
+    /// Worth telling even of a right answer: a sanitizer's complaint.
+    pub(crate) warning: Option<String>,
+    /// A likely cause, should the attempt turn out to be wrong.
+    pub(crate) hint: Option<&'static str>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,19 +64,31 @@ pub(crate) enum CrashKind {
     Panic,
     /// A signal, or an exit code other than 0.
     Exit,
+    /// A checked build stopped at undefined behaviour.
+    Undefined,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Limit {
     Time(Duration),
     /// In bytes.
+    Memory(u64),
     Output(usize),
 }
 
 impl Attempt {
     /// An attempt that says nothing but how it ended.
     pub(crate) fn ended(end: End) -> Self {
-        Self { end, output: Vec::new(), stderr: String::new(), time: Duration::ZERO }
+        Self {
+            end,
+            output: Vec::new(),
+            stderr: String::new(),
+            time: Duration::ZERO,
+            memory: 0,
+            was_quick: false,
+            warning: None,
+            hint: None,
+        }
     }
 
     /// The output, with U+FFFD for bytes that are not UTF-8.
@@ -85,6 +108,7 @@ impl End {
             Self::Over(Limit::Time(limit)) => {
                 format!("still running after {} s", limit.as_millis() as f64 / 1e3)
             }
+            Self::Over(Limit::Memory(bytes)) => format!("more than {} MiB of memory", bytes >> 20),
             Self::Over(Limit::Output(bytes)) => format!("more than {} MiB of output", bytes >> 20),
         })
     }

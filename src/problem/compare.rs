@@ -30,8 +30,10 @@ pub(crate) struct Token<'a> {
 impl<'a> Token<'a> {
     fn next_in(self, whole: &'a str) -> Self {
         let end = self.offset + self.text.len();
-        let rest = whole[end..].trim_ascii_start();
-        match rest.split_ascii_whitespace().next() {
+        // Judges take a vertical tab for white space, and Rust does not.
+        let is_space = |c: char| c.is_ascii_whitespace() || c == '\x0B';
+        let rest = whole[end..].trim_start_matches(is_space);
+        match rest.split(is_space).next().filter(|text| !text.is_empty()) {
             Some(text) => Self { text, offset: whole.len() - rest.len() },
             None => Self { text: "", offset: end },
         }
@@ -45,7 +47,9 @@ impl<'a> Token<'a> {
 impl Difference<'_> {
     fn describe(&self) -> String {
         let (expected, actual) = (self.expected.describe(), self.actual.describe());
-        format!("token {}: expected {expected}, found {actual}", self.number)
+        let is_marked = self.actual.text.starts_with('\u{FEFF}');
+        let cause = if is_marked { "; the output starts with a byte order mark (BOM)" } else { "" };
+        format!("token {}: expected {expected}, found {actual}{cause}", self.number)
     }
 }
 

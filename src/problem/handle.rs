@@ -7,8 +7,8 @@ use std::sync::Arc;
 use super::error::position_of;
 use super::typed::Typed;
 use super::{
-    AnyProblem, Checker, End, Error, Format, Gen, Generators, Instance, Problem, Size, Solution,
-    Solutions, Stop, Task,
+    AnyProblem, Checker, CrashKind, End, Error, Format, Gen, Generators, Instance, Problem, Size,
+    Solution, Solutions, Stop, Task,
 };
 use crate::input::{Mode, quoted};
 
@@ -46,6 +46,11 @@ impl Handle {
         Self(const { &Typed::<P>(PhantomData) })
     }
 
+    /// A problem that was put together at run time, and leaked.
+    pub(crate) fn of_parts(problem: &'static dyn AnyProblem) -> Self {
+        Self(problem)
+    }
+
     /// The problem's name on the command line.
     pub fn id(self) -> &'static str {
         self.0.id()
@@ -74,7 +79,7 @@ impl Handle {
     /// `reference`, then the optimized solvers that this CPU can run, best first.
     pub fn solvers(self) -> Vec<&'static str> {
         let optimized = self.solutions().optimized().into_iter().map(|solver| solver.name());
-        [REFERENCE].into_iter().chain(optimized).collect()
+        self.solutions().reference().map(|_| REFERENCE).into_iter().chain(optimized).collect()
     }
 
     /// Each shape's name, and the sizes that it comes in.
@@ -89,25 +94,52 @@ impl Handle {
 
     /// A solution's answer to ordinary input.
     pub(crate) fn answer(self, solution: &dyn Solution, input: &[u8]) -> Result<String, Stop> {
-        let attempt = solution.attempt(Task::new(input))?;
+        let attempt = solution.attempt(Task { is_plain: true, ..Task::new(input) })?;
         let fault = match &attempt.end {
             End::Answered => return Ok(attempt.into_text()),
             End::Rejected => {
                 // A solution only rejects; the parser says why.
                 self.format().parse(input, Mode::Ordinary)?;
-                format!("solver `{}` rejects an input that the reference accepts", solution.name())
+                match solution.time_limit() {
+                    Some(_) => format!(
+                        "`{}` says that the input is outside the statement",
+                        solution.name()
+                    ),
+                    None => format!(
+                        "solver `{}` rejects an input that the reference accepts",
+                        solution.name()
+                    ),
+                }
             }
-            end => end.complaint().unwrap_or_default(),
+            End::Crashed(crash) if crash.kind == CrashKind::Panic => crash.why.clone(),
+            end => {
+                let why = format!("fails: {}", end.complaint().unwrap_or_default());
+                return Err(Stop::broken(
+                    &format!("`{}`", solution.name()),
+                    &why,
+                    &attempt.stderr,
+                    input,
+                ));
+            }
         };
         Err(Error::Fault(fault).into())
     }
 
     pub(crate) fn find_solver(self, name: &str) -> Result<Arc<dyn Solution>, Error> {
         let mut solvers = self.solutions().optimized();
-        solvers.push(self.solutions().reference());
+        let best = solvers.len();
+        solvers.extend(self.solutions().reference());
+        if solvers.is_empty() {
+            let advice = "add `reference: brute.py` to it, or give --reference";
+            return Err(Error::UnknownName(format!("`{}` has no solver; {advice}", self.id())));
+        }
         // With no optimized solver at all, the best is the reference.
         let names = solvers.iter().map(|solver| solver.name()).chain([BEST]);
-        let position = if name == BEST { 0 } else { position_of("solver", name, names)? };
+        let position = match name {
+            BEST => 0,
+            REFERENCE if best < solvers.len() => best,
+            _ => position_of("solver", name, names)?,
+        };
         Ok(solvers.swap_remove(position))
     }
 
@@ -124,11 +156,24 @@ impl Handle {
 
     /// One exact input of a shape, at one of its sizes.
     pub fn generate(self, shape: &str, size: Size, seed: u64) -> Result<String, Error> {
-        Ok(self.make(Recipe { shape, size, seed }, &[])?.input)
+        Ok(self.insist(Recipe { shape, size, seed }, &[])?.input)
+    }
+
+    /// Like `make`, but where a validator turns the case away, it goes on to other seeds.
+    pub(crate) fn insist(self, recipe: Recipe<'_>, chosen: &[u8]) -> Result<Instance, Stop> {
+        let seeds = if recipe.size < Size::Large { 100 } else { 20 };
+        for step in 0..seeds {
+            let seed = recipe.seed.wrapping_add(0x9E37_79B9_7F4A_7C15_u64.wrapping_mul(step));
+            if let Some(instance) = self.make(Recipe { seed, ..recipe }, chosen)? {
+                return Ok(instance);
+            }
+        }
+        let advice = "try another shape or size, or add a `generator`";
+        Err(Stop::Broken(format!("the validator accepts no case of `gen {recipe}`; {advice}")))
     }
 
     /// A recipe's case and its exact input. `chosen` are a fuzzer's draws.
-    pub(crate) fn make(self, recipe: Recipe<'_>, chosen: &[u8]) -> Result<Instance, Stop> {
+    pub(crate) fn make(self, recipe: Recipe<'_>, chosen: &[u8]) -> Result<Option<Instance>, Stop> {
         let shapes = self.generators().shapes();
         let shape = position_of("shape", recipe.shape, shapes.iter().map(|shape| shape.name))?;
         let kind = format!("size for shape `{}`:", recipe.shape);

@@ -26,10 +26,11 @@ pub(crate) use guard::silence_caught_panics;
 pub use handle::Handle;
 pub(crate) use handle::{BEST, REFERENCE, Recipe};
 pub(crate) use parts::{
-    AnyCase, AnyProblem, Case, Checker, Format, Generators, Instance, Sample, Scale, Solution,
-    Solutions,
+    AnyCase, AnyProblem, Case, Checker, Format, Generators, Instance, Reach, Sample, Scale,
+    Solution, Solutions,
 };
 pub use random::Gen;
+pub(crate) use shape::ShapeLabel;
 pub use shape::{Shape, Size};
 pub use solver::{Mistake, Solver};
 pub(crate) use stop::Stop;
@@ -114,6 +115,12 @@ pub trait Problem: 'static {
 
     /// The naive solution. A missing final line end is added to this and every other answer.
     fn reference(case: &Self::Case) -> String;
+
+    /// Whether the reference can answer this case in reasonable time. Beyond its reach, the best
+    /// optimized solver answers, and the others are held against that one.
+    fn reference_reaches(_case: &Self::Case) -> bool {
+        true
+    }
 
     /// The fast solutions that this CPU can run, best first.
     fn optimized() -> Vec<Solver<Self::Case>>;

@@ -16,13 +16,23 @@ use super::Size;
 #[derive(Debug)]
 pub struct Gen {
     size: Size,
+    seed: u64,
     chosen: std::vec::IntoIter<u8>,
     rng: ChaCha8Rng,
 }
 
 impl Gen {
     pub(crate) fn new(size: Size, seed: u64, chosen: &[u8]) -> Self {
-        Self { size, chosen: Vec::from(chosen).into_iter(), rng: ChaCha8Rng::seed_from_u64(seed) }
+        Self {
+            size,
+            seed,
+            chosen: Vec::from(chosen).into_iter(),
+            rng: ChaCha8Rng::seed_from_u64(seed),
+        }
+    }
+
+    pub(crate) fn seed(&self) -> u64 {
+        self.seed
     }
 
     /// The size that was asked for.

@@ -78,12 +78,14 @@ pub(crate) struct ShapeLabel {
     pub(crate) name: &'static str,
     pub(crate) about: &'static str,
     pub(crate) sizes: &'static [Size],
+    /// Its share of a search, up to medium size and beyond it.
+    pub(crate) turns: [usize; 2],
 }
 
 impl<C> Shape<C> {
     /// A shape for every size. `about` says in a few words what it tests.
     pub const fn new(name: &'static str, about: &'static str, draw: fn(&mut Gen) -> C) -> Self {
-        Self { label: ShapeLabel { name, about, sizes: Size::ALL }, draw }
+        Self { label: ShapeLabel { name, about, sizes: Size::ALL, turns: [1, 1] }, draw }
     }
 
     /// Limits the shape to the sizes at which it bites.

@@ -1,6 +1,9 @@
 //! Why work on a problem cannot go on.
 
 use super::Error;
+use crate::input::cut;
+
+const SHOWN_LINES: usize = 12;
 
 /// Never the fault of a program on trial.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -21,5 +24,23 @@ impl From<Stop> for Error {
             Stop::Failed(error) => error,
             other => Self::Fault(other.to_string()),
         }
+    }
+}
+
+impl Stop {
+    /// `culprit` is a helper program that failed on `input`.
+    pub(crate) fn broken(culprit: &str, why: &str, stderr: &str, input: &[u8]) -> Self {
+        let section = |title: &str, text: &str| {
+            let mut lines = text.lines().map(|line| format!("\n  {}", cut(line, 200)));
+            let shown: String = lines.by_ref().take(SHOWN_LINES).collect();
+            let more = if lines.next().is_some() { "\n  …" } else { "" };
+            if text.is_empty() { String::new() } else { format!("\n{title}{shown}{more}") }
+        };
+        let input = section("input", &String::from_utf8_lossy(input));
+        Self::Broken(format!(
+            "{}{input}{}",
+            format!("{culprit} {why}").trim_end(),
+            section("standard error", stderr)
+        ))
     }
 }

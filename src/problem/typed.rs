@@ -12,8 +12,8 @@ use super::shape::ShapeLabel;
 use super::solver::Method;
 use super::{
     AnyCase, AnyProblem, Attempt, Case, Checker, Crash, CrashKind, EditId, Edits, End, Error,
-    Format, Gen, Generators, Instance, Phase, Problem, REFERENCE, Sample, Solution, Solutions,
-    Stop, Task,
+    Format, Gen, Generators, Instance, Phase, Problem, REFERENCE, Reach, Sample, Solution,
+    Solutions, Stop, Task,
 };
 use crate::input::{Mode, decode, read};
 
@@ -94,35 +94,39 @@ impl<P: Problem> Format for Typed<P> {
     fn parse(&self, input: &[u8], mode: Mode) -> Result<Case, Error> {
         Ok(Box::new(TypedCase::<P>(parse::<P>(input, mode)?)))
     }
-
-    fn edits(&self) -> Vec<Phase> {
-        edits::<P>().0.iter().map(|edit| edit.phase).collect()
-    }
 }
 
 impl<P: Problem> Generators for Typed<P> {
     fn examples(&self) -> Vec<Sample<'_>> {
-        P::EXAMPLES.iter().map(|it| Sample { input: it.input, answer: Some(it.answer) }).collect()
+        P::EXAMPLES
+            .iter()
+            .map(|it| Sample {
+                name: None,
+                is_shown: true,
+                input: it.input,
+                answer: Some(it.answer),
+            })
+            .collect()
     }
 
     fn shapes(&self) -> Vec<ShapeLabel> {
         P::SHAPES.iter().map(|shape| shape.label).collect()
     }
 
-    fn draw(&self, shape: usize, g: &mut Gen) -> Result<Instance, Stop> {
+    fn draw(&self, shape: usize, g: &mut Gen) -> Result<Option<Instance>, Stop> {
         let case = TypedCase::<P>(guard("the shape", || (P::SHAPES[shape].draw)(g))?);
         let input = case.render()?;
         if parse::<P>(input.as_bytes(), Mode::Exact)? != case.0 {
             let fault = "`parse` does not give back the case that `render` was given";
             return Err(Error::Fault(fault.to_owned()).into());
         }
-        Ok(Instance { case: Box::new(case), input })
+        Ok(Some(Instance { case: Box::new(case), input }))
     }
 }
 
 impl<P: Problem> Solutions for Typed<P> {
-    fn reference(&self) -> Arc<dyn Solution> {
-        solution::<P>(REFERENCE, "", Role::Reference)
+    fn reference(&self) -> Option<Arc<dyn Solution>> {
+        Some(solution::<P>(REFERENCE, "", Role::Reference))
     }
 
     fn optimized(&self) -> Vec<Arc<dyn Solution>> {
@@ -156,6 +160,10 @@ impl<P: Problem> Checker for Typed<P> {
 
     fn holds_twins_to_the_byte(&self) -> bool {
         P::JUDGE.is_none()
+    }
+
+    fn comparison(&self) -> Option<Comparison> {
+        P::JUDGE.is_none().then_some(Comparison::EXACT)
     }
 }
 
@@ -209,6 +217,15 @@ impl<P: Problem> AnyCase for TypedCase<P> {
 
     fn explain(&self) -> Result<Option<String>, Error> {
         guard("`explain`", || P::explain(&self.0).map(ended))
+    }
+
+    fn is_within_reach(&self, _: &[u8]) -> Result<Reach, Error> {
+        let reaches = guard("`reference_reaches`", || P::reference_reaches(&self.0))?;
+        Ok(if reaches { Reach::Within } else { Reach::Beyond })
+    }
+
+    fn edits(&mut self) -> Vec<Phase> {
+        edits::<P>().0.iter().map(|edit| edit.phase).collect()
     }
 
     fn edit_len(&mut self, edit: EditId) -> usize {

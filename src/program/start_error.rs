@@ -4,35 +4,48 @@ use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::process::Command;
 
+use super::RunError;
 use crate::input::visible;
 
-#[derive(Debug, thiserror::Error)]
-#[error("cannot start `{program}`: {cause}{}", advice.as_ref().map_or(String::new(), |it| format!("; {it}")))]
-pub(crate) struct StartError {
-    program: String,
-    cause: io::Error,
-    advice: Option<String>,
+pub(super) fn explained(command: &Command, cause: &io::Error) -> RunError {
+    let path = Path::new(command.get_program());
+    let program = visible(&path.to_string_lossy());
+    let advice = match scarcity(cause) {
+        "" => advice(path, &program, cause.kind()).map_or(String::new(), |it| format!("; {it}")),
+        scarce => scarce.to_owned(),
+    };
+    RunError::System(format!("cannot start `{program}`: {cause}{advice}"))
 }
 
-impl StartError {
-    pub(super) fn new(command: &Command, cause: io::Error) -> Self {
-        let path = Path::new(command.get_program());
-        let program = visible(&path.to_string_lossy());
-        Self { advice: advice(path, &program, cause.kind()), program, cause }
+/// Advice, where the system has run out of something and the program is not at fault.
+pub(super) fn scarcity(cause: &io::Error) -> &'static str {
+    #[cfg(unix)]
+    if let Some(libc::EMFILE | libc::ENFILE) = cause.raw_os_error() {
+        return "; lower --jobs, or raise `ulimit -n`";
+    }
+    match cause.kind() {
+        ErrorKind::OutOfMemory | ErrorKind::WouldBlock => {
+            "; the system is short of memory or processes, so lower --jobs"
+        }
+        _ => "",
     }
 }
 
 fn advice(path: &Path, name: &str, cause: ErrorKind) -> Option<String> {
-    let interpret = |with| format!("it is a source file, so run it as `-- {with} {name}`");
+    let interpret = |with| {
+        format!("it is a source file, so name it with no `--`, or run it as `-- {with} {name}`")
+    };
     let compile = |with| {
         format!(
-            "it is a source file, so compile it with `{with} -o solution {name}` and run `-- ./solution`"
+            "it is a source file, so name it with no `--`, or compile it with `{with} -o solution {name}` and run `-- ./solution`"
         )
     };
     if name.contains(' ') && !path.exists() {
         return Some("no shell is used, so give the program and each argument apart".to_owned());
     }
     Some(match path.extension().and_then(|extension| extension.to_str()) {
+        _ if path.is_dir() => "it is a folder".to_owned(),
+        _ if !path.is_file() => return None,
         Some("py") => interpret("python3"),
         Some("js") => interpret("node"),
         Some("rb") => interpret("ruby"),
@@ -42,10 +55,9 @@ fn advice(path: &Path, name: &str, cause: ErrorKind) -> Option<String> {
         Some("c") => compile("gcc -O2"),
         Some("rs") => compile("rustc -O"),
         Some("go") => compile("go build"),
-        _ if path.is_dir() => "it is a folder".to_owned(),
-        _ if !path.is_file() => return None,
         _ if path.components().count() == 1 => format!("for the file here, write `./{name}`"),
         _ if cause == ErrorKind::PermissionDenied => format!("try `chmod +x {name}`"),
+        _ if std::fs::read(path).is_ok_and(|bytes| bytes.contains(&0)) => return None,
         _ => "a script needs a first line `#!` with its interpreter, ended by LF".to_owned(),
     })
 }

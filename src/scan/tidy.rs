@@ -4,7 +4,7 @@ use super::{BLOCK, ByteClass, Kernel, Padded};
 
 const BLANK: ByteClass = ByteClass::new(&[(b' ', b' '), (b'\t', b'\n'), (b'\r', b'\r')]);
 const TAB_OR_RETURN: ByteClass = ByteClass::new(&[(b'\t', b'\t'), (b'\r', b'\r')]);
-/// The first bytes of a no-break space and of the long dashes.
+/// The first bytes of the no-break spaces and of the long dashes.
 const NO_BREAK_LEAD: ByteClass = ByteClass::new(&[(0xC2, 0xC2)]);
 const DASH_LEAD: ByteClass = ByteClass::new(&[(0xE2, 0xE2)]);
 
@@ -53,6 +53,7 @@ fn tidy_one(rest: &[u8], dashes: Dashes, out: &mut Vec<u8>) -> usize {
         [b'\r', ..] => (b'\n', 1),
         [b'\t', ..] => (b' ', 1),
         [0xC2, 0xA0, ..] => (b' ', 2),
+        [0xE2, 0x80, 0x87 | 0xAF, ..] => (b' ', 3),
         [0xE2, 0x88, 0x92, ..] | [0xE2, 0x80, 0x93 | 0x94, ..]
             if dashes == Dashes::Fold && out.ends_with(b" ") =>
         {

@@ -18,7 +18,10 @@ fn a_pass_gives_the_cases_their_sizes_and_the_slowest() {
     let ran = sh(&format!(
         "twincheck stress jury-bets --seed 3 --cases 5 --max-size tiny --json {RIGHT}"
     ));
-    assert_eq!(ran.exits(0).json(), json!({ "verdict": "ok", "seed": 3, "cases": 5 }));
+    assert_eq!(
+        ran.exits(0).json(),
+        json!({ "program": "twincheck solve jury-bets", "verdict": "ok", "seed": 3, "cases": 5, "complete": true, "unjudged": 0 })
+    );
 }
 
 #[test]
@@ -43,7 +46,7 @@ fn any_number_of_jobs_finds_the_same() {
 #[test]
 fn the_replay_command_repeats_the_report() {
     let ran = sh("twincheck stress jury-bets --cases 500 -- sh -c 'twincheck solve jury-bets --mistake \"$0\" # '\\''\n' signed-error").exits(1);
-    let replay = ran.out.lines().last().unwrap();
+    let replay = ran.out.lines().nth_back(1).unwrap();
     assert_eq!(Folder::new().with("replay", replay).sh("bash replay").out, ran.out);
 }
 

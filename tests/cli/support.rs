@@ -90,6 +90,8 @@ impl Folder {
         let mut command = Command::new("sh");
         command.args(["-c", line]).current_dir(&self.0).stdin(Stdio::null());
         command.env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()));
+        // Builds are kept from one run of the tests to the next, and out of the user's own cache.
+        command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR")).env_remove("CXXFLAGS");
         command.env("TMPDIR", self.0.path()).env_remove("CLICOLOR_FORCE");
         command
     }

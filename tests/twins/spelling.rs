@@ -9,7 +9,7 @@ use twincheck::{Error, agree, registry};
 use crate::problems::{Style, cases};
 use crate::support::{assert_answer, brief, for_all, problem};
 
-const GAPS: &[&str] = &[" ", " ", "  ", "\t", "\u{A0}", " \t\u{A0} "];
+const GAPS: &[&str] = &[" ", " ", "  ", "\t", "\u{A0}", " \t\u{A0} ", "\u{202F}", "\u{2007}"];
 const LINE_ENDS: &[&str] = &["\n", "\r\n", "\r", " \n", "\n\n", "\t\r\n\u{A0}", "\n \r\r\n"];
 
 fn encode(text: &str, encoding: &str) -> Vec<u8> {

@@ -14,7 +14,6 @@ use std::ops::Range;
 
 use cell::Seen;
 use column::Planned;
-pub(super) use lattice::Lattice;
 use outlook::Outlook;
 pub(super) use outlook::Outlooks;
 

@@ -29,6 +29,8 @@ pub(crate) enum Flavor {
     Swarm,
     OneStyle,
     Related,
+    /// The only one that depends on the programs, so `gen` can repeat any other without them.
+    Literals,
     Limits,
     Uniform,
     ManyTests,

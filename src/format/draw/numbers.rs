@@ -78,7 +78,8 @@ impl Taste<'_> {
                 Ends,
                 Uniform,
             ]),
-            Flavor::Related => self.one_of(&[Echo, Echo, Echo, Dictionary, small, modest]),
+            Flavor::Related => self.one_of(&[Echo, Echo, Echo, small, modest]),
+            Flavor::Literals => self.one_of(&[Dictionary, Dictionary, small]),
             Flavor::ManyTests if self.g.chance(60) => small,
             _ => self.one_of(&[
                 small,
@@ -96,7 +97,6 @@ impl Taste<'_> {
                 Bottom(near),
                 Round,
                 Echo,
-                Dictionary,
             ]),
         };
         let few = Few(self.g.int(2..=4));
@@ -169,6 +169,17 @@ impl Taste<'_> {
         }
         let is_like_size = self.roles.is_extent[var]
             && self.g.chance(if self.flavor == Flavor::Limits { 30 } else { 70 });
+        if self.flavor == Flavor::Literals
+            && self.size >= Size::Medium
+            && count == 1
+            && self.roles.is_size[var]
+            && !self.is_tests_count(var)
+            && self.g.chance(40)
+        {
+            let sizes =
+                Interval::new(range.lo, self.size_within(self.size, range).max(range.nearest(300)));
+            return out.push(self.spread(Spread::Dictionary, sizes, var, data));
+        }
         if self.roles.is_size[var] || is_like_size {
             return self.sizes(var, count, range, out);
         }

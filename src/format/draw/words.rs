@@ -71,14 +71,15 @@ impl Taste<'_> {
         letters.truncate(kept);
         let sparse = Sparse(self.one_of(&[0, 2, 10, 25, 25, 40]));
         let weave = match self.flavor {
-            Flavor::Related => self.one_of(&[Copy, Copy, Dictionary, Dictionary, Random]),
+            Flavor::Related => self.one_of(&[Copy, Copy, Copy, Random]),
+            Flavor::Literals => self.one_of(&[Dictionary, Dictionary, Dictionary, Copy]),
             Flavor::Limits => {
                 self.one_of(&[Sparse(0), sparse, Periodic, Sorted, ThueMorse, Balanced, Copy, Maze])
             }
             _ if self.g.chance(35) => Random,
             _ => self.one_of(&[
                 sparse, sparse, sparse, Runs, Runs, Periodic, Palindrome, Sorted, ThueMorse,
-                Balanced, Copy, Copy, Dictionary, Maze, Border,
+                Balanced, Copy, Copy, Maze, Border,
             ]),
         };
         Texture { weave, letters }

@@ -10,7 +10,7 @@ mod polish;
 use std::ops::Range;
 
 use cut::Indices;
-pub(super) use mutate::mutated;
+pub(super) use mutate::{mutated, with_tests_twice};
 use polish::{Grouping, LOWERINGS, Lowering};
 
 use super::Format;

@@ -154,3 +154,12 @@ fn change_value(format: &Format, data: &mut Data, g: &mut Gen, stays_small: bool
     };
     data.columns[var].values[row] = own.range.nearest(wish);
 }
+
+/// As many tests as before, with each second one a copy of the one before it.
+pub(in crate::format) fn with_tests_twice(
+    model: &crate::format::model::Model,
+    mut data: Data,
+) -> Data {
+    data.rearrange(model, model.test, |rows, chosen| chosen.extend(rows.map(|row| row / 2 * 2)));
+    data
+}

@@ -67,6 +67,12 @@ pub(super) fn resolve(document: &Document) -> Result<Model, Fault> {
     Ok(model)
 }
 
+pub(super) fn constant(term: &super::syntax::Term) -> Option<f64> {
+    let fraction =
+        Resolver::new(Names::of(&[]).ok()?).fraction(term, &terms::Context::default()).ok()?;
+    Some(fraction.top.constant()? as f64 / fraction.under.constant()? as f64)
+}
+
 impl Resolver {
     fn new(names: Names) -> Self {
         let root = Scope {

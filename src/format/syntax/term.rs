@@ -228,7 +228,8 @@ pub(super) fn name(input: &mut Tokens<'_>) -> Result<Term, Fault> {
 /// The text between a token's quotes.
 pub(super) fn literal(token: Token<'_>) -> Result<String, Fault> {
     let mut inside = token.text.chars();
-    (inside.next(), inside.next_back());
+    inside.next();
+    inside.next_back();
     let text = inside.as_str();
     if text.is_empty() || !text.chars().all(|c| c == ' ' || c.is_ascii_graphic()) {
         return fault(token.at, "quotes hold one or more printable ASCII characters");

@@ -1,0 +1,40 @@
+//! `describe`: a first draft of a `.twin` file, from inputs or a generator.
+
+use std::path::PathBuf;
+
+use super::source::{Source, with_folders_opened};
+use super::values::{SettingFlags, keys};
+use super::watcher::Watcher;
+use super::{Problems, Status, Trouble, terminal};
+use crate::input::{Mode, with_text};
+use crate::loading::{self, Key};
+
+#[derive(clap::Args)]
+pub(super) struct Describe {
+    /// Valid inputs, or folders of NAME.in; none, with no --generator, is standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    settings: SettingFlags<{ keys(&[Key::Generator]) }>,
+}
+
+impl Describe {
+    pub(super) fn run(self, problems: Problems<'_>) -> Result<Status, Trouble> {
+        let has_generator = self.settings.0.get(Key::Generator).is_some();
+        let files = if has_generator { self.files } else { super::source::or_stdin(self.files) };
+        let mut inputs = Vec::new();
+        for path in with_folders_opened(files)? {
+            let source = Source::read(&path)?;
+            let text = with_text(source.bytes(), Mode::Ordinary, |text| Ok(text.to_owned()));
+            inputs.push(text.map_err(|error| source.blame(error.into()))?);
+        }
+        let _watcher = Watcher::start()?;
+        let Some(description) = loading::describe(inputs, &problems.request(&self.settings.0))?
+        else {
+            return Err("no layout of the notation fits these inputs: it has no input that runs to the end of the \
+                file or to a terminator, and only ASCII; `stress` still works with --generator or --validator".to_owned().into());
+        };
+        terminal::print_data(&description)?;
+        Ok(Status::Fine)
+    }
+}

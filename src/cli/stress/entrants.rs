@@ -1,0 +1,138 @@
+//! Which of the command's names is the problem, and which programs are on trial.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Stress, replay};
+use crate::cli::source::{Source, shown};
+use crate::cli::{Problems, Trouble};
+use crate::loading::{self, Key, Loaded, ProgramSolution, Request};
+use crate::program::{Language, Program};
+
+pub(super) struct Entrant {
+    pub(super) solution: Arc<ProgramSolution>,
+    /// How a command line names it.
+    pub(super) words: Vec<OsString>,
+    /// For a package's own submission: whether it is among the accepted ones.
+    pub(super) is_accepted: Option<bool>,
+}
+
+pub(super) struct Field<'a> {
+    /// The problem as it was named, unless it is learned.
+    pub(super) named: Option<&'a Path>,
+    pub(super) loaded: Loaded,
+    pub(super) entrants: Vec<Entrant>,
+    /// The result is a table, even if it has one row.
+    pub(super) is_class: bool,
+}
+
+/// The command that the user may have meant, with the last program as the reference.
+fn with_reference(problem: Option<&Path>, sources: &[PathBuf], more: &str) -> String {
+    let word = |path: &Path| replay::shell_word(path.as_os_str());
+    let (reference, others) = match sources {
+        [others @ .., last] if !others.is_empty() && !last.is_dir() => (word(last), others),
+        _ => ("brute.py".to_owned(), sources),
+    };
+    let names: Vec<String> =
+        problem.into_iter().chain(others.iter().map(PathBuf::as_path)).map(word).collect();
+    format!("\n  twincheck stress {} --reference {reference}{more}", names.join(" "))
+}
+
+impl<'a> Field<'a> {
+    pub(super) fn gather(
+        flags: &'a Stress,
+        problems: Problems<'_>,
+        own: Option<&Source>,
+    ) -> Result<Self, Trouble> {
+        let settings = &flags.settings.0;
+        let shows_inputs =
+            own.is_some() || settings.get(Key::Generator).or(settings.get(Key::Examples)).is_some();
+        let (named, sources) = match flags.names.split_first() {
+            // A name that is nothing at all is taken for a mistyped problem.
+            Some((first, rest))
+                if problems.is_problem(first)
+                    || !(first.exists() || Language::of(first).is_some()) =>
+            {
+                (Some(first.as_path()), rest)
+            }
+            _ if shows_inputs => (None, &flags.names[..]),
+            _ => {
+                let sources =
+                    if flags.names.is_empty() { &["sol.cpp".into()][..] } else { &flags.names };
+                let described = with_reference(Some("problem.twin".as_ref()), sources, "");
+                let generated = with_reference(None, sources, " --gen gen.py");
+                return Err(format!("nothing says what an input looks like; name a problem, describe the input in a .twin file, or give a generator:{described}{generated}").into());
+            }
+        };
+
+        let on_trial = |limits| {
+            let found =
+                sources.iter().map(|path| loading::programs_in(path, limits, problems.notes));
+            found
+                .collect::<Result<Vec<_>, _>>()
+                .map(|it| it.into_iter().flatten().collect::<Vec<Program>>())
+        };
+        let files = on_trial(settings.limits())
+            .unwrap_or_default()
+            .iter()
+            .filter_map(|it| Some(it.as_source()?.files[0].clone()))
+            .collect();
+        let request = Request { on_trial: files, draws_cases: true, ..problems.request(settings) };
+        let (loaded, submissions) = match named {
+            Some(name) => problems.load_with_submissions(name, &request)?,
+            None => (loading::learned(own.map(Source::bytes), &request)?, Vec::new()),
+        };
+
+        let entrant = |program: Program, words| Entrant {
+            solution: loading::on_trial(program, problems.notes),
+            words,
+            is_accepted: None,
+        };
+        let mut entrants = Vec::<Entrant>::new();
+        for program in on_trial(loaded.settings.limits())? {
+            let words = vec![OsString::from(&program.name)];
+            if entrants.iter().all(|other| other.words != words) {
+                entrants.push(entrant(program, words));
+            }
+        }
+        if !flags.command.is_empty() {
+            let name = flags
+                .command
+                .iter()
+                .map(|word| word.to_string_lossy())
+                .collect::<Vec<_>>()
+                .join(" ");
+            let program =
+                Program::command(name, flags.command.clone(), loaded.settings.command_limits());
+            entrants.push(entrant(program, [&["--".into()], &flags.command[..]].concat()));
+        }
+        let judges_package = sources.is_empty() && entrants.is_empty() && !submissions.is_empty();
+        if let Some(folder) = named.filter(|_| judges_package) {
+            for path in loading::foreign_submissions(folder) {
+                problems
+                    .notes
+                    .add(format!("skipped {}, which is in no known language", shown(&path)));
+            }
+            entrants.extend(submissions.into_iter().map(|it| Entrant {
+                words: vec![it.solution.program.name.clone().into()],
+                solution: it.solution,
+                is_accepted: Some(it.is_accepted),
+            }));
+        }
+
+        if entrants.is_empty() {
+            return Err("there is no program to try; name a source file, or give a command as `-- <PROGRAM> [ARGS...]`".to_owned().into());
+        }
+        if entrants.len() > 1 && loaded.problem.solvers().is_empty() && !judges_package {
+            let command = with_reference(named, sources, if named.is_some() { "" } else { " ..." });
+            return Err(format!("several programs are given, but none is the reference; say which one to trust:{command}").into());
+        }
+        let is_class = entrants.len() > 1
+            || judges_package
+            || sources.iter().any(|it| it.is_dir())
+            || flags.csv.is_some()
+            || flags.reports.is_some();
+        Ok(Self { named, loaded, entrants, is_class })
+    }
+}

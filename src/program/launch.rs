@@ -1,0 +1,150 @@
+//! One run of a command: what is asked for, and what came of it.
+
+use std::ffi::OsString;
+use std::time::Duration;
+use std::{fmt, io};
+
+use serde::{Deserialize, Serialize};
+
+use super::{interrupt, system};
+
+/// More standard output than this is a verdict of its own.
+pub(crate) const MAX_OUTPUT_BYTES: usize = 64 << 20;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Launch {
+    pub(super) command: Vec<OsString>,
+    pub(super) environment: Vec<(String, String)>,
+    pub(super) folder: Folder,
+    /// The command is a server, which stays and forks a copy of itself for each run.
+    pub(super) is_forked: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Folder {
+    Users,
+    /// Empty, and no other job's.
+    Scratch,
+    At(OsString),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Limits {
+    /// By the wall clock.
+    pub(crate) time: Duration,
+    /// In bytes, at the resident peak.
+    pub(crate) memory: Option<u64>,
+    /// In bytes, or as many as the system allows.
+    pub(crate) stack: u64,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Run {
+    pub(crate) end: End,
+    #[serde(skip)]
+    pub(crate) stdout: Vec<u8>,
+    /// Its start and its end, and what stands around an error between them.
+    pub(crate) stderr: String,
+    pub(crate) time: Duration,
+    /// The resident peak, in bytes.
+    pub(crate) memory: u64,
+    /// It has not read from standard input, though it may have mapped it.
+    pub(crate) left_input_unread: bool,
+    /// It was not started plainly.
+    #[serde(skip)]
+    pub(crate) was_quick: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum End {
+    Exited(Status),
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Status {
+    Code(i32),
+    Signal(i32),
+}
+
+#[derive(Clone, Debug, thiserror::Error, Serialize, Deserialize)]
+pub(crate) enum RunError {
+    #[error("interrupted")]
+    Interrupted,
+    /// The compiler's message.
+    #[error("it does not compile:\n{0}")]
+    Compile(String),
+    /// A whole sentence: a program or a compiler that cannot be started, a full disk.
+    #[error("{0}")]
+    System(String),
+}
+
+impl From<io::Error> for RunError {
+    fn from(error: io::Error) -> Self {
+        Self::System(format!(
+            "cannot run the program: {error}{}",
+            super::start_error::scarcity(&error)
+        ))
+    }
+}
+
+impl Launch {
+    pub(super) fn new(command: Vec<OsString>, folder: Folder) -> Self {
+        Self { command, environment: Vec::new(), folder, is_forked: false }
+    }
+
+    pub(super) fn run(
+        &self,
+        arguments: &[OsString],
+        input: &[u8],
+        limits: Limits,
+    ) -> Result<Run, RunError> {
+        let run = if interrupt::is_requested() {
+            Err(RunError::Interrupted)
+        } else {
+            system::run(self, arguments, input, limits)
+        };
+        // Ctrl-C may have reached the program too, and that is no fault of its own.
+        if interrupt::is_requested() { Err(RunError::Interrupted) } else { run }
+    }
+}
+
+impl Limits {
+    /// The limit that a program has passed, if it has. The worst cause comes first.
+    pub(super) fn passed(self, time: Duration, memory: u64, output_bytes: usize) -> Option<End> {
+        if output_bytes > MAX_OUTPUT_BYTES {
+            Some(End::OutputLimit)
+        } else if self.memory.is_some_and(|most| memory > most) {
+            Some(End::MemoryLimit)
+        } else {
+            (time >= self.time).then_some(End::TimeLimit)
+        }
+    }
+}
+
+impl Run {
+    pub(crate) fn code(&self) -> Option<i32> {
+        if let End::Exited(Status::Code(code)) = self.end { Some(code) } else { None }
+    }
+
+    pub(crate) fn is_success(&self) -> bool {
+        self.code() == Some(0)
+    }
+}
+
+/// "exit code 3", or "signal 11 (SIGSEGV)".
+impl fmt::Display for Status {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            // Windows reports a crash as a code such as 0xC0000005.
+            Self::Code(code @ ..-1) => write!(out, "exit code {code:#X}"),
+            Self::Code(code) => write!(out, "exit code {code}"),
+            Self::Signal(signal) => {
+                let name = signal_hook::low_level::signal_name(signal).unwrap_or("unnamed");
+                write!(out, "signal {signal} ({name})")
+            }
+        }
+    }
+}

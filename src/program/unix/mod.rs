@@ -1,0 +1,160 @@
+//! On Unix, each job runs its programs through a keeper: a second, small twincheck process in a
+//! process group of its own.
+//!
+//! A keeper goes on timing while twincheck is paused, sees its socket close whatever ends twincheck,
+//! and adopts what a program leaves behind. And since the system counts a parent's memory into its
+//! child's peak, only a small parent can measure one.
+
+mod forked;
+mod keeper;
+mod process;
+mod watch;
+
+use std::ffi::OsString;
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+pub(crate) use keeper::serve_if_asked;
+pub(super) use process::allowed_stack;
+use serde::{Deserialize, Serialize};
+
+use super::interrupt;
+use super::launch::{Launch, Limits, Run, RunError};
+
+/// The longest wait before Ctrl-C is noticed.
+const TICK: Duration = Duration::from_millis(50);
+
+static IDLE: Mutex<Vec<Keeper>> = Mutex::new(Vec::new());
+
+/// A line of JSON, which the input follows.
+#[derive(Serialize, Deserialize)]
+struct Request {
+    /// `None` for the same as last time, which most often it is.
+    launch: Option<Launch>,
+    arguments: Vec<OsString>,
+    limits: Limits,
+    input_len: u64,
+}
+
+/// A line of JSON, which so many bytes of output follow.
+type Reply = Result<(Run, u64), RunError>;
+
+struct Keeper {
+    process: Child,
+    socket: BufReader<Patient>,
+    last: Option<Launch>,
+}
+
+/// A socket whose reads wait until there is something to read, or until Ctrl-C.
+struct Patient(UnixStream);
+
+pub(super) fn run(
+    launch: &Launch,
+    arguments: &[OsString],
+    input: &[u8],
+    limits: Limits,
+) -> Result<Run, RunError> {
+    let idle = || IDLE.lock().unwrap_or_else(PoisonError::into_inner);
+    let taken = {
+        let mut idle = idle();
+        let suited = idle.iter().rposition(|keeper| keeper.last.as_ref() == Some(launch));
+        suited.or(idle.len().checked_sub(1)).map(|at| idle.remove(at))
+    };
+    let mut keeper = taken.map_or_else(Keeper::start, Ok)?;
+    let run = keeper.ask(launch, arguments, input, limits)?;
+    idle().push(keeper);
+    run
+}
+
+/// Ends the idle keepers, and waits until they have cleared their folders away.
+pub(crate) fn wind_up() {
+    IDLE.lock().unwrap_or_else(PoisonError::into_inner).clear();
+}
+
+impl Keeper {
+    fn start() -> io::Result<Self> {
+        let (ours, theirs) = UnixStream::pair()?;
+        ours.set_read_timeout(Some(TICK))?;
+        // This path still leads to the running binary after a rebuild has replaced the file.
+        let binary = Some("/proc/self/exe".into()).filter(|it: &std::path::PathBuf| it.exists());
+        // Under another name, it is not what `pkill twincheck` ends, and lives to clean up.
+        let process = (Command::new(binary.map_or_else(std::env::current_exe, Ok)?)
+            .arg0("keeper")
+            .arg(keeper::FLAG))
+        .stdin(OwnedFd::from(theirs))
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .process_group(0)
+        .spawn()?;
+        Ok(Self { process, socket: BufReader::with_capacity(64 << 10, Patient(ours)), last: None })
+    }
+
+    fn ask(
+        &mut self,
+        launch: &Launch,
+        arguments: &[OsString],
+        input: &[u8],
+        limits: Limits,
+    ) -> io::Result<Result<Run, RunError>> {
+        let new = Some(launch).filter(|&it| self.last.as_ref() != Some(it)).cloned();
+        if new.is_some() {
+            self.last.clone_from(&new);
+        }
+        let request = Request {
+            launch: new,
+            arguments: arguments.to_vec(),
+            limits,
+            input_len: input.len() as u64,
+        };
+        send(&self.socket.get_ref().0, &request, input)?;
+        let (run, output_len) = match receive::<Reply>(&mut self.socket)? {
+            Ok(reply) => reply,
+            Err(error) => return Ok(Err(error)),
+        };
+        let mut stdout = vec![0; output_len as usize];
+        self.socket.read_exact(&mut stdout)?;
+        Ok(Ok(Run { stdout, ..run }))
+    }
+}
+
+impl Drop for Keeper {
+    fn drop(&mut self) {
+        _ = self.socket.get_ref().0.shutdown(std::net::Shutdown::Both);
+        _ = self.process.wait();
+    }
+}
+
+impl Read for Patient {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            match self.0.read(buffer) {
+                Err(error)
+                    if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
+                outcome => return outcome,
+            }
+            if interrupt::is_requested() {
+                return Err(io::Error::other("interrupted"));
+            }
+        }
+    }
+}
+
+/// A short message goes in one write, so that its reader wakes once.
+fn send(mut socket: &UnixStream, header: &impl Serialize, body: &[u8]) -> io::Result<()> {
+    let (first, rest) = body.split_at(body.len().min(32 << 10));
+    socket.write_all(&[&serde_json::to_vec(header)?[..], b"\n", first].concat())?;
+    socket.write_all(rest)
+}
+
+fn receive<T: serde::de::DeserializeOwned>(socket: &mut impl BufRead) -> io::Result<T> {
+    let mut line = Vec::new();
+    if socket.read_until(b'\n', &mut line)? == 0 {
+        return Err(io::Error::other("the process that watches it has ended"));
+    }
+    Ok(serde_json::from_slice(&line)?)
+}

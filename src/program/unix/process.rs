@@ -1,0 +1,145 @@
+//! Asking the system about processes, and ending them. Only Linux lists a process's children.
+
+use std::fs;
+use std::io;
+use std::os::fd::OwnedFd;
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+
+use rustix::process::{
+    Pid, Resource, Rlimit, Signal, WaitOptions, getpid, getrlimit, kill_process, setrlimit, waitpid,
+};
+
+use crate::program::launch::Status;
+
+/// Programs inherit these: no core files, and their orphans come to this process.
+pub(super) fn become_keeper() {
+    _ = setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::set_child_subreaper(Some(getpid()));
+}
+
+/// So many bytes of stack, or as many as the system allows.
+pub(in crate::program) fn allowed_stack(bytes: u64) -> u64 {
+    bytes.min(getrlimit(Resource::Stack).maximum.unwrap_or(u64::MAX))
+}
+
+/// Sets the stack of the programs that are started from now on.
+pub(super) fn set_stack(bytes: u64) {
+    let now = getrlimit(Resource::Stack);
+    let current = Some(bytes.min(now.maximum.unwrap_or(u64::MAX)));
+    if now.current != current {
+        _ = setrlimit(Resource::Stack, Rlimit { current, ..now });
+    }
+}
+
+/// A descriptor that becomes readable when the process exits.
+pub(super) fn exit_notice(_pid: Pid) -> Option<OwnedFd> {
+    #[cfg(target_os = "linux")]
+    return rustix::process::pidfd_open(_pid, rustix::process::PidfdFlags::empty()).ok();
+    #[cfg(not(target_os = "linux"))]
+    None
+}
+
+/// Reaps a child, and returns how it ended and its resident peak in bytes.
+#[allow(unsafe_code, reason = "process control: no safe wrapper returns a child's resource usage")]
+pub(super) fn wait(pid: Pid) -> io::Result<(Status, u64)> {
+    // SAFETY: `rusage` holds only integers, for which zero is a value.
+    let (mut status, mut usage) = (0, unsafe { std::mem::zeroed::<libc::rusage>() });
+    // SAFETY: both pointers are to locals of the right types, which outlive the call.
+    while unsafe { libc::wait4(pid.as_raw_nonzero().get(), &raw mut status, 0, &raw mut usage) } < 0
+    {
+        let error = io::Error::last_os_error();
+        if error.kind() != io::ErrorKind::Interrupted {
+            return Err(error);
+        }
+    }
+    let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
+    Ok((decoded(status), usage.ru_maxrss as u64 * unit))
+}
+
+pub(super) fn decoded(status: i32) -> Status {
+    let status = ExitStatus::from_raw(status);
+    status.signal().map_or(Status::Code(status.code().unwrap_or(-1)), Status::Signal)
+}
+
+fn children(pid: Pid) -> Vec<Pid> {
+    let threads = fs::read_dir(format!("/proc/{}/task", pid.as_raw_nonzero()))
+        .into_iter()
+        .flatten()
+        .flatten();
+    let lists: String = threads
+        .filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok())
+        .collect();
+    lists.split(' ').filter_map(|child| Pid::from_raw(child.parse().ok()?)).collect()
+}
+
+/// A process and its descendants, parents first. `visit` gets each before its children are listed.
+fn family(root: Pid, visit: impl Fn(Pid)) -> Vec<Pid> {
+    let (mut family, mut visited) = (vec![root], 0);
+    while let Some(&pid) = family.get(visited) {
+        visit(pid);
+        family.extend(children(pid));
+        visited += 1;
+    }
+    family
+}
+
+/// Kills a process and its descendants, also those that left its group.
+pub(super) fn end_family(root: Pid) {
+    // A stopped process starts no more children, and reaps none whose id is about to be used.
+    for pid in family(root, |pid| _ = kill_process(pid, Signal::STOP)).into_iter().rev() {
+        _ = kill_process(pid, Signal::KILL);
+    }
+}
+
+/// Kills and reaps every child of this process but the `spared`.
+pub(super) fn end_children(spared: &[Pid]) {
+    if spared.is_empty() && rustix::process::wait(WaitOptions::NOHANG).is_err() {
+        return;
+    }
+    loop {
+        let mut strays = children(getpid());
+        strays.retain(|pid| !spared.contains(pid));
+        if strays.is_empty() {
+            return;
+        }
+        for pid in strays {
+            end_family(pid);
+            _ = waitpid(Some(pid), WaitOptions::empty());
+        }
+    }
+}
+
+/// The bytes that a program and its descendants have resident now. Shared pages count once.
+#[cfg(not(target_os = "macos"))]
+pub(super) fn memory(root: Pid) -> u64 {
+    let (mut private, mut shared) = (0, 0);
+    for pid in family(root, |_| {}) {
+        let text =
+            fs::read_to_string(format!("/proc/{}/statm", pid.as_raw_nonzero())).unwrap_or_default();
+        let pages: Vec<u64> =
+            text.split(' ').skip(1).take(2).filter_map(|it| it.parse().ok()).collect();
+        if let [resident, of_files] = pages[..] {
+            (private, shared) = (private + resident.saturating_sub(of_files), of_files.max(shared));
+        }
+    }
+    (private + shared) * rustix::param::page_size() as u64
+}
+
+/// The bytes that a program has resident now.
+#[cfg(target_os = "macos")]
+#[allow(unsafe_code, reason = "process control: macOS has no /proc")]
+pub(super) fn memory(root: Pid) -> u64 {
+    // SAFETY: `rusage_info_v0` holds only integers, for which zero is a value.
+    let mut usage = unsafe { std::mem::zeroed::<libc::rusage_info_v0>() };
+    // SAFETY: the pointer is to a local of the type that the flavour names, which outlives the call.
+    unsafe {
+        libc::proc_pid_rusage(
+            root.as_raw_nonzero().get(),
+            libc::RUSAGE_INFO_V0,
+            (&raw mut usage).cast(),
+        )
+    };
+    usage.ri_resident_size
+}

@@ -1,5 +1,5 @@
-//! What `stress` adds to a run: tiny cases with one job, against a loop that only starts the same
-//! program and waits for it.
+//! What `stress` adds to a run, or saves of it: tiny cases with one job, against a loop that only
+//! starts the same program and waits for it.
 
 use std::fs::File;
 use std::process::{Command, Stdio};
@@ -11,19 +11,29 @@ use twincheck::Size;
 const TWINCHECK: &str = env!("CARGO_BIN_EXE_twincheck");
 const CASES: u64 = 500;
 
+const CHESS_FORM: &str = "
+rows = [input().split() for _ in range(int(input()))]
+query = input().split()
+def distance(row):
+    known = [(int(a) - int(b)) ** 2 for a, b in zip(row[1:3], query[1:]) if '-' not in (a, b)]
+    return sum(known) if known else float('inf')
+votes = [row[3] for row in sorted(rows, key=distance)[:3]]
+print(min(votes, key=lambda label: (-votes.count(label), label)))
+";
+
 fn main() {
     let mut criterion = Criterion::default()
         .sample_size(10)
         .warm_up_time(Duration::from_secs(1))
-        .measurement_time(Duration::from_secs(8))
+        .measurement_time(Duration::from_secs(4))
         .configure_from_args();
     for problem in twincheck::registry() {
         let input = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&input, problem.generate(problem.shapes()[0].0, Size::Tiny, 1).unwrap())
             .unwrap();
-        let solve = ["solve", problem.id()];
+        let solve = [TWINCHECK, "solve", problem.id()];
         let flags = ["--seed=1", "--jobs=1", "--max-size=tiny", &format!("--cases={CASES}"), "--"];
-        let stress = [&["stress", problem.id()], &flags[..], &[TWINCHECK], &solve].concat();
+        let stress = [&[TWINCHECK, "stress", problem.id()], &flags[..], &solve].concat();
 
         let mut group = criterion.benchmark_group(format!("stress-rate/{}", problem.id()));
         group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(CASES));
@@ -33,11 +43,51 @@ fn main() {
         group.bench_function("stress", |bencher| bencher.iter(|| run(&stress, Stdio::null())));
         group.finish();
     }
+    sources(&mut criterion);
     criterion.final_summary();
 }
 
+/// Source files, which start in a quicker way. The C++ one's checked runs are part of its time.
+fn sources(criterion: &mut Criterion) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
+    let (input, binary, python) = (path("input"), path("solution"), path("chess.py"));
+    std::fs::write(&input, "2\na 1 2 x\nb - 3 y\nQUERY 1 1\n").unwrap();
+    std::fs::write(&python, CHESS_FORM).unwrap();
+    let cpp = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/race/peers/chess-form_typical.cpp");
+    assert!(Command::new("c++").args(["-O2", "-o", &binary, cpp]).status().unwrap().success());
+    // Past any version manager's shim, which would flatter the result.
+    let asked = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();
+    let interpreter = String::from_utf8(asked.unwrap().stdout).unwrap();
+
+    for (name, source, plain, cases) in [
+        ("python", python.as_str(), &[interpreter.trim(), &python][..], 500),
+        ("c++", cpp, &[binary.as_str()], 2000),
+    ] {
+        let count = format!("--cases={cases}");
+        let stress = [
+            TWINCHECK,
+            "stress",
+            "chess-form",
+            source,
+            "--seed=1",
+            "--jobs=1",
+            "--max-size=tiny",
+            &count,
+        ];
+        let mut group = criterion.benchmark_group(format!("stress-rate/{name}"));
+        group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(1));
+        group.bench_function("bare-loop", |bencher| {
+            bencher.iter(|| run(plain, File::open(&input).unwrap()))
+        });
+        group.throughput(Throughput::Elements(cases));
+        group.bench_function("stress", |bencher| bencher.iter(|| run(&stress, Stdio::null())));
+        group.finish();
+    }
+}
+
 fn run(arguments: &[&str], stdin: impl Into<Stdio>) {
-    let mut command = Command::new(TWINCHECK);
-    command.args(arguments).stdin(stdin).stdout(Stdio::null()).stderr(Stdio::null());
+    let mut command = Command::new(arguments[0]);
+    command.args(&arguments[1..]).stdin(stdin).stdout(Stdio::null()).stderr(Stdio::null());
     assert!(command.status().unwrap().success());
 }

@@ -18,6 +18,8 @@
 //! | the whole command line | `run_cli`, with the default feature `cli` |
 //! | a test | [`assert_twins_agree`] |
 //! | a fuzz target | [`fuzz_bytes`] or [`fuzz_cases`] |
+//!
+//! The command line also takes any problem whose input is described in a `.twin` file.
 
 // The build with `cli` finds all dead code; without it, what only commands use is left idle.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]

@@ -129,7 +129,8 @@ impl Format {
             );
         }
         let (outlooks, roles) = (Outlooks::of(&model), Roles::of(&model));
-        let dictionary = Dictionary::default();
+        let dictionary =
+            Dictionary { numbers: Vec::new(), words: summary::literals(&model.layout) };
         let mut format =
             Self { model, outlooks, roles, edits: Vec::new(), witness: None, dictionary };
         format.edits = edit::edits(&format);

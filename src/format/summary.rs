@@ -65,3 +65,14 @@ fn values(var: &Var) -> String {
         Domain::Set(set) => format!("one of {}", set.spelling()),
     }
 }
+
+/// The literal fields of a layout. A word that equals one may be taken for it.
+pub(super) fn literals(nodes: &[Node]) -> Vec<String> {
+    let text =
+        |field: &Field| if let Field::Literal(text) = field { Some(text.clone()) } else { None };
+    let of = |node: &Node| match node {
+        Node::Line(line) => line.kinds.iter().flatten().filter_map(text).collect(),
+        Node::Repeat { body, .. } => literals(body),
+    };
+    nodes.iter().flat_map(of).collect()
+}

@@ -45,6 +45,7 @@ pub(super) fn shapes(parts: &Parts) -> Vec<(ShapeLabel, Source)> {
                 [1, 1],
                 Flavor::Related,
             ),
+            ("ties", "records that are alike in all but a field or two", [2, 1], Flavor::Ties),
             ("random", "every value as likely as any other", [1, 2], Flavor::Uniform),
             ("literals", "numbers and words from the programs' sources", [1, 1], Flavor::Literals),
             (

@@ -9,7 +9,7 @@ const MOST_SOURCE_BYTES: usize = 256 << 10;
 const LONGEST_WORD: usize = 30;
 
 /// No language is parsed: a wrong guess is only one more value to try.
-pub(super) fn dictionary(sources: &[PathBuf]) -> Dictionary {
+pub(super) fn add(dictionary: &mut Dictionary, sources: &[PathBuf]) {
     let (mut numbers, mut words) = (BTreeSet::new(), BTreeSet::new());
     for bytes in sources.iter().filter_map(|path| super::read_up_to(path, MOST_SOURCE_BYTES).ok()) {
         let text = String::from_utf8_lossy(&bytes);
@@ -30,5 +30,6 @@ pub(super) fn dictionary(sources: &[PathBuf]) -> Dictionary {
             );
         }
     }
-    Dictionary { numbers: numbers.into_iter().collect(), words: words.into_iter().collect() }
+    dictionary.numbers.extend(numbers);
+    dictionary.words.extend(words);
 }

@@ -155,7 +155,7 @@ impl Parts {
             })?;
             example.input = described.format.write(&data);
         }
-        described.format.dictionary = literals::dictionary(&cast.sources(&request.on_trial));
+        literals::add(&mut described.format.dictionary, &cast.sources(&request.on_trial));
         Ok(Self::new(id, Inputs::Described(Box::leak(Box::new(described))), cast, None, request))
     }
 

@@ -60,3 +60,11 @@ fn solve_names_a_solver_that_panics() {
     faulty(&Folder::new().with("in", "3\n1 2 3\n"), "solve panics in")
         .fails_with("in: solver `fast` panicked at ");
 }
+
+#[test]
+fn beyond_a_stated_reach_the_reference_is_not_asked() {
+    let ran = faulty(&Folder::new(), "check nearsighted").exits(0).prints("agree");
+    ran.prints("the reference did not reach ");
+    let ran = faulty(&Folder::new(), "check nearsighted --max-size small").exits(0);
+    assert_eq!(ran.out.lines().count(), 2);
+}

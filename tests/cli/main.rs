@@ -1,12 +1,17 @@
-//! The binary: its output, messages and exit codes. Programs under test are shell scripts.
+//! The binary: its output, messages and exit codes. Programs under test are shell scripts, Python and C++.
 #![cfg(unix)]
 
+mod class;
 mod commands;
+mod described;
 mod disagreement;
+mod judging;
+mod learned;
 mod own_problem;
 mod programs;
 mod readme;
 mod solve;
+mod sources;
 mod stress;
 mod suite;
 mod support;

@@ -5,8 +5,8 @@ use pretty_assertions::assert_eq;
 use crate::support::{Folder, Ran, sh, wait_until};
 
 /// The smallest input of chess-form, whose answer is `a`. It leaves shrinking nothing to do.
-const LEAST: &str = "1\na - - a\nQUERY - -\n";
-const SOLVE: &str = "twincheck solve chess-form";
+pub(crate) const LEAST: &str = "1\na - - a\nQUERY - -\n";
+pub(crate) const SOLVE: &str = "twincheck solve chess-form";
 
 fn on_least(folder: Folder, flags: &str, script: &str) -> (Ran, Folder) {
     let folder = folder.with("least", LEAST).with("program", script);
@@ -72,7 +72,7 @@ fn a_time_out_shrinks_only_to_inputs_past_twice_the_limit() {
 }
 
 /// Each line of the file is a process id. A zombie that nobody has reaped is dead too.
-fn assert_all_die(folder: &Folder, file: &str) {
+pub(crate) fn assert_all_die(folder: &Folder, file: &str) {
     let ids = folder.read(file);
     assert!(!ids.is_empty());
     for id in ids.lines() {

@@ -23,11 +23,26 @@ fn the_readmes_commands_print_what_it_shows() {
     let runs = blocks.flat_map(|block| block.split("```").next().unwrap().split("\n$ ").skip(1));
     let runs: Vec<_> = runs.map(|run| run.split_once('\n').unwrap_or((run, ""))).collect();
     assert!(runs.len() >= 3);
-    // The tests must pass with only Rust installed. CI has Python.
-    let has_python = folder.sh("python3 --version").code == 0;
-    for (command, shown) in runs.into_iter().filter(|run| has_python || !run.0.contains("python3"))
-    {
-        let ran = folder.sh(&command.replace("cargo run -q --release --", "twincheck"));
+    let mut place = ".".to_owned();
+    for (command, shown) in runs {
+        if let Some(next) = command.strip_prefix("cd ") {
+            place = format!("{root}/{next}");
+            continue;
+        }
+        let command = command.replace("cargo run -q --release --", "twincheck");
+        let ran = folder.sh(&format!("cd '{place}'; {command}"));
+        place = if command.contains("--reference") { ".".to_owned() } else { place };
         assert_eq!(on_any_cpu(&ran.out), on_any_cpu(shown), "{command}\n{}", ran.err);
+    }
+}
+
+#[test]
+fn each_recipe_of_the_notation_gives_valid_input() {
+    let recipes = include_str!("../../docs/notation.md").split("```twin\n").skip(1);
+    let recipes: Vec<&str> = recipes.map(|block| block.split("```").next().unwrap()).collect();
+    assert!(recipes.len() >= 8);
+    for recipe in recipes {
+        let line = "twincheck gen p.twin --size max --seed 1 | twincheck validate p.twin";
+        Folder::new().with("p.twin", recipe).sh(line).exits(0);
     }
 }

@@ -13,6 +13,27 @@ pub(crate) const TWINCHECK: &str = env!("CARGO_BIN_EXE_twincheck");
 /// An exact input of jury-bets, whose answer is 20.
 pub(crate) const JURY: &str = "2 10 1 1\nann 1\nbob 0\nteam +\n";
 
+/// A described problem, its solution, and one that leaves out negative values.
+pub(crate) const SUM: &str = "n (1 ≤ n ≤ 1000)\na[n] (|a_i| ≤ 10^9)\n";
+pub(crate) const SUM_PY: &str = "input()\nprint(sum(map(int, input().split())))\n";
+pub(crate) const WRONG_SUM_PY: &str =
+    "input()\nprint(sum(max(int(x), 0) for x in input().split()))\n";
+
+/// Flags for a short search that repeats.
+pub(crate) const FAST: &str = "--seed 1 --cases 60";
+
+/// Whether a tool is installed. If not, says so past the capture of a test's output.
+pub(crate) fn has(tool: &str) -> bool {
+    let is_there = sh(&format!("command -v {tool}")).code == 0;
+    if !is_there {
+        _ = std::io::Write::write_all(
+            &mut std::io::stderr(),
+            format!("skipped: `{tool}` is not installed\n").as_bytes(),
+        );
+    }
+    is_there
+}
+
 #[derive(Debug)]
 pub(crate) struct Ran {
     pub(crate) code: i32,
@@ -64,6 +85,7 @@ impl Folder {
     }
 
     pub(crate) fn with(self, name: &str, bytes: impl AsRef<[u8]>) -> Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), bytes).unwrap();
         self
     }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use twincheck::{Handle, fuzz_bytes, fuzz_cases, registry};
+use twincheck::{Handle, fuzz_bytes, fuzz_cases, fuzz_description, registry};
 
 fn replay(target: &str, body: fn(&[Handle], &[u8])) {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/seeds").join(target);
@@ -23,4 +23,9 @@ fn the_raw_seeds_pass() {
 #[test]
 fn the_typed_seeds_pass() {
     replay("valid_cases", fuzz_cases);
+}
+
+#[test]
+fn the_description_seeds_pass() {
+    replay("descriptions", |_, text| fuzz_description(text));
 }

@@ -31,6 +31,8 @@ pub(crate) enum Flavor {
     Related,
     /// The only one that depends on the programs, so `gen` can repeat any other without them.
     Literals,
+    /// Records that are alike in all but a field or two, so that tie-breaks decide.
+    Ties,
     Limits,
     Uniform,
     ManyTests,

@@ -68,6 +68,15 @@ impl Taste<'_> {
             Flavor::Plainest => return Style::PLAIN,
             Flavor::Uniform => return Style { spread: Uniform, pattern: Free, fineness: u32::MAX },
             Flavor::SmallValues => small,
+            Flavor::Ties => {
+                let spread =
+                    self.one_of(&[small, modest, Small(20_000), Logarithmic, Ends, Top(0)]);
+                return Style {
+                    spread,
+                    pattern: self.one_of(&[Few(1), Few(1), Free]),
+                    fineness: 0,
+                };
+            }
             Flavor::Limits => self.one_of(&[
                 Top(0),
                 Top(0),
@@ -149,6 +158,10 @@ impl Taste<'_> {
             && self.g.chance(55)
         {
             style.spread = Spread::Top(self.one_of(&[0, 0, 0, 1, 100]));
+        }
+        // A threshold at a bound lets every record through to the tie-break.
+        if self.flavor == Flavor::Ties && is_lone && self.g.chance(85) {
+            style.spread = self.one_of(&[Spread::Bottom(0), Spread::Top(0)]);
         }
         self.styles[var] = Some(style);
         style

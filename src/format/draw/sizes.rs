@@ -7,6 +7,9 @@ use crate::format::model::{Law, Model, Role, VarId};
 use crate::input::MAX_INPUT_BYTES;
 use crate::problem::Size;
 
+/// A word that cannot be longer than this is a name, and may be at its longest in a tiny case.
+const LONGEST_NAME: i128 = 32;
+
 /// What each field is to the size of a case.
 #[derive(Clone, Debug)]
 pub(in crate::format) struct Roles {
@@ -87,6 +90,9 @@ impl Taste<'_> {
             return out.push(self.modest(tests, range));
         }
         let is_inner = self.model.is_repeated(self.model.vars[var].scope);
+        if let Some(size) = self.special_size(var, range) {
+            return out.resize(count, self.modest(size, range));
+        }
         // One size is not the size of every field: a long list may hold short words.
         let size = match self.size {
             Size::Max if self.flavor == Flavor::Limits || self.flavor == Flavor::Uniform => {
@@ -113,6 +119,28 @@ impl Taste<'_> {
         }
     }
 
+    /// One size for every row, where the flavor has a use for it.
+    fn special_size(&mut self, var: VarId, range: Interval) -> Option<i128> {
+        let is_name = self.model.vars[var].domain.letters().is_some() && range.hi <= LONGEST_NAME;
+        match self.flavor {
+            Flavor::Ties if range.lo <= 0 && self.g.chance(65) => Some(0),
+            Flavor::Ties | Flavor::Limits | Flavor::Related if is_name && self.g.chance(40) => {
+                Some(range.hi)
+            }
+            Flavor::Limits
+                if self.size == Size::Max && !self.roles.shares_bound[var] && self.g.chance(80) =>
+            {
+                Some(range.hi)
+            }
+            Flavor::Literals
+                if is_name && !self.dictionary.words.is_empty() && self.g.chance(50) =>
+            {
+                Some(self.g.pick(&self.dictionary.words).len() as i128)
+            }
+            _ => None,
+        }
+    }
+
     fn modest(&self, size: i128, range: Interval) -> i128 {
         range.nearest(if self.modesty == 100 {
             size
@@ -130,7 +158,12 @@ impl Taste<'_> {
             Size::Medium => (51, 300),
             Size::Large if range.hi > 301 => {
                 let bits = self.g.int(8..=range.hi.ilog2());
-                (301.max(1 << bits), (2 << bits) - 1)
+                // Tables, segment trees and hashes have their edges at powers of two.
+                let top = if self.g.chance(35) { 1 << bits } else { (2 << bits) - 1 };
+                if top == 1 << bits && range.contains(top) {
+                    return top;
+                }
+                (301.max(1 << bits), top.max(301))
             }
             Size::Large => (range.hi / 2, range.hi),
             Size::Max => return range.hi,

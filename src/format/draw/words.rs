@@ -27,7 +27,9 @@ enum Weave {
     Balanced,
     /// An earlier word with a small change, or a part of one.
     Copy,
-    /// Literals from the programs' sources.
+    /// The word before it, but for its last letter or the case of one.
+    Twin,
+    /// Literals from the description and the programs' sources.
     Dictionary,
     /// One corridor that winds through a whole grid, or a wall around it.
     Maze,
@@ -70,12 +72,25 @@ impl Taste<'_> {
         };
         letters.truncate(kept);
         let sparse = Sparse(self.one_of(&[0, 2, 10, 25, 25, 40]));
+        let earlier = self.textures.iter().flatten().next().map(|texture| texture.weave);
+        if let Some(weave) = earlier.filter(|_| self.g.chance(45)) {
+            return Texture { weave, letters };
+        }
         let weave = match self.flavor {
             Flavor::Related => self.one_of(&[Copy, Copy, Copy, Random]),
+            Flavor::Ties => self.one_of(&[Twin, Twin, Twin, Random]),
             Flavor::Literals => self.one_of(&[Dictionary, Dictionary, Dictionary, Copy]),
-            Flavor::Limits => {
-                self.one_of(&[Sparse(0), sparse, Periodic, Sorted, ThueMorse, Balanced, Copy, Maze])
-            }
+            Flavor::Limits => self.one_of(&[
+                Sparse(0),
+                sparse,
+                Periodic,
+                Sorted,
+                ThueMorse,
+                ThueMorse,
+                Balanced,
+                Copy,
+                Maze,
+            ]),
             _ if self.g.chance(35) => Random,
             _ => self.one_of(&[
                 sparse, sparse, sparse, Runs, Runs, Periodic, Palindrome, Sorted, ThueMorse,
@@ -148,6 +163,16 @@ impl Taste<'_> {
                 }
             }
             Weave::Copy => self.copy(var, len, alphabet, data, out),
+            Weave::Twin if row > 0 => {
+                let column = &data.columns[var];
+                out.extend_from_slice(column.word(column.values.len() - 1));
+                out.resize(len, first);
+                let at = if self.g.chance(50) { len - 1 } else { self.g.int(0..=len - 1) };
+                let flipped = Some(out[at] ^ (b'a' - b'A'))
+                    .filter(|it| alphabet.contains(it) && self.g.chance(50));
+                out[at] = flipped.unwrap_or_else(|| *self.g.pick(alphabet));
+            }
+            Weave::Twin => {}
             Weave::Dictionary => {
                 for _ in 0..(2 * len).min(2000) * usize::from(!self.dictionary.words.is_empty()) {
                     let word = self.g.pick(&self.dictionary.words).as_bytes();

@@ -8,7 +8,11 @@ use std::collections::BTreeMap;
 use crate::input::SPACES;
 
 /// The search gives up after looking at so many lines.
-const MOST_WORK: i64 = 30_000_000;
+const MOST_WORK: i64 = 10_000_000;
+const MOST_COST: usize = 450;
+/// Layouts are searched for on about so many short inputs, and then tried on them all.
+const SEARCHED_INPUTS: usize = 16;
+const SHORT_LINES: usize = 2_000;
 /// The most items of a layout or of a test, and of a block.
 const MOST_ITEMS: usize = 10;
 const MOST_BLOCK_ITEMS: usize = 3;
@@ -152,19 +156,43 @@ impl<'a> Cursor<'a> {
 
 struct Search<'a> {
     work: i64,
+    tries_blocks: bool,
     best: Option<(usize, Vec<Item<'a>>)>,
 }
 
 /// The plainest layout that all the inputs have, if one is found.
 pub(super) fn find<'a>(inputs: &'a [Vec<Line<'a>>]) -> Option<Vec<Item<'a>>> {
-    let mut cursors: Vec<Cursor<'a>> = inputs.iter().map(|lines| Cursor::new(lines)).collect();
+    let mut all: Vec<Cursor<'a>> = inputs.iter().map(|lines| Cursor::new(lines)).collect();
     // A wrong layout is found out soonest on a short input.
-    cursors.sort_by_key(|cursor| cursor.rest.len());
-    let mut search = Search { work: MOST_WORK, best: None };
-    // A bound on the cost that rises keeps the search from drowning in long layouts.
-    for bound in [60, 100, 150, 220, 400] {
-        if search.best.is_none() {
-            search.extend(&mut Vec::new(), &cursors, bound);
+    all.sort_by_key(|cursor| cursor.rest.len());
+    let short =
+        all.partition_point(|cursor| cursor.rest.len() <= SHORT_LINES).max(all.len().min(2));
+    let mut some: Vec<Cursor<'a>> =
+        all[..short].iter().step_by(short.div_ceil(SEARCHED_INPUTS).max(1)).cloned().collect();
+    for _ in 0..SEARCHED_INPUTS {
+        let items = find_for(&some)?;
+        let misfits = |cursor: &&Cursor<'a>| {
+            let mut cursor = (*cursor).clone();
+            items.iter().any(|item| cursor.pass(item, &mut |_, _, _| {}).is_none())
+                || !cursor.rest.is_empty()
+        };
+        match all.iter().find(misfits) {
+            Some(misfit) => some.push(misfit.clone()),
+            None => return Some(items),
+        }
+    }
+    None
+}
+
+fn find_for<'a>(cursors: &[Cursor<'a>]) -> Option<Vec<Item<'a>>> {
+    let mut search = Search { work: MOST_WORK, tries_blocks: false, best: None };
+    search.extend(&mut Vec::new(), cursors, MOST_COST);
+    // Blocks are many, so a rising bound on the cost keeps the search from drowning in them.
+    (search.work, search.tries_blocks) = (MOST_WORK, true);
+    for bound in [60, 100, 150, 220, MOST_COST] {
+        search.extend(&mut Vec::new(), cursors, bound);
+        if search.best.as_ref().is_some_and(|&(cost, _)| cost <= bound) {
+            break;
         }
     }
     search.best.map(|(_, items)| items).filter(|items| !items.is_empty())
@@ -182,7 +210,7 @@ impl<'a> Search<'a> {
         item: &Item<'a>,
     ) -> Option<(Vec<Cursor<'a>>, usize)> {
         let (mut after, mut seen) =
-            (Vec::new(), BTreeMap::<(*const Shape<'_>, usize), [bool; 2]>::new());
+            (Vec::new(), BTreeMap::<(*const Shape<'_>, usize, bool), [bool; 2]>::new());
         for cursor in cursors {
             let mut cursor = cursor.clone();
             let mut left = 200;
@@ -194,7 +222,7 @@ impl<'a> Search<'a> {
                     for (at, field) in line.fields.iter().enumerate().take(MOST_FIELDS) {
                         let is_number =
                             field.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
-                        seen.entry((shape, at.min(*singles))).or_default()
+                        seen.entry((shape, at.min(*singles), at >= *singles)).or_default()
                             [usize::from(is_number)] = true;
                         self.work -= 2;
                     }
@@ -203,7 +231,10 @@ impl<'a> Search<'a> {
             after.push(cursor);
         }
         let has_moved = after.iter().zip(cursors).any(|(new, old)| new.rest.len() < old.rest.len());
-        has_moved.then(|| (after, 12 * seen.values().filter(|it| **it == [true; 2]).count()))
+        let mixed = seen.iter().filter(|(_, kinds)| **kinds == [true; 2]);
+        has_moved.then(|| {
+            (after, mixed.map(|(&(.., is_array), _)| if is_array { 30 } else { 12 }).sum())
+        })
     }
 
     /// Tries every way to go on from `items`, which have led to `cursors`, for less than `bound`.
@@ -270,7 +301,10 @@ impl<'a> Search<'a> {
                     .into_iter()
                     .map(|shape| Item::Repeat(count, vec![Item::Line(shape)])),
             );
-            if matches!(count, Count::Linear(_, 1, 0)) && most_block_items > 0 && !firsts.is_empty()
+            if matches!(count, Count::Linear(_, 1, 0))
+                && self.tries_blocks
+                && most_block_items > 0
+                && !firsts.is_empty()
             {
                 let mut bodies = Vec::new();
                 self.bodies(
@@ -333,9 +367,12 @@ fn counts(in_view: usize) -> Vec<Count> {
 fn shapes<'a>(cursors: &[Cursor<'a>], repeated: &[&'a Line<'a>]) -> Vec<Shape<'a>> {
     let Some(cursor) = cursors.iter().find(|it| !it.rest.is_empty()) else { return Vec::new() };
     let width = cursor.rest[0].fields.len();
-    let mut shapes =
-        vec![Shape::Fields(width, None), Shape::Fields(0, Some(Count::Fixed(width as i64)))];
-    shapes.drain(..usize::from(width > MOST_FIELDS));
+    let plain = if width > MOST_FIELDS {
+        Shape::Fields(0, Some(Count::Fixed(width as i64)))
+    } else {
+        Shape::Fields(width, None)
+    };
+    let mut shapes = vec![plain];
     for singles in 0..=MOST_LEADING_FIELDS.min(width) {
         let positions = (!repeated.is_empty() && singles == 0).then_some(Count::Position);
         let arrays = counts(cursor.values.len() + singles)

@@ -13,9 +13,9 @@ use crate::format::{Flavor, Format};
 use crate::input::Mode;
 use crate::problem::{Gen, Phase, Size};
 
-const FLAVORS: [Flavor; 7] = {
+pub(super) const FLAVORS: [Flavor; 9] = {
     use Flavor::*;
-    [SmallValues, Swarm, OneStyle, Related, Limits, Uniform, ManyTests]
+    [SmallValues, Swarm, OneStyle, Related, Limits, Uniform, Ties, Literals, ManyTests]
 };
 
 /// Pieces of a description. `@` tells the names of two pieces apart, `N` is a greatest count and
@@ -45,13 +45,13 @@ const PIECES: &[&str] = &[
     "a@ b@ c@ (0 ≤ a@, b@, c@; a@ + b@ + c@ = V)\nd@[3] (0 ≤ d@ ≤ V)\ne@ (d@ ≤ e@ ≤ V)",
 ];
 
-fn descriptions() -> impl Strategy<Value = String> {
+pub(super) fn descriptions(most_pieces: usize) -> impl Strategy<Value = String> {
     let piece = (
         select(PIECES),
         select(&["3", "10", "60", "2000"][..]),
         select(&["2", "9", "1000", "10^18", "10^30"][..]),
     );
-    (any::<bool>(), vec(piece, 1..4)).prop_map(|(has_tests, pieces)| {
+    (any::<bool>(), vec(piece, 1..=most_pieces)).prop_map(|(has_tests, pieces)| {
         let named = |(at, (piece, n, v)): (usize, (&str, &str, &str))| {
             piece.replace('@', &at.to_string()).replace('N', n).replace('V', v) + "\n"
         };
@@ -78,7 +78,7 @@ proptest! {
     }))]
 
     #[test]
-    fn drawn_cases_are_exact_and_reading_undoes_writing(text in descriptions(), seed: u64) {
+    fn drawn_cases_are_exact_and_reading_undoes_writing(text in descriptions(3), seed: u64) {
         let format = load(&text);
         for (flavor, &size) in FLAVORS.into_iter().zip(Size::ALL.iter().cycle().skip(seed as usize % 5)) {
             let case = drawn(&format, flavor, size, seed);
@@ -89,7 +89,7 @@ proptest! {
 
     /// Follows every step, so the case must end as small as a case can be.
     #[test]
-    fn shrinking_steps_lead_through_valid_cases_to_a_tiny_one(text in descriptions(), seed: u64) {
+    fn shrinking_steps_lead_through_valid_cases_to_a_tiny_one(text in descriptions(3), seed: u64) {
         let format = load(&text);
         let tokens = |data: &_| format.write(data).split_ascii_whitespace().count();
         let mut data = drawn(&format, Flavor::Swarm, Size::Small, seed).data;
@@ -110,7 +110,7 @@ proptest! {
     }
 
     #[test]
-    fn mutations_are_valid_and_new(text in descriptions(), seed: u64) {
+    fn mutations_are_valid_and_new(text in descriptions(3), seed: u64) {
         let format = load(&text);
         let case = drawn(&format, Flavor::Swarm, Size::Small, seed);
         let mutant = format.mutate(&case.data, &mut Gen::new(Size::Tiny, seed, &[])).unwrap();
@@ -127,7 +127,7 @@ fn shipped_descriptions_give_varied_cases_that_grow_to_max_size() {
             for (flavor, seed) in
                 FLAVORS.into_iter().flat_map(|it| (0..seeds).map(move |seed| (it, seed)))
             {
-                inputs.insert(drawn(&format, flavor, size, seed * 7 + flavor as u64).input);
+                inputs.insert(drawn(&format, flavor, size, seed * 10 + flavor as u64).input);
             }
         }
         assert!(inputs.len() > 120, "{name}: {}", inputs.len());
@@ -168,7 +168,7 @@ fn the_built_in_problems_descriptions_agree_with_their_written_validators() {
     for &problem in crate::registry() {
         let format = load(&shipped().into_iter().find(|(name, _)| name == problem.id()).unwrap().1);
         let mut inputs: Vec<String> = (0..70)
-            .map(|seed| drawn(&format, FLAVORS[seed % 7], Size::ALL[seed % 3], seed as u64).input)
+            .map(|seed| drawn(&format, FLAVORS[seed % 9], Size::ALL[seed % 3], seed as u64).input)
             .collect();
         inputs.extend(
             problem
@@ -199,4 +199,26 @@ fn the_built_in_problems_descriptions_agree_with_their_written_validators() {
             }
         }
     }
+}
+
+#[test]
+fn the_built_in_problems_descriptions_expose_most_known_mistakes_by_max_size() {
+    let mut hidden = Vec::new();
+    for &problem in crate::registry() {
+        let format = load(&shipped().into_iter().find(|(name, _)| name == problem.id()).unwrap().1);
+        let mut mistakes = problem.solutions().mistakes();
+        for (&size, cases) in Size::ALL.iter().zip([1400, 700, 196, 24, 24]) {
+            for seed in 0..cases {
+                let input =
+                    format.draw(FLAVORS[seed % 8], &mut Gen::new(size, seed as u64, &[])).input;
+                let right = problem.solve("optimized", input.as_bytes()).unwrap();
+                mistakes.retain(|it| {
+                    problem.answer(&**it, input.as_bytes()).is_ok_and(|answer| answer == right)
+                });
+            }
+        }
+        hidden.extend(mistakes.iter().map(|mistake| mistake.name()));
+    }
+    println!("hidden: {hidden:?}");
+    assert!(hidden.len() <= 44 - 38);
 }

@@ -1,0 +1,4 @@
+# Uses str.count, which skips overlapping occurrences.
+s = input()
+p = input()
+print(s.count(p))

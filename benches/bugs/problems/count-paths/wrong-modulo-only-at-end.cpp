@@ -1,0 +1,30 @@
+// Reduces only the final count, so the counts on the way overflow 64 bits.
+#include <iostream>
+#include <vector>
+using namespace std;
+
+int main() {
+    int n, m;
+    cin >> n >> m;
+    vector<vector<int>> adj(n + 1);
+    vector<int> waiting(n + 1), order;
+    while (m--) {
+        int u, v;
+        cin >> u >> v;
+        adj[u].push_back(v);
+        waiting[v]++;
+    }
+    for (int u = 1; u <= n; u++) {
+        if (waiting[u] == 0) order.push_back(u);
+    }
+    vector<long long> ways(n + 1);
+    ways[1] = 1;
+    for (size_t i = 0; i < order.size(); i++) {
+        int u = order[i];
+        for (int v : adj[u]) {
+            ways[v] += ways[u];
+            if (--waiting[v] == 0) order.push_back(v);
+        }
+    }
+    cout << ways[n] % 1000000007 << "\n";
+}

@@ -1,0 +1,22 @@
+#include <iostream>
+#include <vector>
+using namespace std;
+
+int seen[1000001];
+
+int main() {
+    int t;
+    cin >> t;
+    while (t--) {
+        int n;
+        cin >> n;
+        vector<int> a(n);
+        long long pairs = 0;
+        for (int &x : a) {
+            cin >> x;
+            pairs += seen[x]++;
+        }
+        cout << pairs << "\n";
+        for (int x : a) seen[x] = 0;
+    }
+}

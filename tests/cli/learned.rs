@@ -1,0 +1,158 @@
+//! Problems with no description: from a generator, from examples, or from a Kattis package.
+
+use pretty_assertions::assert_eq;
+
+use crate::support::{FAST, Folder, SUM_PY, WRONG_SUM_PY};
+
+const GENERATOR: &str = "import random, sys\nrandom.seed(int(sys.argv[1]))\nn = random.randint(1, 30)\nprint(n)\n\
+    print(*sorted(random.sample(range(-50, 51), n)))";
+
+fn folder() -> Folder {
+    Folder::new().with("right.py", SUM_PY).with("wrong.py", WRONG_SUM_PY).with("gen.py", GENERATOR)
+}
+
+#[test]
+fn describe_prints_a_description_that_loads() {
+    let folder = folder()
+        .with("1.in", "3 2\r\n1 2 5\r\n2 3 105")
+        .with("2.in", "5 4\n1 2 7\n1 3 9\n4 3 1\n5 1 2\n");
+    folder
+        .sh("twincheck describe 1.in 2.in | tee p.twin")
+        .exits(0)
+        .prints("only what was seen")
+        .prints("tree on");
+    folder.sh("twincheck validate p.twin 2.in").exits(0);
+    folder
+        .sh("twincheck describe --gen gen.py")
+        .exits(0)
+        .prints("a[n] (-50 ≤ a_i ≤ 50; increasing a");
+    folder.sh("echo привет | twincheck describe").fails_with("no layout");
+}
+
+#[test]
+fn a_generators_failure_shrinks_within_the_learned_rules() {
+    let ran = folder()
+        .sh("twincheck stress wrong.py --reference right.py --gen gen.py --seed 1")
+        .exits(1);
+    ran.prints("input\n  1\n  -1\n")
+        .prints("the rules were learned")
+        .prints("from the generator with seed 1000003");
+}
+
+#[test]
+fn a_generator_that_never_varies_gets_a_warning() {
+    let ran = folder()
+        .with("gen.py", "print(1); print(5)")
+        .sh(&format!("twincheck stress right.py --reference right.py --gen gen.py {FAST}"));
+    assert!(ran.exits(0).err.contains("always prints the same input"));
+}
+
+#[test]
+fn one_input_is_shrunk_within_what_it_shows_and_further_under_a_validator() {
+    let folder = folder()
+        .with("big.in", "8\n4 -3 9 9 1 -7 2 2\n")
+        .with("v.py", "n = int(input()); assert n > 0 and n == len(input().split())");
+    let input = |flags: &str| {
+        folder
+            .sh(&format!(
+                "twincheck stress wrong.py --reference right.py --from big.in --json {flags}"
+            ))
+            .exits(1)
+            .json()["input"]
+            .clone()
+    };
+    assert!(input("").as_str().unwrap().starts_with("4\n"));
+    assert_eq!(input("--validator v.py"), "1\n-1\n");
+}
+
+#[test]
+fn a_validator_lets_the_search_go_past_the_examples() {
+    let folder = folder()
+        .with("ex/1.in", "2\n4 5\n")
+        .with("ex/2.in", "3\n1 2 3\n")
+        .with("v.py", "n = int(input()); assert 0 < n < 99 and n == len(input().split())");
+    let stress = |flags: &str| {
+        folder.sh(&format!(
+            "twincheck stress wrong.py --reference right.py --examples ex {FAST} {flags}"
+        ))
+    };
+    stress("").exits(0).prints("learned from only 2 inputs");
+    stress("--validator v.py").exits(1).prints("input\n  1\n  -1\n");
+}
+
+#[test]
+fn where_no_layout_fits_the_search_goes_on() {
+    let folder = Folder::new()
+        .with("gen.py", "import random, sys\nrandom.seed(sys.argv[1])\nfor _ in range(random.randint(3, 30)): print(random.randint(1, 9))\nprint(0)")
+        .with("v.py", "assert open(0).read().split()[-1] == '0'")
+        .with("sol.py", "assert '7' not in open(0).read()");
+    folder
+        .sh("twincheck stress sol.py --gen gen.py")
+        .exits(1)
+        .prints("no layout fits")
+        .prints("it has ");
+    assert_eq!(
+        folder.sh("twincheck stress sol.py --gen gen.py --validator v.py --json").exits(1).json()["input"],
+        "7\n0\n"
+    );
+}
+
+fn package(yaml: &str) -> Folder {
+    (Folder::new().with("sum/problem.yaml", yaml))
+        .with("sum/data/sample/1.in", "2\n4 5\n")
+        .with("sum/data/sample/1.ans", "9\n")
+        .with("sum/data/secret/group/1.in", "3\n1 2 3\n")
+        .with("sum/data/secret/group/1.ans", "6\n")
+        .with("sum/input_validators/v.py", "n = int(input()); a = input().split()\nexit(42 if 0 < n == len(a) < 20 and all(-9 < int(x) < 9 for x in a) else 43)")
+        .with("sum/submissions/accepted/a.py", SUM_PY)
+        .with("sum/submissions/accepted/b.py", SUM_PY)
+        .with("sum/submissions/wrong_answer/w.py", WRONG_SUM_PY)
+}
+
+#[test]
+fn a_package_needs_nothing_else_and_is_only_read() {
+    let folder = package("name: Sum");
+    let before = folder.sh("find sum").out;
+    folder
+        .sh(&format!("twincheck stress sum {FAST}"))
+        .exits(0)
+        .prints("wrong_answer/w.py  wrong-answer")
+        .prints("as expected");
+    assert_eq!(folder.sh("find sum").out, before);
+    let ran = folder
+        .with("sum/submissions/accepted/c.py", WRONG_SUM_PY)
+        .sh(&format!("twincheck stress sum {FAST}"))
+        .exits(1);
+    ran.prints("accepted/c.py is accepted, but fails").prints("accepted/b.py  -1");
+}
+
+#[test]
+fn a_packages_flags_or_output_validator_judge_in_either_format() {
+    let close = "input(); print(sum(map(int, input().split())) + 1e-5)";
+    let stress = |folder: Folder| {
+        folder.with("close.py", close).sh(&format!("twincheck stress sum close.py {FAST}"))
+    };
+    stress(package("name: Sum")).exits(1);
+    stress(package("validator_flags: float_tolerance 1e-4")).exits(0);
+    let new = || package("problem_format_version: 2025-09");
+    stress(new().with(
+        "sum/data/secret/test_group.yaml",
+        "output_validator_args: [float_tolerance, '1e-4']",
+    ))
+    .exits(0);
+    let validator = "import sys\nif '.' in input(): open(sys.argv[3] + 'judgemessage.txt', 'w').write('no points'); sys.exit(43)\nsys.exit(42)";
+    stress(new().with("sum/output_validator/v.py", validator))
+        .exits(1)
+        .prints("the checker says: no points");
+}
+
+#[test]
+fn what_cannot_be_judged_here_is_refused_by_name() {
+    package("validation: custom interactive")
+        .sh("twincheck stress sum")
+        .fails_with("the problem is interactive");
+    package("")
+        .with("sum/input_validators/v.hs", "")
+        .sh("twincheck stress sum")
+        .fails_with("v.hs: this input validator cannot be built");
+}

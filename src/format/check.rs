@@ -1,7 +1,8 @@
 //! Whether values keep the rules. Nothing that draws or shrinks a case is trusted here.
 
-use std::collections::{HashMap, HashSet};
 use std::ops::Range;
+
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
 use super::data::{ABSENT, Data, Rows};
 use super::graph;
@@ -175,6 +176,15 @@ impl<'a> Checker<'a> {
     }
 
     fn distinct(&self, vars: &[VarId], span: Range<usize>) -> Result<(), Violation> {
+        if let [var] = *vars {
+            let mut seen = HashSet::with_capacity(span.len());
+            let is_repeated =
+                |&row: &usize| self.key(var, row).is_some_and(|key| !seen.insert(key));
+            return span
+                .into_iter()
+                .find(is_repeated)
+                .map_or(Ok(()), |row| Err(self.again(vars, row)));
+        }
         // Each field in turn splits the rows that are alike so far into classes.
         let mut classes = vec![Some(0); span.len()];
         for (done, &var) in vars.iter().enumerate() {

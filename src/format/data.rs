@@ -137,7 +137,7 @@ impl Data {
     }
 
     /// The value of a field or a position in the current rows.
-    #[inline]
+    #[inline(always)]
     pub(super) fn value(&self, model: &Model, var: VarId, rows: &[usize]) -> i128 {
         let field = &model.vars[var];
         let row = rows[field.scope];

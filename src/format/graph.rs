@@ -1,6 +1,6 @@
 //! Whether edges make the graph that a rule asks for.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
 use super::model::Graph;
 

@@ -27,6 +27,8 @@ struct Reader<'a> {
     is_exact: bool,
     /// A field and a row at which to stop, as if it were wrong.
     sought: Option<(VarId, usize)>,
+    /// For each field, whether each byte is in its alphabet.
+    alphabets: Vec<[bool; 256]>,
     data: Data,
     rows: Rows,
     /// The line in hand, if one is; where the next field is looked for; where the next line starts.
@@ -44,6 +46,7 @@ impl<'a> Reader<'a> {
             text,
             is_exact: mode == Mode::Exact,
             sought,
+            alphabets: model.vars.iter().map(alphabet).collect(),
             data: Data::new(model),
             rows: vec![0; model.scopes.len()],
             line: None,
@@ -189,7 +192,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The next field and where it starts, or else what was found.
-    #[inline]
+    #[inline(always)]
     fn token(&mut self, is_rest_of_line: bool) -> Result<(usize, &'a str), (usize, &'static str)> {
         let is_first = self.line.is_none();
         if is_first && !self.take_line() {
@@ -217,7 +220,8 @@ impl<'a> Reader<'a> {
         let own = &self.model.vars[var];
         let (at, token) = (self.token(own.domain.has_space()))
             .map_err(|(at, found)| (at, format!("expected {plural}{}, found {found}", own.name)))?;
-        let value = value(own, token, self.is_exact).filter(|&it| own.limits.contains(it));
+        let value = value(own, &self.alphabets[var], token, self.is_exact)
+            .filter(|&it| own.limits.contains(it));
         let Some(value) = value.filter(|_| self.sought != Some((var, row))) else {
             return Err((at, complaint(own, token, self.is_exact)));
         };
@@ -255,14 +259,20 @@ impl<'a> Reader<'a> {
     }
 }
 
+fn alphabet(var: &Var) -> [bool; 256] {
+    let mut has = [false; 256];
+    var.domain.letters().into_iter().flatten().for_each(|&letter| has[usize::from(letter)] = true);
+    has
+}
+
 /// What `token` is kept as, if it is of the field's domain.
 #[inline]
-fn value(var: &Var, token: &str, is_exact: bool) -> Option<i128> {
+fn value(var: &Var, alphabet: &[bool; 256], token: &str, is_exact: bool) -> Option<i128> {
     match &var.domain {
         Domain::Integer => integer(token, is_exact),
-        Domain::Word(letters) => {
+        Domain::Word(_) => {
             let is_trimmed = !token.starts_with(' ') && !token.ends_with(' ');
-            let is_letter = |byte: u8| letters.binary_search(&byte).is_ok();
+            let is_letter = |byte: u8| alphabet[usize::from(byte)];
             (is_trimmed && token.bytes().all(is_letter)).then_some(token.len() as i128)
         }
         Domain::Set(set) => set.code(token).or_else(|| {
@@ -288,7 +298,7 @@ fn value(var: &Var, token: &str, is_exact: bool) -> Option<i128> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn integer(token: &str, is_exact: bool) -> Option<i128> {
     let digits = token.strip_prefix('-').unwrap_or(token);
     if is_exact && digits.starts_with('0') && token.len() > 1 {
@@ -312,10 +322,10 @@ fn natural(digits: &str) -> Option<i128> {
 #[cold]
 fn complaint(var: &Var, token: &str, is_exact: bool) -> String {
     let (name, found) = (&var.name, quoted(token));
-    let ordinary = value(var, token, false).filter(|&it| var.limits.contains(it));
+    let ordinary = value(var, &alphabet(var), token, false).filter(|&it| var.limits.contains(it));
     let [lo, hi] = [var.limits.lo, var.limits.hi].map(|end| var.domain.spelling(end));
     let wanted = match (&var.domain, ordinary) {
-        (Domain::Word(_), _) if value(var, token, is_exact).is_some() => {
+        (Domain::Word(_), _) if value(var, &alphabet(var), token, is_exact).is_some() => {
             let lengths = if lo == hi { lo } else { format!("{lo} to {hi}") };
             return format!(
                 "expected {name} of {lengths} characters, found {}: {found}",

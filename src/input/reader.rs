@@ -125,17 +125,17 @@ fn read_text<T>(
 }
 
 fn as_text(bytes: &[u8]) -> Result<&str, InputError> {
-    let Some(chunk) = bytes.utf8_chunks().next() else { return Ok("") };
-    if let [byte, ..] = chunk.invalid() {
-        let message = format!("expected UTF-8 text, found the byte 0x{byte:02X}");
-        return Err(InputError::after(chunk.valid(), "\u{FFFD}", message).hint(SAVE_AS_UTF8));
-    }
+    let text = str::from_utf8(bytes).map_err(|error| {
+        let (valid, rest) = bytes.split_at(error.valid_up_to());
+        let message = format!("expected UTF-8 text, found the byte 0x{:02X}", rest[0]);
+        InputError::after(&String::from_utf8_lossy(valid), "\u{FFFD}", message).hint(SAVE_AS_UTF8)
+    })?;
     // UTF-32, and UTF-16 with no mark, pass for UTF-8 that is full of zero bytes.
     if let Some(at) = bytes.iter().take(2).position(|&byte| byte == 0) {
         let message = "expected UTF-8 text, found a zero byte, as in UTF-16 or UTF-32".to_owned();
-        return Err(InputError::after(&chunk.valid()[..at], "\0", message).hint(SAVE_AS_UTF8));
+        return Err(InputError::after(&text[..at], "\0", message).hint(SAVE_AS_UTF8));
     }
-    Ok(chunk.valid())
+    Ok(text)
 }
 
 impl<'a> Reader<'a> {

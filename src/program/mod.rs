@@ -5,12 +5,14 @@
 
 mod build;
 mod cache;
+mod compiler;
 pub(crate) mod diagnosis;
 pub(crate) mod interrupt;
 mod language;
 mod launch;
 mod start_error;
 mod stderr;
+mod tools;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]

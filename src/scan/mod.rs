@@ -88,17 +88,18 @@ pub(crate) trait Kernel: Copy + 'static {
     fn prefetch<T>(self, items: &[T], at: usize);
 }
 
-/// Evaluates the body with each kernel that this CPU can run, best first.
+/// Evaluates the body with each kernel that this CPU can run, the default first.
 ///
-/// This is the only list of kernels: solvers and tests are both made from it.
+/// This is the only list of kernels: solvers and tests are both made from it. AVX-512 comes after
+/// AVX2 until it has been tested and timed on a CPU that has it.
 macro_rules! each_kernel {
     (|$kernel:ident| $body:expr) => {{
         #[cfg(target_arch = "x86_64")]
-        if let Some($kernel) = $crate::scan::avx512::Avx512::detect() {
+        if let Some($kernel) = $crate::scan::avx2::Avx2::detect() {
             $body;
         }
         #[cfg(target_arch = "x86_64")]
-        if let Some($kernel) = $crate::scan::avx2::Avx2::detect() {
+        if let Some($kernel) = $crate::scan::avx512::Avx512::detect() {
             $body;
         }
         let $kernel = $crate::scan::portable::Portable;

@@ -49,7 +49,15 @@ pub(super) fn judge(session: &Session<'_>, entrants: &[Entrant]) -> Result<Statu
     // A program that does not build is a row, so only the problem's own can stop the run here.
     build_all(
         &session.loaded,
-        entrants.iter().map(|it| Box::new(|| it.solution.prepare().or(Ok(()))) as Build<'_>),
+        entrants.iter().map(|it| {
+            Box::new(|| {
+                it.solution
+                    .program
+                    .prepare()
+                    .and_then(|()| it.solution.prepare_checked())
+                    .or(Ok(()))
+            }) as Build<'_>
+        }),
     )?;
 
     let mut class =

@@ -1,6 +1,6 @@
 //! One value: the wish for it, or the nearest thing that the rules allow.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::{Builder, DeadEnd};
 use crate::format::check::holds;

@@ -19,7 +19,7 @@ impl Lattice {
             _ => None,
         });
         match &model.vars[var].domain {
-            Domain::Set(set) => Self::Set(set.ranges.clone()),
+            Domain::Set(set) if set.ranges.len() > 1 => Self::Set(set.ranges.clone()),
             _ => parity.map_or(Self::Every, Self::Parity),
         }
     }

@@ -1,6 +1,6 @@
 //! Trees, graphs and permutations, on vertices that are numbered from 0.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::{Flavor, Taste};
 use crate::format::interval::Interval;

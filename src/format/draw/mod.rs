@@ -6,6 +6,7 @@
 
 mod graphs;
 mod numbers;
+mod patterns;
 mod sizes;
 mod words;
 

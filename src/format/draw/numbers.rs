@@ -1,5 +1,6 @@
-//! Numbers: where in their range they lie, and how a column of them is arranged.
+//! Numbers: the style of each field, and where in its range a value lies.
 
+use super::patterns::Pattern;
 use super::{Flavor, Taste};
 use crate::format::data::{ABSENT, Data};
 use crate::format::domain::Domain;
@@ -27,30 +28,11 @@ enum Spread {
     /// Within so much of the upper bound, or of the lower.
     Top(i128),
     Bottom(i128),
-    /// A power of two or ten, or a square, or one off from it.
+    /// A power of two or ten, a square or a triangular number, or one off from it.
     Round,
     /// An earlier value, one off from it, or the sum or product of some.
     Echo,
     Dictionary,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Pattern {
-    Free,
-    /// Of so few distinct values.
-    Few(usize),
-    /// All equal but one.
-    Outlier,
-    Sorted,
-    Reversed,
-    NearlySorted,
-    Periodic,
-    Runs,
-    Mountain,
-    Zigzag,
-    /// Consecutive, or each a multiple of the first.
-    Steps,
-    Multiples,
 }
 
 impl Style {
@@ -85,6 +67,7 @@ impl Taste<'_> {
                 Bottom(near),
                 Ends,
                 Ends,
+                Round,
                 Uniform,
             ]),
             Flavor::Related => self.one_of(&[Echo, Echo, Echo, small, modest]),
@@ -219,59 +202,6 @@ impl Taste<'_> {
         }
     }
 
-    fn arrange(&mut self, pattern: Pattern, count: usize, range: Interval, values: &mut Vec<i128>) {
-        let drawn = values.len();
-        match pattern {
-            Pattern::Free => {}
-            Pattern::Few(_) => {
-                (drawn..count).for_each(|_| values.push(values[self.g.int(0..=drawn - 1)]))
-            }
-            Pattern::Periodic => (drawn..count).for_each(|at| values.push(values[at - drawn])),
-            Pattern::Outlier => {
-                let odd = self.one_of(&[values[1], values[1], range.lo, range.hi]);
-                let usual = values[0];
-                values.fill(usual);
-                values.resize(count, usual);
-                values[self.g.edgy(0..=count - 1)] = odd;
-            }
-            Pattern::Runs => {
-                let stays = self.one_of(&[50, 80, 95]);
-                (1..count)
-                    .filter(|_| self.g.chance(stays))
-                    .for_each(|at| values[at] = values[at - 1]);
-            }
-            Pattern::Steps => {
-                let step = self.one_of(&[1, 1, -1, 2]);
-                let span = step * (count as i128 - 1);
-                let first = range.nearest(range.nearest(values[0] + span) - span);
-                *values = (0..count as i128).map(|at| range.nearest(first + step * at)).collect();
-            }
-            Pattern::Multiples => {
-                let base = values[0].abs().clamp(2, (range.hi / 4).max(2));
-                let most = Interval::new(1, (range.hi / base).clamp(1, 12));
-                *values = (0..count).map(|_| range.nearest(base * self.uniform(most))).collect();
-            }
-            Pattern::Sorted
-            | Pattern::Reversed
-            | Pattern::NearlySorted
-            | Pattern::Mountain
-            | Pattern::Zigzag => {
-                values.sort_unstable();
-                let at = |place: usize| match pattern {
-                    Pattern::Reversed => count - 1 - place,
-                    Pattern::Mountain => (2 * place).min(2 * (count - place) - 1),
-                    Pattern::Zigzag if place % 2 == 1 => count - 1 - place / 2,
-                    Pattern::Zigzag => place / 2,
-                    _ => place,
-                };
-                *values = (0..count).map(|place| values[at(place)]).collect();
-                if pattern == Pattern::NearlySorted {
-                    values.swap(self.g.edgy(0..=count - 1), self.g.int(0..=count - 1));
-                }
-            }
-        }
-    }
-
     /// A planned wish, or another where its row leaves it no place or has more to relate to.
     #[inline]
     pub(in crate::format) fn adapted(
@@ -298,6 +228,10 @@ impl Taste<'_> {
     #[inline]
     fn number(&mut self, var: VarId, style: Style, range: Interval, data: &Data) -> i128 {
         match &self.model.vars[var].domain {
+            Domain::Integer if style.spread == Spread::Uniform => self.uniform(range),
+            Domain::Set(set) if set.ranges.len() == 1 && range.hi - range.lo < 8 => {
+                self.uniform(range)
+            }
             Domain::Set(set) => {
                 let lattice = self.outlooks.lattice(var);
                 let indices = lattice.indices(range);
@@ -325,7 +259,7 @@ impl Taste<'_> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn spread(&mut self, spread: Spread, range: Interval, var: VarId, data: &Data) -> i128 {
         let plain = range.nearest(0);
         let around =
@@ -352,9 +286,13 @@ impl Taste<'_> {
             }
             Spread::Round => {
                 let most = range.abs().hi.max(1);
-                let size = match self.g.up_to(4) {
+                let size = match self.g.up_to(6) {
                     0 => 10_i128.pow(self.g.int(0..=most.ilog10())),
-                    1 => self.uniform(Interval::new(0, most.isqrt())).pow(2),
+                    1 | 2 => self.uniform(Interval::new(0, most.isqrt())).pow(2),
+                    3 => {
+                        let side = self.uniform(Interval::new(0, (2 * most).isqrt()));
+                        side * (side + 1) / 2
+                    }
                     _ => 1 << self.g.int(0..=most.ilog2()),
                 };
                 Some(if range.lo < 0 && self.g.chance(50) { -size } else { size })

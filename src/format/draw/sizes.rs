@@ -68,7 +68,7 @@ impl Roles {
         let bytes: Vec<i128> =
             model.fields().map(|var| model.bytes(var, 0).range(&ranges).hi).collect();
         let can_pass_limit =
-            bytes.iter().copied().fold(0, i128::saturating_add) > MAX_INPUT_BYTES as i128 / 2;
+            bytes.iter().copied().fold(0, i128::saturating_add) > MAX_INPUT_BYTES as i128;
         Self {
             is_extent: (0..model.vars.len()).map(is_extent).collect(),
             shares_bound: (0..model.vars.len()).map(shares_bound).collect(),

@@ -68,6 +68,7 @@ impl Stress<'_> {
     /// Leaves the best so far in `finding`, whatever stops it.
     fn refine(self, found: &Found, finding: &mut Finding) -> Result<(), Stop> {
         if !found.is_borderline {
+            let had_rejected = self.cases.twins.has_rejected();
             let (index, shrunk) = self.smallest(found)?;
             (finding.indices, finding.shrunk) = (found.index.zip(index), shrunk);
             if finding.shrunk.ending == Ending::Interrupted {
@@ -77,6 +78,10 @@ impl Stress<'_> {
             let plainly = Task { is_plain: true, ..instance.task() };
             match self.fails_alike(&instance, plainly, &finding.shrunk.failure, Effort::Always)? {
                 Some(again) => finding.shrunk.failure = again,
+                // Shrinking did not know that the reference also says what is valid.
+                None if self.cases.twins.has_rejected() != had_rejected => {
+                    return self.refine(found, finding);
+                }
                 // The case as it was found has been too slow twice.
                 None if found.judged.failure.is_time_out() => *finding = Finding::as_found(found),
                 None if self.give_up_quick_ways() => return self.refine(found, finding),

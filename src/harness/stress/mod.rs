@@ -251,10 +251,7 @@ impl Stress<'_> {
             return Ok(again);
         }
         // A reference that was not asked may still know that the case is outside the statement.
-        if answer.is_none()
-            && self.cases.twins.has_rejected()
-            && self.answer(instance, plainly, Effort::Always)?.is_none()
-        {
+        if answer.is_none() && self.answer(instance, plainly, Effort::Always)?.is_none() {
             return Ok(Tried::Outside);
         }
         Ok(slow_time.map_or(Tried::Failed(judged.clone()), |time| Tried::Borderline(judged, time)))

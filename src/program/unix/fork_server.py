@@ -14,13 +14,13 @@ import sys
 PRELOADED = (
     "array bisect collections copy dataclasses decimal fractions functools heapq itertools math "
     "operator queue random re statistics string threading typing"
-).split()
+)
 
 source = sys.argv[1]
 sys.path[0] = os.path.dirname(os.path.realpath(source))
 with open(source, "rb") as file:
     code = compile(file.read(), source, "exec")
-for name in set(PRELOADED) & set(code.co_names):
+for name in set(PRELOADED.split()) & set(code.co_names):
     __import__(name)
 
 
@@ -28,7 +28,7 @@ def run(arguments: "list[str]") -> int:
     """Does what the interpreter would, but for taking itself apart."""
     for fd, name in enumerate(["stdin", "stdout", "stderr"]):
         old = getattr(sys, name)
-        new = open(
+        new = open(  # noqa: SIM115 - it stays open for the whole run
             fd,
             "w" if fd else "r",
             buffering=1 if fd == 2 else -1,
@@ -46,7 +46,7 @@ def run(arguments: "list[str]") -> int:
     sys.modules["__main__"] = main
     status = 0
     try:
-        exec(code, main.__dict__)
+        exec(code, main.__dict__)  # noqa: S102 - running the source is the point
     except SystemExit as stop:
         status = stop.code if isinstance(stop.code, int) else int(stop.code is not None)
     if "threading" in sys.modules:

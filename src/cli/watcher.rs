@@ -1,6 +1,5 @@
 //! The user's side of a long command: a progress bar, and Ctrl-C.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -36,10 +35,10 @@ impl Watcher {
         }
         // With a handler, passing a limit on file size is a failed write that can be undone.
         #[cfg(unix)]
-        signal_hook::flag::register(SIGXFSZ, Arc::default())?;
+        signal_hook::flag::register(SIGXFSZ, std::sync::Arc::default())?;
         // Whoever started this process may have had it ignored, and then no child can be waited for.
         #[cfg(unix)]
-        signal_hook::flag::register(SIGCHLD, Arc::default())?;
+        signal_hook::flag::register(SIGCHLD, std::sync::Arc::default())?;
 
         _ = std::thread::Builder::new().spawn(move || {
             while !interrupt::is_requested() {

@@ -16,6 +16,7 @@ pub(super) fn fault<T>(at: usize, message: impl Into<String>) -> Result<T, Fault
 impl Fault {
     /// With the line and column that it has in `text`.
     pub(crate) fn place(self, text: &str) -> InputError {
-        InputError::within(text, self.at.min(text.len()), self.message)
+        let at = (0..=self.at.min(text.len())).rfind(|&at| text.is_char_boundary(at));
+        InputError::within(text, at.unwrap_or(0), self.message)
     }
 }

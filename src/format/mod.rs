@@ -278,6 +278,9 @@ impl Format {
 
     /// `data` after an edit, if that gives another valid case.
     pub(crate) fn edited(&self, edit: EditId, data: &Data, range: Range<usize>) -> Option<Data> {
+        // An earlier edit of the same sweep may have left fewer things than the range was made for.
+        let range = Some(range.start..range.end.min(self.edit_len(edit, data)))
+            .filter(|it| !it.is_empty())?;
         let template = Some(self.edits[edit].apply(self, data, range)).filter(|new| new != data)?;
         let edited =
             self.rebuilt(&template, Flavor::Plainest, &mut Gen::new(Size::Tiny, 0, &[]))?;

@@ -8,6 +8,8 @@ use crate::format::interval::Interval;
 
 /// A field with so few distinct values, each seen often, is taken to have no others.
 const MOST_MEMBERS: usize = 8;
+/// The most values that a set is written with.
+const MOST_LISTED: usize = 1000;
 
 /// A line of the layout, as it will be written.
 #[derive(Clone, Debug)]
@@ -311,6 +313,17 @@ impl Field {
                 || (distinct.len() == 1 && tokens.len() > 1 && !tokens[0].contains([' ', '"'])))
         {
             self.members = Some(distinct.iter().map(|it| in_quotes(it)).collect());
+        }
+        // In `12:30` or `3 apples` each character has a part, so such a field keeps to what was seen.
+        let is_row = seen.is_length.iter().flatten().any(|&is| is);
+        let has_parts = letters.iter().any(u8::is_ascii_digit)
+            && !letters.iter().all(u8::is_ascii_alphanumeric);
+        if has_parts && !is_row && self.members.is_none() {
+            let all: BTreeSet<&str> = tokens.iter().copied().collect();
+            if all.len() > MOST_LISTED || letters.iter().any(|letter| b" \"".contains(letter)) {
+                return None;
+            }
+            self.members = Some(all.into_iter().map(in_quotes).collect());
         }
         let is_printable =
             letters.iter().all(|&letter| letter == b' ' || letter.is_ascii_graphic());

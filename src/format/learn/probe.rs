@@ -13,6 +13,8 @@ const DRAWS: u64 = 40;
 const QUESTIONS: usize = 4;
 /// No count is probed past this.
 const LARGEST_COUNT: i128 = 200_000;
+/// A count that was seen this high is left as it is: each question past it is a large input.
+const LARGE_ENOUGH: i128 = 1_000;
 
 type IsValid<'a, E> = dyn Fn(&str) -> Result<bool, E> + 'a;
 
@@ -66,7 +68,7 @@ impl Learned {
         let mut tops: Vec<i128> = rounds
             .filter(|&top| top <= most)
             .map(|top| top * unit)
-            .filter(|&top| top > field.bounds.hi)
+            .filter(|&top| top > field.bounds.hi && !(is_size && field.bounds.hi >= LARGE_ENOUGH))
             .collect();
         // Most often the tests reach the limit, so the next step up is asked about first.
         let mut at = 0;

@@ -84,6 +84,7 @@ fn line(input: &mut Tokens<'_>, at: usize) -> Result<Layout, Fault> {
 }
 
 fn entry(input: &mut Tokens<'_>) -> Result<Entry, Fault> {
+    let at = input[0].at;
     let sign = if input.get(1).is_some_and(|it| it.at == input[0].end()) && takes(input, "-") {
         "-"
     } else {
@@ -97,7 +98,7 @@ fn entry(input: &mut Tokens<'_>) -> Result<Entry, Fault> {
         Kind::Number if first.text.bytes().all(|byte| byte.is_ascii_digit()) => {
             EntryShape::Literal(format!("{sign}{}", first.text))
         }
-        _ if !sign.is_empty() => return fault(first.at - 1, "a count is followed by `lines:`"),
+        _ if !sign.is_empty() => return fault(at, "a count is followed by `lines:`"),
         Kind::Quoted => match literal(first)? {
             text if text.contains(' ') => {
                 return fault(first.at, "a literal is one field; give each word its own quotes");
@@ -111,7 +112,7 @@ fn entry(input: &mut Tokens<'_>) -> Result<Entry, Fault> {
         Kind::Mark(":") => return fault(first.at, "only `n lines:` and `n times:` have a colon"),
         _ => return first.unexpected("a name, an array or a literal"),
     };
-    Ok(Entry { at: first.at, shape })
+    Ok(Entry { at, shape })
 }
 
 fn array(input: &mut Tokens<'_>, name: String) -> Result<EntryShape, Fault> {

@@ -80,3 +80,9 @@ fn nine_in_ten_learned_formats_shrink_only_to_truly_valid_inputs() {
     println!("{} of {} fail:\n{}", faults.len(), all.len(), faults.join("\n"));
     assert!(faults.len() * 10 <= all.len());
 }
+
+#[test]
+fn a_field_with_parts_keeps_to_the_values_that_were_seen() {
+    let learned = learn(&["2\n12:30\n09:15\n".to_owned(), "1\n23:59\n".to_owned()]).unwrap();
+    assert!(learned.text().contains("in {'09:15', '12:30', '23:59'}"), "{}", learned.text());
+}

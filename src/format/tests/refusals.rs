@@ -108,6 +108,7 @@ fn unknown_repeated_late_and_unbounded_names_are_refused() {
 fn a_layout_that_is_unclear_is_refused() {
     assert_refused(&[
         ("", "1:1", "no line describes"),
+        ("n—(", "1:2", "a count is followed"),
         ("n, m", "1:2", "not commas"),
         ("n\na_1 … a_n", "2:5", "a[n]"),
         ("n\nn lines:\n  x", "2:9", "times:"),

@@ -103,10 +103,13 @@ impl Cases {
                         }
                     });
                 }
-                Ruling::Answer(if answer.source == AnswerSource::Trusted {
-                    answer
-                } else {
+                // For a checker, a known answer may be only a hint and no answer of its own.
+                let is_exact =
+                    self.twins.has_programs() && problem.checker().comparison().is_some();
+                Ruling::Answer(if is_exact {
                     Answer::known(text)
+                } else {
+                    Answer { source: AnswerSource::Trusted, ..answer }
                 })
             }
             (ruling, _) => ruling,

@@ -1,6 +1,8 @@
 //! Programs that help to judge, and so are never blamed for a finding: one that breaks is named.
 
 use std::ffi::OsString;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
 use super::solution::{attempt_of, stop};
 use crate::input::{cut, visible};
@@ -20,12 +22,19 @@ const OWN_FAULTS: [&str; 7] = [
 ];
 const ABORT: i32 = 6;
 
+/// A validator may hang on what is far from its format. On a probed input of up to so many bytes
+/// it is waited for only this long, beyond a few times the slowest run that accepted one.
+const SHORT_INPUT_BYTES: usize = 4 << 10;
+const SHORT_WAIT: Duration = Duration::from_millis(300);
+
 pub(crate) struct Helper {
     pub(crate) program: Program,
     /// "the validator `v.py`".
     pub(super) title: String,
     /// They come before any others.
     pub(super) arguments: Vec<OsString>,
+    /// In milliseconds, of the runs that accepted a short input; 0 until one has.
+    slowest_yes: AtomicU64,
 }
 
 impl Helper {
@@ -34,6 +43,7 @@ impl Helper {
             title: format!("the {role} `{}`", visible(&program.name)),
             program,
             arguments: Vec::new(),
+            slowest_yes: AtomicU64::new(0),
         }
     }
 
@@ -63,9 +73,23 @@ impl Helper {
     /// As a validator: why `input` is not valid, if it is not. With `is_probed`, the input may be far
     /// from the format, so that any crash only means no.
     pub(super) fn objection(&self, input: &[u8], is_probed: bool) -> Result<Option<String>, Stop> {
-        let run = self.run(&[], input, |run| {
+        let is_short = input.len() <= SHORT_INPUT_BYTES;
+        let time = match self.slowest_yes.load(Relaxed) {
+            slowest @ 1.. if is_probed && is_short => {
+                SHORT_WAIT + Duration::from_millis(5 * slowest)
+            }
+            _ => self.program.limits.time,
+        };
+        let is_clear = |run: &Run| {
             matches!(run.code(), Some(0 | 42 | 43)) || (is_probed && run.code().is_some())
-        })?;
+        };
+        let run = self
+            .program
+            .run(&self.arguments, input, time, is_clear)
+            .map_err(|error| stop(&self.title, error))?;
+        if is_short && matches!(run.code(), Some(0 | 42)) {
+            self.slowest_yes.fetch_max(run.time.as_millis() as u64 + 1, Relaxed);
+        }
         let is_own_fault =
             Diagnosis::of(&run.stderr).is_some_and(|it| OWN_FAULTS.contains(&it.what.as_str()));
         match run.end {

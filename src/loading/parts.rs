@@ -225,7 +225,10 @@ impl Format for Parts {
     }
 
     fn objection(&self, input: &[u8]) -> Result<Option<String>, Stop> {
-        let is_probed = matches!(self.inputs, Inputs::Learned(_));
+        // An example is no probe: a validator that fails on one is broken, and gets its full time.
+        let is_example =
+            || self.cast.examples.iter().any(|example| example.input.as_bytes() == input);
+        let is_probed = matches!(self.inputs, Inputs::Learned(_)) && !is_example();
         self.cast
             .validators
             .iter()

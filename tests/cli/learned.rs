@@ -156,3 +156,14 @@ fn what_cannot_be_judged_here_is_refused_by_name() {
         .sh("twincheck stress sum")
         .fails_with("v.hs: this input validator cannot be built");
 }
+
+#[test]
+fn a_validator_that_hangs_on_a_probe_has_said_no() {
+    let validator = "n = int(input()); a = input().split()\nwhile n == 0: pass\nexit(42 if n == len(a) < 20 else 43)";
+    let folder =
+        package("").with("sum/input_validators/v.py", validator).with("wrong.py", WRONG_SUM_PY);
+    folder
+        .sh(&format!("twincheck stress sum wrong.py {FAST}"))
+        .exits(1)
+        .prints("input\n  1\n  -1\n");
+}

@@ -20,9 +20,10 @@ use crate::problem::{Case, EditId, Handle, Instance, Phase, Stop, plainness};
 const USUAL_TIME: Duration = Duration::from_secs(10);
 
 /// A case of more bytes than this is not read by anyone. So by default, shrinking ends once so long
-/// has gone by without taking a tenth off it.
+/// and so many candidates have gone by without taking a tenth off it.
 const UNREADABLE_BYTES: usize = 2_000;
 const STALL: Duration = Duration::from_secs(3);
+const STALL_CANDIDATES: usize = 100;
 
 /// A first stage splits nothing into more pieces than this. A case that must stay large is then
 /// cut and polished all over before the budget goes on its records one by one.
@@ -100,7 +101,7 @@ impl<F: Send + Sync> Shrunk<F> {
             edits: case.edits(),
             case,
             tokens: self.tokens_before,
-            progress: (Instant::now(), self.input.len()),
+            progress: Progress { at: Instant::now(), bytes: self.input.len(), tried: 0 },
             best: self,
             tried: HashSet::new(),
             hasher: RandomState::new(),
@@ -128,6 +129,13 @@ fn simplicity(one: (usize, &str), other: (usize, &str)) -> Ordering {
         .then_with(|| one.1.bytes().map(plainness).cmp(other.1.bytes().map(plainness)))
 }
 
+/// When the input last lost a tenth: its bytes then, and how many candidates had been tried.
+struct Progress {
+    at: Instant,
+    bytes: usize,
+    tried: usize,
+}
+
 enum Halt {
     OutOfTime,
     Stop(Stop),
@@ -140,8 +148,7 @@ struct Engine<'a, F> {
     case: Case,
     tokens: usize,
     best: Shrunk<F>,
-    /// When the input last lost a tenth, and its bytes then.
-    progress: (Instant, usize),
+    progress: Progress,
     /// Hashes of the candidates so far, which may be megabytes each.
     tried: HashSet<u64>,
     hasher: RandomState,
@@ -248,8 +255,9 @@ impl<F: Send + Sync> Engine<'_, F> {
     }
 
     fn keep_to_budget(&self) -> Result<(), Halt> {
-        let has_stalled =
-            self.best.input.len() > UNREADABLE_BYTES && self.progress.0.elapsed() > STALL;
+        let has_stalled = self.best.input.len() > UNREADABLE_BYTES
+            && self.progress.at.elapsed() > STALL
+            && self.tried.len() > self.progress.tried + STALL_CANDIDATES;
         match self.monitor.is_interrupted() {
             true => Err(Halt::Stop(Stop::Interrupted)),
             false if self.budget.is_spent() || (has_stalled && self.budget.ends_at_stall) => {
@@ -291,8 +299,9 @@ impl<F: Send + Sync> Engine<'_, F> {
         (self.case, self.tokens) =
             (format.parse(input.as_bytes(), Mode::Exact)?, count_tokens(&input));
         self.edits = self.case.edits();
-        if input.len() * 10 <= self.progress.1 * 9 {
-            self.progress = (Instant::now(), input.len());
+        if input.len() * 10 <= self.progress.bytes * 9 {
+            self.progress =
+                Progress { at: Instant::now(), bytes: input.len(), tried: self.tried.len() };
         }
         self.best.input = input;
         self.monitor.shrank(self.tokens);

@@ -3,7 +3,7 @@
 //! Layouts are tried from the first line down, on all the inputs at once, and of those that use up
 //! every input the one that is shortest to write wins.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::input::SPACES;
 
@@ -392,9 +392,18 @@ fn shapes<'a>(cursors: &[Cursor<'a>], repeated: &[&'a Line<'a>]) -> Vec<Shape<'a
     });
     if is_kinded && kinds.values().any(|&fields| fields + 1 != width) {
         shapes.push(Shape::Kinds(kinds));
+    } else if is_kinded && has_equal_kinds(repeated, kinds.len()) {
+        // Read as plain fields, they would lose a rule that only one kind keeps.
+        shapes[0] = Shape::Kinds(kinds);
     }
     if cursor.rest[0].text.contains(|c: char| c.is_ascii_alphabetic()) {
         shapes.push(Shape::Text);
     }
     shapes
+}
+
+/// Whether equally wide lines start with a kind: one of very few values, before a varied field.
+fn has_equal_kinds(lines: &[&Line<'_>], first_values: usize) -> bool {
+    let last_values: BTreeSet<_> = lines.iter().filter_map(|line| line.fields.last()).collect();
+    (2..=3).contains(&first_values) && lines.len() >= 12 && last_values.len() > 2 * first_values
 }

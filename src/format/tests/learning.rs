@@ -86,3 +86,12 @@ fn a_field_with_parts_keeps_to_the_values_that_were_seen() {
     let learned = learn(&["2\n12:30\n09:15\n".to_owned(), "1\n23:59\n".to_owned()]).unwrap();
     assert!(learned.text().contains("in {'09:15', '12:30', '23:59'}"), "{}", learned.text());
 }
+
+#[test]
+fn kinds_of_equal_width_keep_their_own_rules() {
+    let truth =
+        load("n q (1 ≤ n, q ≤ 50)\nq lines: 1 k x or 2 l r (1 ≤ k ≤ n, |x| ≤ 99, 1 ≤ l ≤ r ≤ n)");
+    let learned = load(&learn(&cases(&truth, 1)).unwrap().text());
+    assert!(learned.read(b"3 1\n2 1 2\n", Mode::Exact).is_ok());
+    assert!(learned.read(b"3 1\n2 2 1\n", Mode::Exact).is_err());
+}

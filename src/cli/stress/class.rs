@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::entrants::Entrant;
-use super::{Session, csv, json};
+use super::{Hunt, csv, json};
 use crate::cli::excerpt;
 use crate::cli::new_files::NewFiles;
 use crate::cli::problems::{Build, build_all};
@@ -33,7 +33,7 @@ struct Row {
 }
 
 struct Class<'a> {
-    session: &'a Session<'a>,
+    hunt: &'a Hunt<'a>,
     entrants: &'a [Entrant],
     /// For each program, where its report goes, with no extension.
     stems: Option<Vec<PathBuf>>,
@@ -42,13 +42,13 @@ struct Class<'a> {
     surprises: String,
 }
 
-pub(super) fn judge(session: &Session<'_>, entrants: &[Entrant]) -> Result<Status, Trouble> {
-    let flags = session.flags;
+pub(super) fn judge(hunt: &Hunt<'_>, entrants: &[Entrant]) -> Result<Status, Trouble> {
+    let flags = hunt.flags;
     let stems = flags.reports.as_deref().map(|folder| stems(folder, entrants));
     try_writing(flags.csv.as_deref(), flags.reports.as_deref(), stems.as_deref())?;
     // A program that does not build is a row, so only the problem's own can stop the run here.
     build_all(
-        &session.loaded,
+        &hunt.loaded,
         entrants.iter().map(|it| {
             Box::new(|| {
                 it.solution
@@ -61,10 +61,10 @@ pub(super) fn judge(session: &Session<'_>, entrants: &[Entrant]) -> Result<Statu
     )?;
 
     let mut class =
-        Class { session, entrants, stems, hasher: RandomState::new(), surprises: String::new() };
+        Class { hunt, entrants, stems, hasher: RandomState::new(), surprises: String::new() };
     let (mut rows, mut trouble) = (Vec::new(), None);
     for position in 0..entrants.len() {
-        let is_over = session.watcher.is_interrupted() || trouble.is_some();
+        let is_over = hunt.watcher.is_interrupted() || trouble.is_some();
         let row = if is_over { Ok(None) } else { class.row(position) };
         let row = row.unwrap_or_else(|cause| {
             trouble = Some(cause);
@@ -79,8 +79,8 @@ pub(super) fn judge(session: &Session<'_>, entrants: &[Entrant]) -> Result<Statu
     match (trouble, rows.iter().map(|row| row.status).max().unwrap_or_default()) {
         (Some(trouble), Status::Finding) if trouble.is_interruption() => Ok(Status::Finding),
         (Some(trouble), _) => Err(trouble),
-        (None, Status::Fine) if session.watcher.is_interrupted() => {
-            Ok(session.watcher.give_up("nothing found"))
+        (None, Status::Fine) if hunt.watcher.is_interrupted() => {
+            Ok(hunt.watcher.give_up("nothing found"))
         }
         (None, status) => Ok(status),
     }
@@ -133,7 +133,7 @@ fn with_ending(stem: &Path, ending: &str) -> PathBuf {
 impl Class<'_> {
     /// `None` if Ctrl-C came before anything was found.
     fn row(&mut self, position: usize) -> Result<Option<Row>, Trouble> {
-        let (session, entrant) = (self.session, &self.entrants[position]);
+        let (hunt, entrant) = (self.hunt, &self.entrants[position]);
         let failing =
             if entrant.is_accepted == Some(false) { Status::Fine } else { Status::Finding };
         let not_started = |why: &str| {
@@ -145,7 +145,7 @@ impl Class<'_> {
             Err(RunError::Interrupted) => return Ok(None),
             Err(RunError::System(why)) => return not_started(&why),
             Err(RunError::Compile(message)) => {
-                self.emit(&json::compile_error(session, entrant, &message))?;
+                self.emit(&json::compile_error(hunt, entrant, &message))?;
                 self.hand_out(
                     position,
                     &format!("{}\ncompile-error: it does not compile\n", visible_lines(&message)),
@@ -158,7 +158,7 @@ impl Class<'_> {
                 }));
             }
         }
-        let Outcome { tally, finding } = match session.outcome(entrant) {
+        let Outcome { tally, finding } = match hunt.outcome(entrant) {
             Err(Stop::Broken(why)) if why.starts_with("cannot start") => return not_started(&why),
             outcome => outcome?,
         };
@@ -168,10 +168,10 @@ impl Class<'_> {
             ..Row::default()
         };
         let Some(finding) = finding else {
-            if session.watcher.is_interrupted() {
+            if hunt.watcher.is_interrupted() {
                 return Ok(None);
             }
-            self.emit(&json::pass(session, entrant, &tally))?;
+            self.emit(&json::pass(hunt, entrant, &tally))?;
             let notes = [
                 (entrant.is_accepted == Some(false)).then(|| "not exposed".to_owned()),
                 (!tally.is_complete).then(|| "the budget ran out".to_owned()),
@@ -182,10 +182,10 @@ impl Class<'_> {
             return Ok(Some(Row { verdict: "ok", cases: tally.count(), note, ..row }));
         };
 
-        self.emit(&json::finding(session, entrant, &tally, &finding)?)?;
+        self.emit(&json::finding(hunt, entrant, &tally, &finding)?)?;
         let (input, failure) = (&finding.shrunk.input, finding.failure());
         let saved = self.stems.as_ref().map(|stems| with_ending(&stems[position], "in"));
-        let story = session.story(entrant, &finding, saved.as_deref()).tell()?;
+        let story = hunt.story(entrant, &finding, saved.as_deref()).tell()?;
         self.hand_out(position, &story, Some(input))?;
         if entrant.is_accepted == Some(true) {
             self.surprises += &format!(
@@ -210,12 +210,12 @@ impl Class<'_> {
     }
 
     fn emit(&self, object: &serde_json::Value) -> Result<(), Trouble> {
-        if self.session.flags.json { terminal::print_data(&format!("{object}\n")) } else { Ok(()) }
+        if self.hunt.flags.json { terminal::print_data(&format!("{object}\n")) } else { Ok(()) }
     }
 
     /// Writes a report for the program's author.
     fn hand_out(&self, position: usize, report: &str, input: Option<&str>) -> Result<(), Trouble> {
-        let (Some(stems), Some(folder)) = (&self.stems, &self.session.flags.reports) else {
+        let (Some(stems), Some(folder)) = (&self.stems, &self.hunt.flags.reports) else {
             return Ok(());
         };
         let mut files = NewFiles::default();
@@ -274,7 +274,7 @@ impl Class<'_> {
 
     fn print(&self, rows: &[Row]) -> Result<(), Trouble> {
         let (flags, named) =
-            (self.session.flags, || self.entrants.iter().map(|it| it.solution.name()).zip(rows));
+            (self.hunt.flags, || self.entrants.iter().map(|it| it.solution.name()).zip(rows));
         let tokens = |row: &Row| row.input.map_or(String::new(), |(tokens, _)| tokens.to_string());
         if let Some(path) = &flags.csv {
             let mut cells = vec![
@@ -338,7 +338,7 @@ impl Class<'_> {
             _ => String::new(),
         };
         let caveat = self
-            .session
+            .hunt
             .loaded
             .problem
             .format()
@@ -347,7 +347,7 @@ impl Class<'_> {
         let summary = format!(
             "{caveat}{passes} of {} passed with seed {}{reports}\n",
             rows.len(),
-            self.session.seed
+            self.hunt.seed
         );
         terminal::print(&format!("{}{}\n{summary}", table("", &cells), self.surprises))
     }

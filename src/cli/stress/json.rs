@@ -2,17 +2,17 @@
 
 use serde_json::{Value, json};
 
-use super::Session;
+use super::Hunt;
 use super::entrants::Entrant;
 use crate::cli::report;
 use crate::harness::stress::{Finding, Tally};
 use crate::problem::Error;
 
-pub(super) fn pass(session: &Session<'_>, entrant: &Entrant, tally: &Tally) -> Value {
+pub(super) fn pass(hunt: &Hunt<'_>, entrant: &Entrant, tally: &Tally) -> Value {
     json!({
         "program": entrant.solution.program.name,
         "verdict": "ok",
-        "seed": session.seed,
+        "seed": hunt.seed,
         "cases": tally.count(),
         "complete": tally.is_complete,
         "unjudged": tally.unjudged.len(),
@@ -27,7 +27,7 @@ fn with(mut object: Value, more: Value) -> Value {
 }
 
 pub(super) fn finding(
-    session: &Session<'_>,
+    hunt: &Hunt<'_>,
     entrant: &Entrant,
     tally: &Tally,
     finding: &Finding,
@@ -46,12 +46,12 @@ pub(super) fn finding(
         "actual": failure.actual,
         "reason": report::reason(finding) + &checked + &failure.hint.map_or(String::new(), |hint| format!("; {hint}")),
         "stderr": report::stderr(finding),
-        "explanation": report::explanation(session.loaded.problem, finding)?,
+        "explanation": report::explanation(hunt.loaded.problem, finding)?,
     });
-    Ok(with(pass(session, entrant, tally), more))
+    Ok(with(pass(hunt, entrant, tally), more))
 }
 
-pub(super) fn compile_error(session: &Session<'_>, entrant: &Entrant, message: &str) -> Value {
+pub(super) fn compile_error(hunt: &Hunt<'_>, entrant: &Entrant, message: &str) -> Value {
     let more = json!({
         "verdict": "compile-error",
         "complete": true,
@@ -62,5 +62,5 @@ pub(super) fn compile_error(session: &Session<'_>, entrant: &Entrant, message: &
         "stderr": message,
         "explanation": null,
     });
-    with(pass(session, entrant, &Tally::default()), more)
+    with(pass(hunt, entrant, &Tally::default()), more)
 }

@@ -75,7 +75,7 @@ pub(super) struct Stress {
 }
 
 /// All that the programs of one command share.
-struct Session<'a> {
+struct Hunt<'a> {
     flags: &'a Stress,
     /// This program's own path, and the problem as it was named, for the replay.
     invoked_as: &'a OsStr,
@@ -108,9 +108,9 @@ impl Stress {
         let jobs = self.jobs.unwrap_or_else(all_cores);
         let options =
             Options { jobs, budget, shrink_budget: self.shrink_budget, needs_answers: false };
-        let session =
-            Session { flags: &self, invoked_as, named, loaded, cases, own, seed, options, watcher };
-        if is_class { class::judge(&session, &entrants) } else { session.judge_alone(&entrants[0]) }
+        let hunt =
+            Hunt { flags: &self, invoked_as, named, loaded, cases, own, seed, options, watcher };
+        if is_class { class::judge(&hunt, &entrants) } else { hunt.judge_alone(&entrants[0]) }
     }
 
     fn saves_to_stdout(&self) -> bool {
@@ -151,7 +151,7 @@ impl Stress {
     }
 }
 
-impl Session<'_> {
+impl Hunt<'_> {
     fn outcome(&self, entrant: &Entrant) -> Result<Outcome, Stop> {
         let stress = stress::Stress {
             cases: &self.cases,

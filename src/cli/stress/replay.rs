@@ -3,19 +3,15 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use super::Session;
+use super::Hunt;
 use super::entrants::Entrant;
 use crate::cli::source::STDIN;
 use crate::input::visible;
 
 /// This command with its seed, and only the flags that bear on what is found. There is none for an
 /// input that came from a pipe.
-pub(super) fn command(
-    session: &Session<'_>,
-    entrant: &Entrant,
-    saved: Option<&Path>,
-) -> Option<String> {
-    let flags = session.flags;
+pub(super) fn command(hunt: &Hunt<'_>, entrant: &Entrant, saved: Option<&Path>) -> Option<String> {
+    let flags = hunt.flags;
     let from = saved.or(flags.from.as_deref());
     if from == Some(Path::new(STDIN)) {
         return None;
@@ -23,7 +19,7 @@ pub(super) fn command(
     let searches = from.is_none();
     let own = [
         ("from", from.map(|path| path.as_os_str().to_owned())),
-        ("seed", searches.then(|| session.seed.to_string().into())),
+        ("seed", searches.then(|| hunt.seed.to_string().into())),
         ("cases", flags.cases.filter(|_| searches).map(|cases| cases.to_string().into())),
         ("max-size", flags.max_size.filter(|_| searches).map(|size| size.to_string().into())),
         ("jobs", flags.jobs.map(|jobs| jobs.to_string().into())),
@@ -39,8 +35,8 @@ pub(super) fn command(
     });
     let is_command = entrant.words[0] == "--";
     let program = || entrant.words.iter().map(|word| shell_word(word));
-    let mut words = vec![shell_word(session.invoked_as), "stress".to_owned()];
-    words.extend(session.named.map(|name| shell_word(name.as_os_str())));
+    let mut words = vec![shell_word(hunt.invoked_as), "stress".to_owned()];
+    words.extend(hunt.named.map(|name| shell_word(name.as_os_str())));
     words.extend(
         program().filter(|_| !is_command).chain(flags).chain(program().filter(|_| is_command)),
     );

@@ -176,8 +176,13 @@ impl Format {
         data.write(&self.model)
     }
 
-    pub(crate) fn has_tests(&self) -> bool {
-        self.model.test != ROOT
+    /// Whether a flavor has anything to work on here.
+    pub(crate) fn suits(&self, flavor: Flavor) -> bool {
+        match flavor {
+            Flavor::ManyTests => self.model.test != ROOT,
+            Flavor::Lopsided => !self.roles.rivals.is_empty(),
+            _ => true,
+        }
     }
 
     /// A valid case, as near to the flavor and to the size of `g` as the rules allow.
@@ -186,7 +191,7 @@ impl Format {
         let drawn = drawn.expect("a format has a witness");
         // State that is left over from an earlier test shows best when the test is the same.
         let repeats_tests = flavor == Flavor::ManyTests
-            && self.has_tests()
+            && self.suits(flavor)
             && g.size() <= Size::Small
             && g.chance(25);
         let twice = |g: &mut Gen| {

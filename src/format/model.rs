@@ -256,6 +256,10 @@ impl Model {
         self.laws().filter_map(|law| if let Law::Graph(graph) = law { Some(graph) } else { None })
     }
 
+    pub(super) fn is_tests_count(&self, var: VarId) -> bool {
+        self.test != ROOT && self.scopes[self.test].count == Expr::Var(var)
+    }
+
     /// Whether a field stands in the count of a repetition.
     pub(super) fn is_count(&self, var: VarId) -> bool {
         self.scopes.iter().any(|scope| scope.count.vars().contains(&var))

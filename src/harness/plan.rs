@@ -74,16 +74,15 @@ impl Plan {
                 labels.iter().filter(|it| size <= max_size && it.sizes.contains(&size)).collect();
             let turns_of = |shape: &ShapeLabel| shape.turns[usize::from(size >= Size::Large)];
             let rounds = 0..fitting.iter().map(|shape| turns_of(shape)).max()?;
-            let turns =
-                rounds.flat_map(|round| fitting.iter().filter(move |it| turns_of(it) > round));
-            let cases = (fitting.len() * FEWEST_SHAPES.max(labels.len()) / labels.len())
-                * cases_per_shape(size);
-            Some(Tier {
-                size,
-                turns: turns.map(|shape| shape.name).collect(),
-                shapes: fitting.len(),
-                cases,
-            })
+            let turns: Vec<_> = rounds
+                .flat_map(|round| fitting.iter().filter(move |it| turns_of(it) > round))
+                .map(|shape| shape.name)
+                .collect();
+            // Large cases are so few that each turn needs its own.
+            let fewest = if size >= Size::Large { turns.len() } else { 0 };
+            let shapes = fitting.len() * FEWEST_SHAPES.max(labels.len()) / labels.len();
+            let cases = shapes.max(fewest) * cases_per_shape(size);
+            Some(Tier { size, turns, shapes: fitting.len(), cases })
         };
         let tiers: Vec<Tier> = Size::ALL.iter().filter_map(tier).collect();
         if tiers.is_empty() && !labels.is_empty() {

@@ -9,6 +9,28 @@ use crate::problem::{Error, Format, Gen, Generators, Instance, Sample, ShapeLabe
 /// An example that is longer than this is not mutated, unless all are.
 const MUTATED_BYTES: usize = 3_000;
 
+/// Each derived shape: its name, what it tests, and its turns up to medium size and beyond.
+const DERIVED: [(&str, &str, [usize; 2], Flavor); 10] = {
+    use Flavor::*;
+    [
+        (
+            "small-values",
+            "few distinct values, which a brute force can handle",
+            [3, 1],
+            SmallValues,
+        ),
+        ("swarm", "each field in a size and a style of its own", [4, 3], Swarm),
+        ("limits", "values at their bounds, and the usual worst cases", [1, 7], Limits),
+        ("one-style", "one style of values for all the fields", [2, 2], OneStyle),
+        ("related", "values and words that are made from earlier ones", [1, 1], Related),
+        ("ties", "records that are alike in all but a field or two", [2, 1], Ties),
+        ("random", "every value as likely as any other", [1, 2], Uniform),
+        ("lopsided", "one count tiny and the others not, with values in order", [1, 5], Lopsided),
+        ("literals", "numbers and words from the programs' sources", [1, 1], Literals),
+        ("many-tests", "many tiny tests, some twice, or around a huge one", [4, 3], ManyTests),
+    ]
+};
+
 #[derive(Clone, Copy)]
 pub(super) enum Source {
     Derived(Flavor),
@@ -28,34 +50,8 @@ pub(super) fn shapes(parts: &Parts) -> Vec<(ShapeLabel, Source)> {
     };
     let described = parts.inputs.described();
     if let Some(described) = described.filter(|_| parts.is_certain()) {
-        let packs = described.format.has_tests();
-        for (name, about, turns, flavor) in [
-            (
-                "small-values",
-                "few distinct values, which a brute force can handle",
-                [3, 1],
-                Flavor::SmallValues,
-            ),
-            ("swarm", "each field in a size and a style of its own", [4, 2], Flavor::Swarm),
-            ("limits", "values at their bounds, and the usual worst cases", [1, 4], Flavor::Limits),
-            ("one-style", "one style of values for all the fields", [2, 1], Flavor::OneStyle),
-            (
-                "related",
-                "values that equal, neighbour or add up earlier ones; words that overlap",
-                [1, 1],
-                Flavor::Related,
-            ),
-            ("ties", "records that are alike in all but a field or two", [2, 1], Flavor::Ties),
-            ("random", "every value as likely as any other", [1, 2], Flavor::Uniform),
-            ("literals", "numbers and words from the programs' sources", [1, 1], Flavor::Literals),
-            (
-                "many-tests",
-                "many tiny tests in one file, some twice, or around a huge one",
-                [4, 2],
-                Flavor::ManyTests,
-            ),
-        ] {
-            if packs || flavor != Flavor::ManyTests {
+        for (name, about, turns, flavor) in DERIVED {
+            if described.format.suits(flavor) {
                 add(name, about, Size::Max, turns, Source::Derived(flavor));
             }
         }

@@ -17,7 +17,7 @@ pub(super) use words::plain_order;
 
 use super::build::Outlooks;
 use super::interval::{INFINITY, Interval};
-use super::model::{Model, ROOT};
+use super::model::{Model, VarId};
 use crate::problem::{Gen, Size};
 
 /// The bytes of a max-size case whose limits allow more than an input may have.
@@ -35,6 +35,8 @@ pub(crate) enum Flavor {
     /// Records that are alike in all but a field or two, so that tie-breaks decide.
     Ties,
     Limits,
+    /// One count is tiny and the others are not, as with many roads between two towns.
+    Lopsided,
     Uniform,
     ManyTests,
     /// Every wish is the plainest, as when a shrunk case lacks a value.
@@ -69,6 +71,8 @@ pub(super) struct Taste<'a> {
     is_cautious: bool,
     /// Among many tiny tests, the one that is as large as the file's size allows.
     huge_test: Option<usize>,
+    /// In a lopsided case, the count that stays tiny.
+    starved: Option<VarId>,
     is_cut: bool,
 }
 
@@ -91,8 +95,12 @@ impl<'a> Taste<'a> {
             is_greedy: false,
             is_cautious: false,
             huge_test: None,
+            starved: None,
             is_cut: false,
         };
+        if flavor == Flavor::Lopsided && !format.roles.rivals.is_empty() {
+            taste.starved = Some(*taste.g.pick(&format.roles.rivals));
+        }
         taste.restyle();
         taste
     }
@@ -185,10 +193,5 @@ impl<'a> Taste<'a> {
 
     pub(super) fn one_of<T: Copy>(&mut self, items: &[T]) -> T {
         if self.flavor == Flavor::Plainest { items[0] } else { *self.g.pick(items) }
-    }
-
-    fn is_tests_count(&self, var: usize) -> bool {
-        self.model.test != ROOT
-            && self.model.scopes[self.model.test].count == super::expr::Expr::Var(var)
     }
 }

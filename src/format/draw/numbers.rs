@@ -25,6 +25,8 @@ enum Spread {
     Logarithmic,
     /// At or next to a bound, or 0.
     Ends,
+    /// In a small cluster at each bound and at 0: far apart, yet nearly in line.
+    Clusters,
     /// Within so much of the upper bound, or of the lower.
     Top(i128),
     Bottom(i128),
@@ -59,6 +61,12 @@ impl Taste<'_> {
                     fineness: 0,
                 };
             }
+            // With few things to work on, it is the order of the values that makes a worst case.
+            Flavor::Lopsided => {
+                let spread = self.one_of(&[Uniform, Uniform, Uniform, Top(near), small]);
+                let pattern = self.one_of(&[Sorted, Sorted, Reversed, Reversed, Free]);
+                return Style { spread, pattern, fineness: 0 };
+            }
             Flavor::Limits => self.one_of(&[
                 Top(0),
                 Top(0),
@@ -67,6 +75,8 @@ impl Taste<'_> {
                 Bottom(near),
                 Ends,
                 Ends,
+                Clusters,
+                Clusters,
                 Round,
                 Uniform,
             ]),
@@ -85,6 +95,7 @@ impl Taste<'_> {
                 Logarithmic,
                 Logarithmic,
                 Ends,
+                Clusters,
                 Top(near),
                 Bottom(near),
                 Round,
@@ -128,6 +139,8 @@ impl Taste<'_> {
         let is_shared = match self.flavor {
             Flavor::OneStyle => true,
             Flavor::SmallValues | Flavor::ManyTests => self.g.chance(60),
+            // Points cluster only if both of their coordinates do.
+            _ if self.shared.spread == Spread::Clusters => self.g.chance(80),
             _ => false,
         };
         if is_shared {
@@ -169,7 +182,7 @@ impl Taste<'_> {
             && self.size >= Size::Medium
             && count == 1
             && self.roles.is_size[var]
-            && !self.is_tests_count(var)
+            && !self.model.is_tests_count(var)
             && self.g.chance(40)
         {
             let sizes =
@@ -283,6 +296,10 @@ impl Taste<'_> {
                     range.hi - 1,
                     0,
                 ]));
+            }
+            Spread::Clusters => {
+                let centre = self.one_of(&[range.lo, range.hi, range.hi, plain]);
+                return self.uniform(around(centre, 2));
             }
             Spread::Round => {
                 let most = range.abs().hi.max(1);

@@ -20,6 +20,8 @@ pub(in crate::format) struct Roles {
     /// It multiplies or adds to a later field under one bound, so its greatest value is not the
     /// only large one.
     shares_bound: Vec<bool>,
+    /// The sizes of one test that vary, where there are several.
+    pub(in crate::format) rivals: Vec<VarId>,
     /// How many fields can take over a MiB, where all together can pass an input's limit; else 0.
     pub(super) heavy_fields: i128,
 }
@@ -69,7 +71,13 @@ impl Roles {
             model.fields().map(|var| model.bytes(var, 0).range(&ranges).hi).collect();
         let can_pass_limit =
             bytes.iter().copied().fold(0, i128::saturating_add) > MAX_INPUT_BYTES as i128;
+        let is_rival = |&var: &VarId| {
+            let range = model.vars[var].range;
+            (is_size[var] || is_extent(var)) && range.lo < range.hi && !model.is_tests_count(var)
+        };
+        let rivals: Vec<VarId> = model.fields().filter(is_rival).collect();
         Self {
+            rivals: if rivals.len() > 1 { rivals } else { Vec::new() },
             is_extent: (0..model.vars.len()).map(is_extent).collect(),
             shares_bound: (0..model.vars.len()).map(shares_bound).collect(),
             is_size,
@@ -85,7 +93,7 @@ impl Roles {
 impl Taste<'_> {
     /// Wishes for a field that sizes something, one for each of `count` rows.
     pub(super) fn sizes(&mut self, var: VarId, count: usize, range: Interval, out: &mut Vec<i128>) {
-        if self.is_tests_count(var) {
+        if self.model.is_tests_count(var) {
             let tests = self.tests(range);
             return out.push(self.modest(tests, range));
         }
@@ -123,6 +131,10 @@ impl Taste<'_> {
     fn special_size(&mut self, var: VarId, range: Interval) -> Option<i128> {
         let is_name = self.model.vars[var].domain.letters().is_some() && range.hi <= LONGEST_NAME;
         match self.flavor {
+            Flavor::Lopsided if self.starved == Some(var) => {
+                Some(self.one_of(&[1, 2, 2, 3, 4, 10]))
+            }
+            Flavor::Lopsided if self.size == Size::Max => Some(range.hi),
             Flavor::Ties if range.lo <= 0 && self.g.chance(65) => Some(0),
             Flavor::Ties | Flavor::Limits | Flavor::Related if is_name && self.g.chance(40) => {
                 Some(range.hi)

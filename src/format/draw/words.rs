@@ -4,6 +4,10 @@ use super::{Flavor, Taste};
 use crate::format::data::Data;
 use crate::format::model::VarId;
 
+/// So many letters of the Thue–Morse word and their flipped copy have the same polynomial hash
+/// modulo 2^64, with any odd base.
+const COLLIDING_LETTERS: usize = 1024;
+
 /// How a field's words look throughout one test.
 #[derive(Clone, Debug)]
 pub(super) struct Texture {
@@ -21,7 +25,7 @@ enum Weave {
     Periodic,
     Palindrome,
     Sorted,
-    /// The Thue–Morse word, on which hashes modulo 2^64 collide.
+    /// The Thue–Morse word, with its start flipped in every other word.
     ThueMorse,
     /// As brackets that match.
     Balanced,
@@ -73,7 +77,9 @@ impl Taste<'_> {
         letters.truncate(kept);
         let sparse = Sparse(self.one_of(&[0, 2, 10, 25, 25, 40]));
         let earlier = self.textures.iter().flatten().next().map(|texture| texture.weave);
-        if let Some(weave) = earlier.filter(|_| self.g.chance(45)) {
+        // A collision takes two words.
+        let likeness = if earlier == Some(ThueMorse) { 90 } else { 45 };
+        if let Some(weave) = earlier.filter(|_| self.g.chance(likeness)) {
             return Texture { weave, letters };
         }
         let weave = match self.flavor {
@@ -146,13 +152,9 @@ impl Taste<'_> {
                 out.sort_unstable_by_key(|&letter| if rises { letter } else { !letter });
             }
             Weave::ThueMorse => {
-                out.extend((0..len).map(|at| {
-                    if (at.count_ones() as usize + row + var).is_multiple_of(2) {
-                        first
-                    } else {
-                        second
-                    }
-                }));
+                let is_flipped = |at| (row + var) % 2 == 1 && at < COLLIDING_LETTERS;
+                let is_second = |at: usize| (at.count_ones() % 2 == 1) != is_flipped(at);
+                out.extend((0..len).map(|at| if is_second(at) { second } else { first }));
             }
             Weave::Balanced => {
                 let (opens, mut depth) = (self.one_of(&[30, 50, 100]), 0);

@@ -28,9 +28,8 @@ pub(in crate::format) enum Indices {
 /// The ways of cutting that can differ for this field.
 pub(super) fn ways(model: &Model, var: VarId) -> Vec<Indices> {
     use Indices::*;
-    let is_tests = model.test != 0 && model.scopes[model.test].count == Expr::Var(var);
     match bounded_by(model, var).is_empty() {
-        _ if is_tests => vec![Keep],
+        _ if model.is_tests_count(var) => vec![Keep],
         true => vec![Keep, Merge],
         false => vec![DropRows, Up, Down, Keep, Rank, Merge],
     }

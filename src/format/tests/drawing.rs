@@ -13,9 +13,9 @@ use crate::format::{Flavor, Format};
 use crate::input::Mode;
 use crate::problem::{Gen, Phase, Size};
 
-pub(super) const FLAVORS: [Flavor; 9] = {
+pub(super) const FLAVORS: [Flavor; 10] = {
     use Flavor::*;
-    [SmallValues, Swarm, OneStyle, Related, Limits, Uniform, Ties, Literals, ManyTests]
+    [SmallValues, Swarm, OneStyle, Related, Limits, Uniform, Ties, Literals, ManyTests, Lopsided]
 };
 
 /// Pieces of a description. `@` tells the names of two pieces apart, `N` is a greatest count and
@@ -168,7 +168,10 @@ fn the_built_in_problems_descriptions_agree_with_their_written_validators() {
     for &problem in crate::registry() {
         let format = load(&shipped().into_iter().find(|(name, _)| name == problem.id()).unwrap().1);
         let mut inputs: Vec<String> = (0..70)
-            .map(|seed| drawn(&format, FLAVORS[seed % 9], Size::ALL[seed % 3], seed as u64).input)
+            .map(|seed| {
+                drawn(&format, FLAVORS[seed % FLAVORS.len()], Size::ALL[seed % 3], seed as u64)
+                    .input
+            })
             .collect();
         inputs.extend(
             problem
@@ -221,4 +224,30 @@ fn the_built_in_problems_descriptions_expose_most_known_mistakes_by_max_size() {
     }
     println!("hidden: {hidden:?}");
     assert!(hidden.len() <= 44 - 38);
+}
+
+#[test]
+fn a_lopsided_case_has_one_count_tiny_and_the_other_at_its_limit() {
+    let format = load("n m (2 ≤ n ≤ 500, 0 ≤ m ≤ 900)\nm lines: u v (graph on n)");
+    let counts = |seed| {
+        let input = drawn(&format, Flavor::Lopsided, Size::Max, seed).input;
+        let counts = input.split_whitespace().take(2).map(|count| count.parse().unwrap());
+        counts.map(|count: u32| count.max(10)).collect::<Vec<_>>()
+    };
+    assert_eq!((0..20).map(counts).collect::<HashSet<_>>(), [vec![10, 900], vec![500, 10]].into());
+    assert!(!load("n (1 ≤ n ≤ 9)\na[n] (0 ≤ a_i ≤ 9)").suits(Flavor::Lopsided));
+}
+
+#[test]
+fn two_long_strings_can_differ_and_still_collide_modulo_the_word_size() {
+    let format = load("s (s in [a-z], |s| = 3000)\nt (t in [a-z], |t| = 3000)");
+    let hash = |word: &str| {
+        word.bytes().fold(0_u64, |hash, letter| hash.wrapping_mul(131).wrapping_add(letter.into()))
+    };
+    let collides = |&seed: &u64| {
+        let input = drawn(&format, Flavor::Limits, Size::Max, seed).input;
+        let (s, t) = input.trim_end().split_once('\n').unwrap();
+        s != t && hash(s) == hash(t)
+    };
+    assert!((0..100).filter(collides).count() >= 10);
 }

@@ -13,7 +13,7 @@ fn cases(format: &Format, seed: u64) -> Vec<String> {
     let draw = |at: usize| {
         format
             .draw(
-                FLAVORS[at % 9],
+                FLAVORS[at % FLAVORS.len()],
                 &mut Gen::new(Size::ALL[at % 2], seed.wrapping_add(at as u64), &[]),
             )
             .input

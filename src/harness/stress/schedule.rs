@@ -10,15 +10,17 @@ use crate::harness::lock;
 use crate::harness::search::Search;
 use crate::problem::{Size, Stop};
 
-/// A size may use this much of the jobs' time before its share is counted.
-const HEAD_START: Duration = Duration::from_secs(1);
+/// How much of the jobs' time a size may use before its share is counted. Tiny cases find most bugs,
+/// so only a slow program's give way to larger ones.
+fn head_start(size: Option<Size>) -> Duration {
+    Duration::from_secs(if size == Some(Size::Tiny) { 4 } else { 1 })
+}
 
 /// Under a budget, the share of the time past which a size's cases wait until the end.
 fn share(size: Option<Size>) -> f64 {
     match size {
-        Some(Size::Tiny) => 1.0,
-        Some(Size::Small) => 0.4,
-        Some(Size::Medium) | None => 0.3,
+        Some(Size::Tiny) => 0.35,
+        Some(Size::Small | Size::Medium) | None => 0.3,
         Some(Size::Large) => 0.1,
         Some(Size::Max) => 0.2,
     }
@@ -65,7 +67,8 @@ impl Schedule {
     }
 
     fn must_wait(&self, size: Option<Size>) -> bool {
-        let allowed = self.elapsed().mul_f64(share(size) * self.options.jobs as f64) + HEAD_START;
+        let allowed =
+            self.elapsed().mul_f64(share(size) * self.options.jobs as f64) + head_start(size);
         self.options.budget.is_some()
             && lock(&self.spent).0.get(&size).is_some_and(|&spent| spent > allowed)
     }

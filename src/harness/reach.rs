@@ -46,10 +46,18 @@ impl LearnedReach {
         }
     }
 
-    /// How long to wait for an answer: time to start, and to read and write so many bytes.
+    /// How long to wait for an answer: time to start, and to work through so many bytes.
     pub(super) fn patience(&self, bytes: usize) -> Duration {
-        let start = self.quickest.map_or(GENEROUS / 5, |quickest| quickest * 3);
-        start + Duration::from_millis(500 + bytes as u64 / 400).min(GENEROUS)
+        self.start_time() + Duration::from_millis(500 + bytes as u64 / 400).min(GENEROUS)
+    }
+
+    /// Time to start, and only to read so many bytes.
+    pub(super) fn reading_time(&self, bytes: usize) -> Duration {
+        self.start_time() + Duration::from_millis(1000 + bytes as u64 / 2000).min(GENEROUS)
+    }
+
+    fn start_time(&self) -> Duration {
+        self.quickest.map_or(GENEROUS / 5, |quickest| quickest * 3)
     }
 
     pub(super) fn is_worth_trying(&mut self, scale: Scale) -> bool {

@@ -35,10 +35,12 @@ const POLISH_ROUNDS: usize = 3;
 const GAMBLE_ROUNDS: usize = 4;
 
 /// Candidates that take longer than this are tried side by side.
-const SLOW_CANDIDATE: Duration = Duration::from_millis(4);
+const SLOW_CANDIDATE: Duration = Duration::from_micros(300);
+/// The most candidates of one batch for each job.
+const MOST_BATCH_ROUNDS: usize = 8;
 
 /// A failing input, as small as it became.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Shrunk<F> {
     pub(crate) input: String,
     pub(crate) failure: F,
@@ -58,18 +60,24 @@ pub(crate) enum Ending {
 #[derive(Clone, Copy)]
 pub(super) struct Budget {
     deadline: Instant,
-    ends_at_stall: bool,
+    /// How many candidates make a stall, if one ends the shrinking.
+    stall_candidates: Option<usize>,
     jobs: usize,
 }
 
 impl Budget {
     /// From now on, with `extra` time for slow runs.
     pub(super) fn usual(extra: Duration, jobs: usize) -> Self {
-        Self { ends_at_stall: true, ..Self::given(USUAL_TIME + extra, jobs) }
+        Self { stall_candidates: Some(STALL_CANDIDATES), ..Self::given(USUAL_TIME + extra, jobs) }
+    }
+
+    /// For candidates that take seconds each, so that time alone makes a stall.
+    pub(super) fn impatient(self) -> Self {
+        Self { stall_candidates: Some(0), ..self }
     }
 
     pub(super) fn given(time: Duration, jobs: usize) -> Self {
-        Self { deadline: Instant::now() + time, ends_at_stall: false, jobs }
+        Self { deadline: Instant::now() + time, stall_candidates: None, jobs }
     }
 
     pub(super) fn is_spent(self) -> bool {
@@ -106,6 +114,7 @@ impl<F: Send + Sync> Shrunk<F> {
             tried: HashSet::new(),
             hasher: RandomState::new(),
             is_slow: false,
+            fruitless_batches: 0,
             budget,
             monitor,
             fails,
@@ -153,6 +162,8 @@ struct Engine<'a, F> {
     tried: HashSet<u64>,
     hasher: RandomState,
     is_slow: bool,
+    /// How many batches in a row have had no failing candidate.
+    fruitless_batches: usize,
     budget: Budget,
     monitor: &'a dyn Monitor,
     fails: &'a Test<'a, F>,
@@ -215,7 +226,7 @@ impl<F: Send + Sync> Engine<'_, F> {
         loop {
             // Each candidate after the first is drawn up as if those before it had passed.
             let mut batch: Vec<(String, Cursor)> = Vec::new();
-            while batch.len() < if self.is_slow { self.budget.jobs } else { 1 }
+            while batch.len() < self.batch_len()
                 && let Some((edit, range)) = self.advance(&mut cursor, phase, pieces)
             {
                 self.keep_to_budget()?;
@@ -231,6 +242,17 @@ impl<F: Send + Sync> Engine<'_, F> {
                 (cursor, has_shrunk) =
                     (Cursor { sweeps_again: phase == Phase::Cut, ..winner }, true);
             }
+        }
+    }
+
+    /// The longer nothing has failed, the less is lost by drawing up more at once, and the less the
+    /// jobs wait for one another.
+    fn batch_len(&self) -> usize {
+        let is_short = self.best.input.len() <= UNREADABLE_BYTES;
+        match self.budget.jobs {
+            jobs if jobs == 1 || !self.is_slow => 1,
+            jobs if is_short => jobs * self.fruitless_batches.clamp(1, MOST_BATCH_ROUNDS),
+            jobs => jobs,
         }
     }
 
@@ -257,12 +279,11 @@ impl<F: Send + Sync> Engine<'_, F> {
     fn keep_to_budget(&self) -> Result<(), Halt> {
         let has_stalled = self.best.input.len() > UNREADABLE_BYTES
             && self.progress.at.elapsed() > STALL
-            && self.tried.len() > self.progress.tried + STALL_CANDIDATES;
+            && (self.budget.stall_candidates)
+                .is_some_and(|count| self.tried.len() > self.progress.tried + count);
         match self.monitor.is_interrupted() {
             true => Err(Halt::Stop(Stop::Interrupted)),
-            false if self.budget.is_spent() || (has_stalled && self.budget.ends_at_stall) => {
-                Err(Halt::OutOfTime)
-            }
+            false if self.budget.is_spent() || has_stalled => Err(Halt::OutOfTime),
             false => Ok(()),
         }
     }
@@ -288,9 +309,11 @@ impl<F: Send + Sync> Engine<'_, F> {
                 Err(stop) => Some(Err(stop)),
             }
         };
-        let winner =
-            Search::new(batch.len()).first(if batch.len() > 1 { batch.len() } else { 0 }, probe);
+        // A lone candidate is tried on this thread.
+        let threads = if batch.len() > 1 { self.budget.jobs.min(batch.len()) } else { 0 };
+        let winner = Search::new(batch.len()).first(threads, probe);
         self.is_slow = start.elapsed() > SLOW_CANDIDATE;
+        self.fruitless_batches = if winner.is_some() { 0 } else { self.fruitless_batches + 1 };
         let settled = winner.as_ref().map_or(batch.len(), |&(at, _)| at + 1);
         self.tried.extend(batch[..settled].iter().map(|(input, _)| self.hasher.hash_one(input)));
         let Some((at, failure)) = winner else { return Ok(None) };

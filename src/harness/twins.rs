@@ -57,6 +57,8 @@ pub(crate) enum Effort {
     /// Only where it is likely to answer.
     Usual,
     Always,
+    /// Always, but only for its word on whether the input is valid.
+    Validity,
     /// Always and with time to spare, and a crash is trouble.
     Example,
 }
@@ -182,7 +184,10 @@ impl Twins {
         let patience = match lock(&self.reach) {
             _ if effort == Effort::Example => GENEROUS,
             reach if is_tiny(scale) && !reach.has_answered() => GENEROUS,
-            reach if effort == Effort::Always => reach.patience(task.input.len()) * 2,
+            reach if effort == Effort::Validity && !self.has_rejected() => {
+                reach.reading_time(task.input.len())
+            }
+            reach if effort != Effort::Usual => reach.patience(task.input.len()) * 2,
             mut reach => match reach.is_worth_trying(scale) {
                 true => reach.patience(task.input.len()),
                 false => return Ok(None),

@@ -173,7 +173,8 @@ impl Solution for CheckedBuild {
     }
 
     fn attempt(&self, task: Task<'_>) -> Result<Attempt, Stop> {
-        let run = match self.program.run_plainly(&[], task.input, self.program.limits.time) {
+        let time = task.patience.unwrap_or(self.program.limits.time);
+        let run = match self.program.run_plainly(&[], task.input, time) {
             Err(RunError::Compile(_)) => {
                 return Ok(self.give_up("the compiler cannot build with sanitizers"));
             }

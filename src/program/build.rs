@@ -123,10 +123,12 @@ fn python(source: &Source, text: &[u8]) -> Result<Vec<OsString>, RunError> {
 
 fn interpreter(tool: &Tool, path: &Path) -> Result<Vec<OsString>, RunError> {
     const CHECK: &str = "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
+    // `-S` leaves out the installed packages, which are most of the time that it takes to start.
     let mut python = tool.command()?;
     // A version manager's shim takes several times as long to start as the interpreter behind it.
     if words(tool.0)?.is_none() {
-        let Some(real) = ask(&python, os_words!["-c", "import sys; print(sys.executable)"])? else {
+        let Some(real) = ask(&python, os_words!["-S", "-c", "import sys; print(sys.executable)"])?
+        else {
             let Tool(variable, _) = tool;
             return Err(RunError::System(format!(
                 "`{}` does not start; set {variable} to a Python that does",
@@ -135,5 +137,5 @@ fn interpreter(tool: &Tool, path: &Path) -> Result<Vec<OsString>, RunError> {
         };
         python = if Path::new(&real).is_file() { os_words![real] } else { python };
     }
-    compile(&python, os_words!["-c", CHECK, path]).map(|()| python)
+    compile(&python, os_words!["-S", "-c", CHECK, path]).map(|()| python)
 }

@@ -217,3 +217,17 @@ fn a_daemon_that_a_program_leaves_is_ended_with_it() {
         assert_all_die(&folder, "ids");
     }
 }
+
+#[test]
+fn an_endless_loop_shrinks_to_the_end_and_a_slow_program_only_while_it_is_clearly_slow() {
+    let shrunk = |program: &str| {
+        let folder = folder().with("p.twin", "n (1 ≤ n ≤ 100)").with("big.in", "100\n");
+        let flags = "--from big.in --timeout 0.5 --shrink-budget 60 --json";
+        let found =
+            folder.sh(&format!("twincheck stress p.twin {flags} -- sh -c '{program}'")).json();
+        assert!(found["reason"].as_str().unwrap().starts_with("still running after 0.5 s"));
+        found["input"].as_str().unwrap().trim().parse::<u32>().unwrap()
+    };
+    assert_eq!(shrunk("read n; [ $n -lt 7 ] || sleep 99"), 7);
+    assert!(shrunk("read n; [ $n -lt 40 ] && sleep 0.2 || sleep 99") >= 40);
+}

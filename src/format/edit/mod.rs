@@ -18,8 +18,10 @@ use super::data::Data;
 use super::model::VarId;
 use crate::problem::Phase;
 
-/// How many random neighbours of a shrunk case are drawn, to get out of a dead end.
-const GAMBLES: usize = 150;
+/// How many random neighbours of a shrunk case are drawn, to get out of a dead end: so many for
+/// each of its values, and at most so many in all.
+const GAMBLES_PER_CELL: usize = 10;
+const MOST_GAMBLES: usize = 150;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Edit {
@@ -92,7 +94,7 @@ impl Edit {
             Self::Relabel => format.model.graphs().count(),
             Self::LowerLetters(_) => data.columns.iter().map(|column| column.letters.len()).sum(),
             Self::RenameLetters => polish::letters_used(data).len(),
-            Self::Gamble => GAMBLES,
+            Self::Gamble => MOST_GAMBLES.min(GAMBLES_PER_CELL * data.cells()),
         }
     }
 

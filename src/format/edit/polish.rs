@@ -13,6 +13,10 @@ use crate::problem::{plainness, rounder};
 /// Trading looks at every pair of numbers, so it waits until there are this few.
 const MOST_TRADERS: usize = 10;
 
+/// A value that is further than this from its plainest is not lowered by ones, which would take many
+/// runs and only spoil a round number.
+const MOST_STEPS: i128 = 100;
+
 /// What the things of a lowering are.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::format) enum Grouping {
@@ -125,6 +129,7 @@ pub(super) fn lower(
             Lowering::Shift => *value - shift,
             Lowering::Round if *value % unit != 0 && value.abs() > unit => *value / unit * unit,
             Lowering::Round => rounder(*value),
+            Lowering::Decrement if (*value - plain).abs() > MOST_STEPS * unit => *value,
             Lowering::Decrement => *value - (*value - plain).signum() * unit,
             Lowering::Unsign => value.abs(),
         };

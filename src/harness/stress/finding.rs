@@ -2,20 +2,18 @@
 
 use std::time::Duration;
 
-use super::{Found, Judged, Stress, Tally};
+use super::smallest::{Lineage, smallest};
+use super::{Asked, Found, Judged, Stress, Tally};
+use crate::harness::cases::Cases;
 use crate::harness::judge::Failure;
 use crate::harness::plan::Origin;
-use crate::harness::shrink::{Budget, Ending, Shrunk};
+use crate::harness::shrink::{Ending, Shrunk};
 use crate::harness::twins::{Answer, Effort};
 use crate::input::Mode;
-use crate::problem::compare::count_tokens;
-use crate::problem::{End, Instance, Size, Stop, Task};
+use crate::problem::{Attempt, End, Instance, Stop, Task};
 
-/// A result of so few tokens is not worth another try.
-const TINY_TOKENS: usize = 12;
-/// How many more failures are shrunk, and among how many small cases each is looked for.
-const MORE_FAILURES: usize = 2;
-const LOOK_AHEAD: usize = 120;
+/// How long the checked build runs on a time-out. What it can find, it finds at once or never.
+const CHECKED_TIME_OUT: Duration = Duration::from_secs(1);
 
 #[derive(Debug)]
 pub(crate) struct Finding {
@@ -49,7 +47,7 @@ impl Finding {
 }
 
 impl Stress<'_> {
-    fn instance(self, input: &str) -> Result<Instance, Stop> {
+    pub(super) fn instance(self, input: &str) -> Result<Instance, Stop> {
         Ok(Instance {
             case: self.cases.problem().format().parse(input.as_bytes(), Mode::Exact)?,
             input: input.to_owned(),
@@ -67,101 +65,58 @@ impl Stress<'_> {
 
     /// Leaves the best so far in `finding`, whatever stops it.
     fn refine(self, found: &Found, finding: &mut Finding) -> Result<(), Stop> {
+        let is_time_out = found.judged.failure.is_time_out();
         if !found.is_borderline {
             let had_rejected = self.cases.twins.has_rejected();
-            let (index, shrunk) = self.smallest(found)?;
+            let Lineage { index, shrunk } = smallest(self, found)?;
             (finding.indices, finding.shrunk) = (found.index.zip(index), shrunk);
             if finding.shrunk.ending == Ending::Interrupted {
                 return Ok(());
             }
-            let instance = self.instance(&finding.shrunk.input)?;
-            let plainly = Task { is_plain: true, ..instance.task() };
-            match self.fails_alike(&instance, plainly, &finding.shrunk.failure, Effort::Always)? {
+            match self.confirmed(&finding.shrunk, found)? {
                 Some(again) => finding.shrunk.failure = again,
                 // Shrinking did not know that the reference also says what is valid.
                 None if self.cases.twins.has_rejected() != had_rejected => {
                     return self.refine(found, finding);
                 }
-                // The case as it was found has been too slow twice.
-                None if found.judged.failure.is_time_out() => *finding = Finding::as_found(found),
+                None if is_time_out => *finding = Finding::as_found(found),
                 None if self.give_up_quick_ways() => return self.refine(found, finding),
                 None => finding.is_flaky = true,
             }
         }
         if let Some(checked) = self.program.checked() {
-            let task = Task::new(finding.shrunk.input.as_bytes());
+            let patience = is_time_out.then_some(CHECKED_TIME_OUT);
+            let task = Task { patience, ..Task::new(finding.shrunk.input.as_bytes()) };
             finding.undefined =
                 self.judged(task, None, &checked.attempt(task)?)?.map(|it| it.failure);
         }
         Ok(())
     }
 
-    /// Shrinks the case, and a few more that fail alike where that may give a smaller one.
-    fn smallest(self, found: &Found) -> Result<(Option<usize>, Shrunk<Judged>), Stop> {
-        let timeout = self.program.time_limit().unwrap_or_default();
-        let budget = match self.options.shrink_budget {
-            Some(time) => Budget::given(time, self.options.jobs),
-            None => Budget::usual(5 * timeout, self.options.jobs),
-        };
-        // An input that barely runs out of time would pass every other run.
-        let patience = found.judged.failure.is_time_out().then_some(2 * timeout);
-        let fails = |candidate: &Instance, first: &Judged| {
-            self.fails_alike(candidate, Task { patience, ..candidate.task() }, first, Effort::Usual)
-        };
-        let shrink = |input, judged| {
-            Shrunk::as_found(input, judged).shrink(
-                self.cases.problem(),
-                budget,
-                self.monitor,
-                &fails,
-            )
-        };
-        let small_failure_after = |after: Option<usize>| {
-            let plan = &self.cases.plan;
-            let later =
-                after.map_or(0..0, |index| index + 1..plan.len().min(index + 20 * LOOK_AHEAD));
-            let is_small =
-                |&index: &usize| plan.origin(index).size().is_some_and(|size| size <= Size::Small);
-            self.first_of(&later.filter(is_small).take(LOOK_AHEAD).collect::<Vec<_>>(), |index| {
-                let Some(trial) = self.cases.get(index)?.filter(|_| !budget.is_spent()) else {
-                    return Ok(None);
-                };
-                Ok(fails(&trial.instance, &found.judged)?
-                    .map(|judged| (index, trial.instance.input, judged)))
-            })
-        };
-
-        // A small case that fails too is a better start than a large one.
-        let is_large = found
-            .index
-            .is_some_and(|index| self.cases.plan.origin(index).size() > Some(Size::Small));
-        let (mut last, mut best) =
-            match if is_large { small_failure_after(found.index)? } else { None } {
-                Some((index, input, judged)) => {
-                    (Some(index), (Some(index), shrink(input, judged)?))
-                }
-                None => (
-                    found.index.filter(|_| !is_large),
-                    (found.index, shrink(found.input.clone(), found.judged.clone())?),
-                ),
-            };
-        for _ in 0..MORE_FAILURES {
-            let tokens = count_tokens(&best.1.input);
-            if tokens <= TINY_TOKENS || best.1.ending != Ending::Finished || patience.is_some() {
-                break;
-            }
-            let Some((index, input, judged)) = small_failure_after(last)? else { break };
-            let other = shrink(input, judged)?;
-            last = Some(index);
-            if count_tokens(&other.input) < tokens {
-                best = (last, other);
-            }
+    /// The shrunk input's failure in a plain run, with the reference asked whatever its reach. A
+    /// time-out has been timed plainly, and with time to spare, so it is not waited for again.
+    fn confirmed(self, shrunk: &Shrunk<Judged>, found: &Found) -> Result<Option<Judged>, Stop> {
+        let instance = self.instance(&shrunk.input)?;
+        let task = Task { is_plain: true, ..instance.task() };
+        let failure = &shrunk.failure.failure;
+        if !failure.is_time_out() {
+            return self.fails_alike(&instance, task, &shrunk.failure, Effort::Always);
         }
-        Ok(best)
+        if shrunk.input == found.input {
+            return Ok(Some(found.judged.clone()));
+        }
+        let attempt = Attempt {
+            output: failure.actual.clone().into(),
+            stderr: failure.stderr.clone(),
+            time: failure.time,
+            memory: failure.memory,
+            ..Attempt::ended(failure.end.clone())
+        };
+        self.judged_afresh(&instance, task, &attempt, Effort::Validity)
     }
 
     /// How the program fails on a candidate, if it does so in the way that it `first` did.
-    fn fails_alike(
+    pub(super) fn fails_alike(
         self,
         candidate: &Instance,
         task: Task<'_>,
@@ -172,17 +127,32 @@ impl Stress<'_> {
         if !first.failure.ends_like(&attempt.end) {
             return Ok(None);
         }
+        if attempt.end == End::Answered {
+            return self.judged_afresh(candidate, task, &attempt, effort);
+        }
+        // However long it was waited for, the report names the program's own limit.
+        let end = if first.failure.is_time_out() { first.failure.end.clone() } else { attempt.end };
+        let attempt = Attempt { end, ..attempt };
         // A crash needs no answer, unless the reference also says what is valid.
-        let has_rejected = self.cases.twins.has_rejected();
-        let is_asked = attempt.end == End::Answered || has_rejected || effort == Effort::Always;
-        let effort =
-            if has_rejected && attempt.end != End::Answered { Effort::Always } else { effort };
-        let answer = if is_asked { self.answer(candidate, task, effort)? } else { Some(None) };
-        let Some(answer) = answer else { return Ok(None) };
-        // An example's known answer stands where no solver has one.
-        let examples = self.cases.problem().generators().examples();
-        let known = examples.iter().find(|it| it.input == candidate.input).and_then(|it| it.answer);
-        self.judged(task, answer.or(known.map(Answer::known)).as_ref(), &attempt)
+        if effort == Effort::Usual && !self.cases.twins.has_rejected() {
+            return self.judged(task, known_answer(self.cases, candidate).as_ref(), &attempt);
+        }
+        self.judged_afresh(candidate, task, &attempt, Effort::Validity)
+    }
+
+    /// Asks the twins, and judges. `None` also where the case is outside the statement.
+    fn judged_afresh(
+        self,
+        instance: &Instance,
+        task: Task<'_>,
+        attempt: &Attempt,
+        effort: Effort,
+    ) -> Result<Option<Judged>, Stop> {
+        let answer = match self.asked(instance, task, effort)? {
+            Asked::Outside => return Ok(None),
+            Asked::Valid(answer) => answer.or_else(|| known_answer(self.cases, instance)),
+        };
+        self.judged(task, answer.as_ref(), attempt)
     }
 
     /// Runs the checked build on a sample of the cases that passed.
@@ -230,4 +200,10 @@ impl Stress<'_> {
         let found = Found { index, input: instance.input, judged, is_borderline: false };
         Self { program: checked, options, ..self }.finding(found).map(Some)
     }
+}
+
+/// An example's answer stands where no solver has one.
+fn known_answer(cases: &Cases, instance: &Instance) -> Option<Answer> {
+    let examples = cases.problem().generators().examples();
+    examples.iter().find(|it| it.input == instance.input)?.answer.map(Answer::known)
 }

@@ -2,6 +2,7 @@
 
 mod finding;
 mod schedule;
+mod smallest;
 mod tally;
 
 use std::sync::{Mutex, RwLock};
@@ -65,6 +66,14 @@ pub(crate) struct Found {
     is_borderline: bool,
 }
 
+/// The twins' word on a case.
+enum Asked {
+    /// With its answer, if any solver reaches it.
+    Valid(Option<Answer>),
+    /// The reference says that it is outside the statement.
+    Outside,
+}
+
 /// What one case came to.
 enum Tried {
     /// With whether there was an answer to compare with.
@@ -98,7 +107,9 @@ impl Stress<'_> {
                 task.input,
             )
         };
-        let answer = self.answer(&instance, task, Effort::Example)?.ok_or_else(outside)?;
+        let Asked::Valid(answer) = self.asked(&instance, task, Effort::Example)? else {
+            return Err(outside());
+        };
         let (judged, is_borderline) =
             match self.try_case(&instance, task, answer.as_ref(), &RwLock::new(()), &|| true)? {
                 Tried::Failed(judged) => (judged, false),
@@ -130,6 +141,9 @@ impl Stress<'_> {
                 schedule.end(origin.size(), turn);
                 return Ok(None);
             };
+            if !is_needed() {
+                return Ok(None);
+            }
             turn.saved = trial.saved;
             let task = Task { is_plain: origin.size().is_none(), ..trial.instance.task() };
             let tried =
@@ -173,17 +187,11 @@ impl Stress<'_> {
         Ok((tally, found))
     }
 
-    /// The twins' answer, if they have one; `None` if the case is outside the statement.
-    fn answer(
-        self,
-        instance: &Instance,
-        task: Task<'_>,
-        effort: Effort,
-    ) -> Result<Option<Option<Answer>>, Stop> {
+    fn asked(self, instance: &Instance, task: Task<'_>, effort: Effort) -> Result<Asked, Stop> {
         match self.cases.twins.rule(&instance.case, Task { patience: None, ..task }, effort)? {
-            Ruling::Answer(answer) => Ok(Some(Some(answer))),
-            Ruling::Unanswered => Ok(Some(None)),
-            Ruling::Outside => Ok(None),
+            Ruling::Answer(answer) => Ok(Asked::Valid(Some(answer))),
+            Ruling::Unanswered => Ok(Asked::Valid(None)),
+            Ruling::Outside => Ok(Asked::Outside),
             Ruling::Disagreement(cause) => {
                 Err(self.cases.twins_part(&cause.to_string(), &cause.failure.stderr, instance))
             }
@@ -241,7 +249,7 @@ impl Stress<'_> {
         let rests_on_quick = attempt.end == End::Answered
             && (attempt.was_quick || answer.is_some_and(|it| it.was_quick));
         if rests_on_quick && !task.is_plain {
-            let Some(answer) = self.answer(instance, plainly, Effort::Always)? else {
+            let Asked::Valid(answer) = self.asked(instance, plainly, Effort::Always)? else {
                 return Ok(Tried::Outside);
             };
             let again = self.try_case(instance, plainly, answer.as_ref(), machine, is_needed)?;
@@ -251,7 +259,9 @@ impl Stress<'_> {
             return Ok(again);
         }
         // A reference that was not asked may still know that the case is outside the statement.
-        if answer.is_none() && self.answer(instance, plainly, Effort::Always)?.is_none() {
+        if answer.is_none()
+            && matches!(self.asked(instance, plainly, Effort::Validity)?, Asked::Outside)
+        {
             return Ok(Tried::Outside);
         }
         Ok(slow_time.map_or(Tried::Failed(judged.clone()), |time| Tried::Borderline(judged, time)))

@@ -35,6 +35,10 @@ class Bug:
     # The tokens of the smallest failing input that its author found, unless that is large.
     witness: int | None
 
+    @property
+    def name(self) -> str:
+        return f"{self.source.parent.name}/{self.source.name}"
+
 
 @dataclass(frozen=True)
 class Setup:
@@ -48,10 +52,10 @@ class Setup:
 Tool = Callable[[Setup, Bug, Path], Callable[[], str | None]]
 
 
-def bugs() -> list[Bug]:
-    with (PROBLEMS / "witnesses.tsv").open(encoding="utf-8") as file:
+def bugs(problems: Path) -> list[Bug]:
+    with (problems / "witnesses.tsv").open(encoding="utf-8") as file:
         rows = list(csv.reader(file, delimiter="\t"))[1:]
-    return [Bug(PROBLEMS / r[0] / r[1], int(r[2]) if r[2].isdigit() else None) for r in rows]
+    return [Bug(problems / r[0] / r[1], int(r[2]) if r[2].isdigit() else None) for r in rows]
 
 
 def command(source: Path, work: Path) -> str:
@@ -154,7 +158,7 @@ def race(name: str, setup: Setup, chosen: list[Bug]) -> str:
             if bug.witness:
                 near.append(tokens <= NEAR_MINIMUM * bug.witness)
             result = f"{seconds:5.2f} s  {tokens} tokens (known: {bug.witness or 'large'})"
-        print(f"{name:9}  {bug.source.relative_to(PROBLEMS)!s:58}  {result}", flush=True)
+        print(f"{name:9}  {bug.name:58}  {result}", flush=True)
     if not times:
         return f"{name}: found none of {len(chosen)}"
     return (
@@ -171,13 +175,14 @@ def main() -> None:
     parser.add_argument("--budget", type=float, default=20, help="seconds for each bug")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--only", default="", help="a part of a problem's or a bug's name")
+    parser.add_argument("--problems", type=Path, default=PROBLEMS, help="another set, laid out alike")
     parser.add_argument("--twincheck", help="the binary [default: a fresh release build]")
     arguments = parser.parse_args()
     if not arguments.twincheck:
         subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=ROOT, check=True)
     binary = arguments.twincheck or str(ROOT / "target/release/twincheck")
     setup = Setup(binary, arguments.reference, arguments.budget, arguments.seed)
-    chosen = [bug for bug in bugs() if arguments.only in str(bug.source.relative_to(PROBLEMS))]
+    chosen = [bug for bug in bugs(arguments.problems.resolve()) if arguments.only in bug.name]
     summaries = [
         "oj: skipped, since online-judge-tools is not installed"
         if name == "oj" and not shutil.which("oj")

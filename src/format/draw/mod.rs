@@ -67,6 +67,8 @@ pub(super) struct Taste<'a> {
     shared: Style,
     /// Picks the few letters that all the words of a test favour.
     letter_seed: usize,
+    /// Points cluster only if all their coordinates do.
+    is_clustered: bool,
     is_greedy: bool,
     is_cautious: bool,
     /// Among many tiny tests, the one that is as large as the file's size allows.
@@ -92,6 +94,7 @@ impl<'a> Taste<'a> {
             textures: vec![None; model.vars.len()],
             shared: Style::PLAIN,
             letter_seed: 0,
+            is_clustered: false,
             is_greedy: false,
             is_cautious: false,
             huge_test: None,
@@ -116,6 +119,8 @@ impl<'a> Taste<'a> {
         self.shared = self.pick_style();
         self.letter_seed = if self.g.chance(60) { 0 } else { self.g.int(0..=9999) };
         self.is_greedy = self.size < Size::Large || self.g.chance(25);
+        self.is_clustered =
+            matches!(self.flavor, Flavor::Limits | Flavor::OneStyle) && self.g.chance(20);
     }
 
     /// Starts a test. It returns among how many equal tests the file's room would give this one's.

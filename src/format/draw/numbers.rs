@@ -25,8 +25,6 @@ enum Spread {
     Logarithmic,
     /// At or next to a bound, or 0.
     Ends,
-    /// In a small cluster at each bound and at 0: far apart, yet nearly in line.
-    Clusters,
     /// Within so much of the upper bound, or of the lower.
     Top(i128),
     Bottom(i128),
@@ -75,8 +73,6 @@ impl Taste<'_> {
                 Bottom(near),
                 Ends,
                 Ends,
-                Clusters,
-                Clusters,
                 Round,
                 Uniform,
             ]),
@@ -95,7 +91,6 @@ impl Taste<'_> {
                 Logarithmic,
                 Logarithmic,
                 Ends,
-                Clusters,
                 Top(near),
                 Bottom(near),
                 Round,
@@ -139,12 +134,13 @@ impl Taste<'_> {
         let is_shared = match self.flavor {
             Flavor::OneStyle => true,
             Flavor::SmallValues | Flavor::ManyTests => self.g.chance(60),
-            // Points cluster only if both of their coordinates do.
-            _ if self.shared.spread == Spread::Clusters => self.g.chance(80),
             _ => false,
         };
         if is_shared {
             (style.spread, style.fineness) = (self.shared.spread, self.shared.fineness);
+        }
+        if self.is_clustered {
+            style.pattern = Pattern::Clusters;
         }
         // With no repetition to be large, a size can only mean large values.
         let is_lone = !self.model.is_repeated(self.model.vars[var].scope);
@@ -296,10 +292,6 @@ impl Taste<'_> {
                     range.hi - 1,
                     0,
                 ]));
-            }
-            Spread::Clusters => {
-                let centre = self.one_of(&[range.lo, range.hi, range.hi, plain]);
-                return self.uniform(around(centre, 2));
             }
             Spread::Round => {
                 let most = range.abs().hi.max(1);

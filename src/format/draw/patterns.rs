@@ -20,6 +20,8 @@ pub(super) enum Pattern {
     /// Consecutive, or each a multiple of the first.
     Steps,
     Multiples,
+    /// Near a bound or 0 by turns, alike in every field: points far apart, yet nearly in line.
+    Clusters,
 }
 
 impl Taste<'_> {
@@ -61,6 +63,11 @@ impl Taste<'_> {
                 let base = values[0].abs().clamp(2, (range.hi / 4).max(2));
                 let most = Interval::new(1, (range.hi / base).clamp(1, 12));
                 *values = (0..count).map(|_| range.nearest(base * self.uniform(most))).collect();
+            }
+            Pattern::Clusters => {
+                let centres = [range.hi, range.hi, range.nearest(0), range.lo].into_iter().cycle();
+                let near = |centre: i128| range.meet(Interval::new(centre - 2, centre + 2));
+                *values = centres.take(count).map(|centre| self.uniform(near(centre))).collect();
             }
             Pattern::Sorted
             | Pattern::Reversed

@@ -1,25 +1,8 @@
-//! Finding the layout that a set of inputs share: counts, arrays, repeated lines, blocks and tests.
-//!
-//! Layouts are tried from the first line down, on all the inputs at once, and of those that use up
-//! every input the one that is shortest to write wins.
+//! A layout of counts, arrays, repeated lines and blocks, and whether an input has it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use crate::input::SPACES;
-
-/// The search gives up after looking at so many lines.
-const MOST_WORK: i64 = 10_000_000;
-const MOST_COST: usize = 450;
-/// Layouts are searched for on about so many short inputs, and then tried on them all.
-const SEARCHED_INPUTS: usize = 16;
-const SHORT_LINES: usize = 2_000;
-/// The most items of a layout or of a test, and of a block.
-const MOST_ITEMS: usize = 10;
-const MOST_BLOCK_ITEMS: usize = 3;
-const MOST_KINDS: usize = 8;
-/// The most single fields of one line, and the most that stand before an array.
-const MOST_FIELDS: usize = 12;
-const MOST_LEADING_FIELDS: usize = 5;
 
 pub(super) struct Line<'a> {
     pub(super) text: &'a str,
@@ -67,49 +50,20 @@ pub(super) enum Item<'a> {
 /// A place in one input, and the single fields in view there.
 #[derive(Clone)]
 pub(super) struct Cursor<'a> {
-    rest: &'a [Line<'a>],
-    values: Vec<Option<i64>>,
-    position: i64,
+    pub(super) rest: &'a [Line<'a>],
+    pub(super) values: Vec<Option<i64>>,
+    pub(super) position: i64,
 }
 
 /// Gets each line with the item that it belongs to.
 type Visit<'a, 'b> = dyn FnMut(&Shape<'a>, &'a Line<'a>, &[Option<i64>]) + 'b;
-
-impl Count {
-    fn cost(self) -> usize {
-        match self {
-            Self::Linear(_, 1, 0) => 0,
-            Self::Linear(_, 1, -1) => 3,
-            Self::Linear(..) | Self::Product(..) | Self::Position => 8,
-            Self::Fixed(_) => 35,
-        }
-    }
-}
-
-impl Item<'_> {
-    /// How much there is to write. A field costs 10.
-    fn cost(&self) -> usize {
-        match self {
-            Self::Line(Shape::Fields(fields, array)) => {
-                2 + 10 * fields + array.map_or(0, |count| 13 + count.cost())
-            }
-            Self::Line(Shape::Kinds(kinds)) => {
-                10 + kinds.values().map(|fields| 10 + 10 * fields).sum::<usize>()
-            }
-            Self::Line(Shape::Text) => 200,
-            Self::Repeat(count, body) => {
-                4 + count.cost() + body.iter().map(Self::cost).sum::<usize>()
-            }
-        }
-    }
-}
 
 impl<'a> Cursor<'a> {
     pub(super) fn new(lines: &'a [Line<'a>]) -> Self {
         Self { rest: lines, values: Vec::new(), position: 0 }
     }
 
-    fn count(&self, count: Count) -> Option<usize> {
+    pub(super) fn count(&self, count: Count) -> Option<usize> {
         let field = |at: usize| *self.values.get(at)?;
         let value = match count {
             Count::Linear(at, times, plus) => field(at)?.checked_mul(times)?.checked_add(plus)?,
@@ -152,258 +106,4 @@ impl<'a> Cursor<'a> {
         self.rest = rest;
         (fields == line.fields.len()).then(|| visit(shape, line, &self.values))
     }
-}
-
-struct Search<'a> {
-    work: i64,
-    tries_blocks: bool,
-    best: Option<(usize, Vec<Item<'a>>)>,
-}
-
-/// The plainest layout that all the inputs have, if one is found.
-pub(super) fn find<'a>(inputs: &'a [Vec<Line<'a>>]) -> Option<Vec<Item<'a>>> {
-    let mut all: Vec<Cursor<'a>> = inputs.iter().map(|lines| Cursor::new(lines)).collect();
-    // A wrong layout is found out soonest on a short input.
-    all.sort_by_key(|cursor| cursor.rest.len());
-    let short =
-        all.partition_point(|cursor| cursor.rest.len() <= SHORT_LINES).max(all.len().min(2));
-    let mut some: Vec<Cursor<'a>> =
-        all[..short].iter().step_by(short.div_ceil(SEARCHED_INPUTS).max(1)).cloned().collect();
-    for _ in 0..SEARCHED_INPUTS {
-        let items = find_for(&some)?;
-        let misfits = |cursor: &&Cursor<'a>| {
-            let mut cursor = (*cursor).clone();
-            items.iter().any(|item| cursor.pass(item, &mut |_, _, _| {}).is_none())
-                || !cursor.rest.is_empty()
-        };
-        match all.iter().find(misfits) {
-            Some(misfit) => some.push(misfit.clone()),
-            None => return Some(items),
-        }
-    }
-    None
-}
-
-fn find_for<'a>(cursors: &[Cursor<'a>]) -> Option<Vec<Item<'a>>> {
-    let mut search = Search { work: MOST_WORK, tries_blocks: false, best: None };
-    search.extend(&mut Vec::new(), cursors, MOST_COST);
-    // Blocks are many, so a rising bound on the cost keeps the search from drowning in them.
-    (search.work, search.tries_blocks) = (MOST_WORK, true);
-    for bound in [60, 100, 150, 220, MOST_COST] {
-        search.extend(&mut Vec::new(), cursors, bound);
-        if search.best.as_ref().is_some_and(|&(cost, _)| cost <= bound) {
-            break;
-        }
-    }
-    search.best.map(|(_, items)| items).filter(|items| !items.is_empty())
-}
-
-fn cost(items: &[Item<'_>]) -> usize {
-    items.iter().map(Item::cost).sum()
-}
-
-impl<'a> Search<'a> {
-    /// The cursors after an item, and a penalty for each column in which numbers and words mix.
-    fn passed(
-        &mut self,
-        cursors: &[Cursor<'a>],
-        item: &Item<'a>,
-    ) -> Option<(Vec<Cursor<'a>>, usize)> {
-        let (mut after, mut seen) =
-            (Vec::new(), BTreeMap::<(*const Shape<'_>, usize, bool), [bool; 2]>::new());
-        for cursor in cursors {
-            let mut cursor = cursor.clone();
-            let mut left = 200;
-            self.work -= 5;
-            cursor.pass(item, &mut |shape, line, _| {
-                self.work -= 1;
-                left -= 1;
-                if let (Shape::Fields(singles, _), 0..) = (shape, left) {
-                    for (at, field) in line.fields.iter().enumerate().take(MOST_FIELDS) {
-                        let is_number =
-                            field.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
-                        seen.entry((shape, at.min(*singles), at >= *singles)).or_default()
-                            [usize::from(is_number)] = true;
-                        self.work -= 2;
-                    }
-                }
-            })?;
-            after.push(cursor);
-        }
-        let has_moved = after.iter().zip(cursors).any(|(new, old)| new.rest.len() < old.rest.len());
-        let mixed = seen.iter().filter(|(_, kinds)| **kinds == [true; 2]);
-        has_moved.then(|| {
-            (after, mixed.map(|(&(.., is_array), _)| if is_array { 30 } else { 12 }).sum())
-        })
-    }
-
-    /// Tries every way to go on from `items`, which have led to `cursors`, for less than `bound`.
-    fn extend(&mut self, items: &mut Vec<Item<'a>>, cursors: &[Cursor<'a>], bound: usize) {
-        let bound = self.best.as_ref().map_or(bound, |&(best, _)| best.min(bound));
-        if cursors.iter().all(|cursor| cursor.rest.is_empty()) {
-            self.best = Some((bound.min(cost(items)), items.clone()));
-            return;
-        }
-        if items.len() == MOST_ITEMS {
-            return;
-        }
-        let room = bound.saturating_sub(cost(items));
-        let most_block_items = if items.len() == 1 { MOST_ITEMS } else { MOST_BLOCK_ITEMS };
-        for item in self.options(cursors, room, most_block_items) {
-            let Some((after, penalty)) = self.passed(cursors, &item).filter(|_| self.work > 0)
-            else {
-                continue;
-            };
-            items.push(item);
-            let bound = self.best.as_ref().map_or(bound, |&(best, _)| best.min(bound));
-            if cost(items) + penalty < bound {
-                let before = self.best.as_ref().map(|&(best, _)| best);
-                self.extend(items, &after, bound - penalty);
-                if let Some((best, _)) =
-                    self.best.as_mut().filter(|(best, _)| Some(*best) != before)
-                {
-                    *best += penalty;
-                }
-            }
-            items.pop();
-        }
-    }
-
-    /// The items that could stand at the cursors, for less than `room`.
-    fn options(
-        &mut self,
-        cursors: &[Cursor<'a>],
-        room: usize,
-        most_block_items: usize,
-    ) -> Vec<Item<'a>> {
-        let mut items: Vec<Item<'a>> = shapes(cursors, &[]).into_iter().map(Item::Line).collect();
-        let mut all = counts(cursors.first().map_or(0, |it| it.values.len()));
-        if cursors.iter().all(|it| it.rest.len() == cursors[0].rest.len()) && most_block_items > 0 {
-            all.extend(cursors.first().map(|it| Count::Fixed(it.rest.len() as i64)));
-        }
-        for count in all {
-            let fits = |cursor: &Cursor<'a>| {
-                cursor.count(count).filter(|&count| count <= cursor.rest.len())
-            };
-            let Some(counts) =
-                cursors.iter().map(fits).collect::<Option<Vec<usize>>>().filter(|_| self.work > 0)
-            else {
-                continue;
-            };
-            let filled = || cursors.iter().zip(&counts).filter(|&(_, &count)| count > 0);
-            let firsts: Vec<Cursor<'a>> =
-                filled().map(|(cursor, _)| Cursor { position: 1, ..cursor.clone() }).collect();
-            let lines: Vec<&'a Line<'a>> =
-                filled().flat_map(|(cursor, &count)| &cursor.rest[..count]).collect();
-            self.work -= lines.len() as i64 / 4 + 10;
-            items.extend(
-                shapes(&firsts, &lines)
-                    .into_iter()
-                    .map(|shape| Item::Repeat(count, vec![Item::Line(shape)])),
-            );
-            if matches!(count, Count::Linear(_, 1, 0))
-                && self.tries_blocks
-                && most_block_items > 0
-                && !firsts.is_empty()
-            {
-                let mut bodies = Vec::new();
-                self.bodies(
-                    &mut Vec::new(),
-                    &firsts,
-                    room.saturating_sub(4),
-                    most_block_items,
-                    &mut bodies,
-                );
-                items.extend(bodies.into_iter().map(|body| Item::Repeat(count, body)));
-            }
-        }
-        items.retain(|item| item.cost() < room);
-        items.sort_by_key(Item::cost);
-        items
-    }
-
-    /// The blocks of two or more items that the first copy in each input allows.
-    fn bodies(
-        &mut self,
-        body: &mut Vec<Item<'a>>,
-        cursors: &[Cursor<'a>],
-        room: usize,
-        most_items: usize,
-        found: &mut Vec<Vec<Item<'a>>>,
-    ) {
-        if body.len() > 1 {
-            found.push(body.clone());
-        }
-        if body.len() == most_items {
-            return;
-        }
-        let nested = if most_items > MOST_BLOCK_ITEMS && !body.is_empty() { 2 } else { 0 };
-        for item in self.options(cursors, room.saturating_sub(cost(body)), nested) {
-            self.work -= 200;
-            let Some((after, _)) = self.passed(cursors, &item).filter(|_| self.work > 0) else {
-                continue;
-            };
-            body.push(item);
-            self.bodies(body, &after, room, most_items, found);
-            body.pop();
-        }
-    }
-}
-
-/// The counts that so many fields in view can give.
-fn counts(in_view: usize) -> Vec<Count> {
-    let recent = in_view.saturating_sub(MOST_FIELDS)..in_view;
-    let linear = [(1, 0), (1, -1), (1, 1), (2, 0)]
-        .into_iter()
-        .flat_map(|(times, plus)| recent.clone().map(move |at| Count::Linear(at, times, plus)));
-    linear
-        .chain(recent.clone().take(3).flat_map(|one| {
-            (one..in_view.min(one + 2)).map(move |other| Count::Product(one, other))
-        }))
-        .collect()
-}
-
-/// The shapes that the line at each cursor could have. `repeated` are all the lines of a repetition.
-fn shapes<'a>(cursors: &[Cursor<'a>], repeated: &[&'a Line<'a>]) -> Vec<Shape<'a>> {
-    let Some(cursor) = cursors.iter().find(|it| !it.rest.is_empty()) else { return Vec::new() };
-    let width = cursor.rest[0].fields.len();
-    let plain = if width > MOST_FIELDS {
-        Shape::Fields(0, Some(Count::Fixed(width as i64)))
-    } else {
-        Shape::Fields(width, None)
-    };
-    let mut shapes = vec![plain];
-    for singles in 0..=MOST_LEADING_FIELDS.min(width) {
-        let positions = (!repeated.is_empty() && singles == 0).then_some(Count::Position);
-        let arrays = counts(cursor.values.len() + singles)
-            .into_iter()
-            .chain(positions)
-            .map(|count| Shape::Fields(singles, Some(count)));
-        shapes.extend(arrays.filter(|shape| {
-            cursor.clone().pass(&Item::Line(shape.clone()), &mut |_, _, _| {}).is_some()
-        }));
-    }
-    let mut kinds = BTreeMap::new();
-    let is_kinded = repeated.iter().all(|line| {
-        let fields = line.fields.len() - 1;
-        *kinds.entry(line.fields[0]).or_insert(fields) == fields
-            && kinds.len() <= MOST_KINDS
-            && fields <= MOST_FIELDS
-    });
-    if is_kinded && kinds.values().any(|&fields| fields + 1 != width) {
-        shapes.push(Shape::Kinds(kinds));
-    } else if is_kinded && has_equal_kinds(repeated, kinds.len()) {
-        // Read as plain fields, they would lose a rule that only one kind keeps.
-        shapes[0] = Shape::Kinds(kinds);
-    }
-    if cursor.rest[0].text.contains(|c: char| c.is_ascii_alphabetic()) {
-        shapes.push(Shape::Text);
-    }
-    shapes
-}
-
-/// Whether equally wide lines start with a kind: one of very few values, before a varied field.
-fn has_equal_kinds(lines: &[&Line<'_>], first_values: usize) -> bool {
-    let last_values: BTreeSet<_> = lines.iter().filter_map(|line| line.fields.last()).collect();
-    (2..=3).contains(&first_values) && lines.len() >= 12 && last_values.len() > 2 * first_values
 }

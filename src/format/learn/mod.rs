@@ -7,6 +7,7 @@ mod fields;
 mod guesses;
 mod layout;
 mod probe;
+mod search;
 
 use fields::{Field, Written};
 
@@ -47,7 +48,7 @@ fn number(domain: &Domain, value: i128) -> String {
 /// A description that loads and accepts every one of these inputs, if their layout is found.
 pub(crate) fn learn(inputs: &[String]) -> Option<Learned> {
     let lines: Vec<_> = inputs.iter().map(|input| layout::lines(input)).collect();
-    let named = fields::name(&layout::find(&lines)?, &lines)?;
+    let named = fields::name(&search::plainest_layout(&lines)?, &lines)?;
     let mut learned = Learned {
         lines: named.lines,
         fields: named.fields,
@@ -63,12 +64,15 @@ pub(crate) fn learn(inputs: &[String]) -> Option<Learned> {
     let seen = seen_ranges(&model, &samples);
     learned.lower_floors();
 
-    let bare = learned.clone();
+    let (bare, known) = (learned.clone(), learned.model()?.rules);
     for guess in guesses::guesses(&bare.lines, &bare.fields) {
         let holds = |rule: &&String| {
             let model =
                 Learned { rules: vec![(guess.line, (*rule).clone())], ..bare.clone() }.model();
-            model.is_some_and(|model| accepts(&model, &seen, &samples))
+            model.is_some_and(|mut model| {
+                model.rules.retain(|rule| known.iter().all(|old| old.law != rule.law));
+                accepts(&model, &seen, &samples)
+            })
         };
         let Some(rule) = guess.rules.iter().find(holds).map(|rule| (guess.line, rule.clone()))
         else {

@@ -31,7 +31,7 @@ proptest! {
     }))]
 
     #[test]
-    fn a_learned_format_accepts_all_that_it_was_learned_from(text in descriptions(1), seed: u64) {
+    fn a_learned_format_accepts_all_that_it_was_learned_from(text in descriptions(2), seed: u64) {
         let inputs = cases(&load(&text), seed);
         let learned = learn(&inputs);
         // Numbers of 30 digits, free text, and an array within one kind of line may find no layout.

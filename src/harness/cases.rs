@@ -8,7 +8,7 @@ use super::plan::{Origin, Plan};
 use super::shelf::Shelf;
 use super::twins::{Answer, AnswerSource, Effort, Ruling, Twins};
 use crate::input::Mode;
-use crate::problem::{Attempt, End, Error, Handle, Instance, Reach, Stop, Task};
+use crate::problem::{Attempt, End, Error, Handle, Instance, Maker, Reach, Stop, Task};
 
 /// An example that is longer than this is asked of the reference like any other large case.
 const LONG_EXAMPLE_BYTES: usize = 2_000;
@@ -44,13 +44,22 @@ impl Cases {
         self.twins.problem
     }
 
+    pub(crate) fn maker(&self, origin: Origin) -> Maker {
+        let Origin::Generated(recipe) = origin else { return Maker::Rules };
+        let shapes = self.problem().generators().shapes();
+        shapes.iter().find(|shape| shape.name == recipe.shape).map_or(Maker::Rules, |it| it.maker)
+    }
+
     /// The case from an origin and the twins' ruling, or `None` if no valid one was drawn.
     pub(super) fn ruled(&self, origin: Origin) -> Result<Option<(Instance, Ruling)>, Stop> {
         match origin {
             Origin::Generated(recipe) => {
                 let Some(instance) = self.problem().make(recipe, &[])? else { return Ok(None) };
-                let ruling = self.twins.rule(&instance.case, instance.task(), Effort::Usual)?;
-                Ok(Some((instance, ruling)))
+                match self.twins.rule(&instance.case, instance.task(), Effort::Usual) {
+                    // What the reference cannot take most likely breaks a rule that was not learned.
+                    Err(Stop::Broken(_)) if self.maker(origin) == Maker::Guesswork => Ok(None),
+                    ruling => Ok(Some((instance, ruling?))),
+                }
             }
             Origin::Example(position, _) => {
                 self.example(position).map(Some).map_err(|stop| match stop {

@@ -59,7 +59,8 @@ pub(crate) enum Ending {
 
 #[derive(Clone, Copy)]
 pub(super) struct Budget {
-    deadline: Instant,
+    start: Instant,
+    time: Duration,
     /// How many candidates make a stall, if one ends the shrinking.
     stall_candidates: Option<usize>,
     jobs: usize,
@@ -77,11 +78,15 @@ impl Budget {
     }
 
     pub(super) fn given(time: Duration, jobs: usize) -> Self {
-        Self { deadline: Instant::now() + time, stall_candidates: None, jobs }
+        Self { start: Instant::now(), time, stall_candidates: None, jobs }
     }
 
     pub(super) fn is_spent(self) -> bool {
-        Instant::now() >= self.deadline
+        self.start.elapsed() >= self.time
+    }
+
+    pub(super) fn is_half_spent(self) -> bool {
+        self.start.elapsed() >= self.time / 2
     }
 }
 

@@ -4,7 +4,9 @@ use super::helper::Helper;
 use super::parts::Parts;
 use crate::format::Flavor;
 use crate::input::Mode;
-use crate::problem::{Error, Format, Gen, Generators, Instance, Sample, ShapeLabel, Size, Stop};
+use crate::problem::{
+    Error, Format, Gen, Generators, Instance, Maker, Sample, ShapeLabel, Size, Stop,
+};
 
 /// An example that is longer than this is not mutated, unless all are.
 const MUTATED_BYTES: usize = 3_000;
@@ -43,10 +45,13 @@ pub(super) enum Source {
 pub(super) fn shapes(parts: &Parts) -> Vec<(ShapeLabel, Source)> {
     let mut shapes = Vec::new();
     let mut add = |name, about, largest: Size, turns, source| {
-        shapes.push((
-            ShapeLabel { name, about, sizes: &Size::ALL[..=largest as usize], turns },
-            source,
-        ));
+        let maker = match source {
+            Source::Generator(_) => Maker::Generator,
+            _ if parts.is_certain() => Maker::Rules,
+            _ => Maker::Guesswork,
+        };
+        let sizes = &Size::ALL[..=largest as usize];
+        shapes.push((ShapeLabel { name, about, sizes, turns, maker }, source));
     };
     let described = parts.inputs.described();
     if let Some(described) = described.filter(|_| parts.is_certain()) {

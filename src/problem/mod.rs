@@ -30,7 +30,7 @@ pub(crate) use parts::{
     Solution, Solutions,
 };
 pub use random::Gen;
-pub(crate) use shape::ShapeLabel;
+pub(crate) use shape::{Maker, ShapeLabel};
 pub use shape::{Shape, Size};
 pub use solver::{Mistake, Solver};
 pub(crate) use stop::Stop;

@@ -80,12 +80,26 @@ pub(crate) struct ShapeLabel {
     pub(crate) sizes: &'static [Size],
     /// Its share of a search, up to medium size and beyond it.
     pub(crate) turns: [usize; 2],
+    pub(crate) maker: Maker,
+}
+
+/// What makes a shape's cases.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Maker {
+    /// The statement's rules, or a validator's.
+    Rules,
+    /// Rules that were learned and that nothing confirms, so a case may be outside the statement.
+    Guesswork,
+    /// A user's program, which pays no heed to the size that is asked for.
+    Generator,
 }
 
 impl<C> Shape<C> {
     /// A shape for every size. `about` says in a few words what it tests.
     pub const fn new(name: &'static str, about: &'static str, draw: fn(&mut Gen) -> C) -> Self {
-        Self { label: ShapeLabel { name, about, sizes: Size::ALL, turns: [1, 1] }, draw }
+        let label =
+            ShapeLabel { name, about, sizes: Size::ALL, turns: [1, 1], maker: Maker::Rules };
+        Self { label, draw }
     }
 
     /// Limits the shape to the sizes at which it bites.

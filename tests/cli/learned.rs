@@ -34,9 +34,34 @@ fn a_generators_failure_shrinks_within_the_learned_rules() {
     let ran = folder()
         .sh("twincheck stress wrong.py --reference right.py --gen gen.py --seed 1")
         .exits(1);
-    ran.prints("input\n  1\n  -1\n")
-        .prints("the rules were learned")
-        .prints("from the generator with seed 1000003");
+    let ran = ran.prints("input\n  1\n  -1\n").prints("the rules were learned");
+    let seed = ran.out.split("from the generator with seed ").nth(1).unwrap().lines().next();
+    let own = folder().sh(&format!("python3 gen.py {}", seed.unwrap())).out;
+    assert!(own.contains('-') && own.split_whitespace().count() <= 3, "{own}");
+}
+
+#[test]
+fn what_the_reference_cannot_take_is_no_counterexample_under_learned_rules() {
+    // Every sum is even, which is no rule of the notation.
+    let generator = "import random, sys\nrandom.seed(sys.argv[1])\nn = random.randint(1, 6)\n\
+        a = [random.randint(-9, 9) for _ in range(n)]\na[0] += sum(a) % 2\nprint(n)\nprint(*a)";
+    let right =
+        "input(); total = sum(map(int, input().split())); assert total % 2 == 0; print(total)";
+    let folder = (folder().with("gen.py", generator).with("right.py", right))
+        .with(
+            "crash.py",
+            "input(); a = input(); assert '-' not in a; print(sum(map(int, a.split())))",
+        )
+        .with("ex/1.in", "2\n1 3\n")
+        .with("ex/2.in", "3\n4 2 2\n");
+    let stress =
+        |rest: &str| folder.sh(&format!("twincheck stress --reference right.py {FAST} {rest}"));
+    for wrong in ["wrong.py", "crash.py"] {
+        let found = stress(&format!("{wrong} --gen gen.py --json")).exits(1).json();
+        let values = found["input"].as_str().unwrap().split_whitespace().skip(1);
+        assert_eq!(values.map(|it| it.parse::<i32>().unwrap()).sum::<i32>() % 2, 0);
+    }
+    stress("right.py --examples ex").exits(0).prints("were not valid");
 }
 
 #[test]

@@ -196,7 +196,7 @@ impl Class<'_> {
         }
         Ok(Some(Row {
             verdict: finding.verdict(),
-            cases: finding.indices.map_or(1, |(first, _)| first + 1),
+            cases: finding.cases(),
             input: Some((count_tokens(input), self.hasher.hash_one(input))),
             time: row.time.max(Some(failure.time)),
             memory: row.memory.max(Some(failure.memory)),

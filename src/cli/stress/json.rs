@@ -39,8 +39,8 @@ pub(super) fn finding(
         .map_or(String::new(), |it| format!("; the checked build says: {}", it.why));
     let more = json!({
         "verdict": finding.verdict(),
-        "cases": finding.indices.map_or(1, |(first, _)| first + 1),
-        "unjudged": finding.indices.map_or(0, |(first, _)| tally.unjudged_before(first)),
+        "cases": finding.cases(),
+        "unjudged": finding.indices.map_or(0, |it| tally.unjudged_before(it.first)),
         "input": finding.shrunk.input,
         "expected": failure.expected,
         "actual": failure.actual,

@@ -21,11 +21,11 @@ use super::watcher::Watcher;
 use super::{Problems, Status, Trouble, terminal};
 use crate::harness::cases::Cases;
 use crate::harness::plan::{Origin, Plan};
-use crate::harness::stress::{self, Finding, Options, Outcome, Tally};
+use crate::harness::stress::{self, Finding, Indices, Options, Outcome, Tally};
 use crate::harness::{Monitor, all_cores};
 use crate::input::{Mode, counted};
 use crate::loading::{self, Key, Loaded};
-use crate::problem::{Handle, Instance, Size, Solution, Stop};
+use crate::problem::{Handle, Instance, Maker, Size, Solution, Stop};
 
 #[derive(clap::Args)]
 pub(super) struct Stress {
@@ -220,6 +220,18 @@ impl Hunt<'_> {
         terminal::print(report)
     }
 
+    /// How the user can make the plan's case of this number.
+    fn origin(&self, index: usize) -> String {
+        match self.cases.plan.origin(index) {
+            origin @ Origin::Generated(recipe) if self.cases.maker(origin) == Maker::Generator => {
+                let seed = loading::generator_seed(recipe.seed);
+                format!("from the {} with seed {seed}", recipe.shape)
+            }
+            Origin::Generated(_) if self.named.is_none() => "a drawn case".to_owned(),
+            origin => origin.to_string(),
+        }
+    }
+
     /// `saved` is a file that has the failing input, for the replay to start from.
     fn story<'a>(
         &self,
@@ -227,26 +239,17 @@ impl Hunt<'_> {
         finding: &'a Finding,
         saved: Option<&Path>,
     ) -> Story<'a> {
-        let mut notes = Vec::new();
         let found_in = match (finding.indices, &self.own) {
-            (Some((_, index)), _) => {
-                let origin = match self.cases.plan.origin(index) {
-                    Origin::Generated(recipe)
-                        if recipe.shape.starts_with("generator") && self.loaded.parts.is_some() =>
-                    {
-                        format!(
-                            "from the {} with seed {}",
-                            recipe.shape,
-                            loading::generator_seed(recipe.seed)
-                        )
-                    }
-                    Origin::Generated(_) if self.named.is_none() => "a drawn case".to_owned(),
-                    origin => origin.to_string(),
-                };
-                format!("in case {} of seed {}, {origin}", index + 1, self.seed)
+            (Some(Indices { shrunk, .. }), _) => {
+                format!("in case {} of seed {}, {}", shrunk + 1, self.seed, self.origin(shrunk))
             }
             (None, own) => format!("in {}", own.as_ref().map_or("the input", |(name, _)| name)),
         };
+        let shortest = finding.indices.and_then(|it| it.shortest.filter(|&at| at != it.shrunk));
+        let mut notes =
+            Vec::from_iter(shortest.map(|at| {
+                format!("the shortest case that fails as it is comes {}", self.origin(at))
+            }));
         if finding.is_flaky
             && entrant.words.first().is_some_and(|word| word == "--")
             && self.options.jobs > 1

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::smallest::{Lineage, smallest};
+use super::smallest::smallest;
 use super::{Asked, Found, Judged, Stress, Tally};
 use crate::harness::cases::Cases;
 use crate::harness::judge::Failure;
@@ -17,8 +17,8 @@ const CHECKED_TIME_OUT: Duration = Duration::from_secs(1);
 
 #[derive(Debug)]
 pub(crate) struct Finding {
-    /// The plan's number of the first failing case, and of the one that was shrunk.
-    pub(crate) indices: Option<(usize, usize)>,
+    /// The user's own input has none.
+    pub(crate) indices: Option<Indices>,
     pub(crate) shrunk: Shrunk<Judged>,
     /// The last run of the shrunk input did not fail as the one before it.
     pub(crate) is_flaky: bool,
@@ -26,15 +26,30 @@ pub(crate) struct Finding {
     pub(crate) undefined: Option<Box<Failure>>,
 }
 
+/// Numbers of failing cases in the plan.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Indices {
+    pub(crate) first: usize,
+    /// The one that the result comes from.
+    pub(crate) shrunk: usize,
+    /// Of a user's generator: the shortest that was seen to fail.
+    pub(crate) shortest: Option<usize>,
+}
+
 impl Finding {
     fn as_found(found: &Found) -> Self {
         let shrunk = Shrunk::as_found(found.input.clone(), found.judged.clone());
         Self {
-            indices: found.index.map(|index| (index, index)),
+            indices: found.index.map(|first| Indices { first, shrunk: first, shortest: None }),
             shrunk,
             is_flaky: false,
             undefined: None,
         }
+    }
+
+    /// How many cases it took to find.
+    pub(crate) fn cases(&self) -> usize {
+        self.indices.map_or(1, |indices| indices.first + 1)
     }
 
     pub(crate) fn failure(&self) -> &Failure {
@@ -68,8 +83,7 @@ impl Stress<'_> {
         let is_time_out = found.judged.failure.is_time_out();
         if !found.is_borderline {
             let had_rejected = self.cases.twins.has_rejected();
-            let Lineage { index, shrunk } = smallest(self, found)?;
-            (finding.indices, finding.shrunk) = (found.index.zip(index), shrunk);
+            (finding.indices, finding.shrunk) = smallest(self, found)?;
             if finding.shrunk.ending == Ending::Interrupted {
                 return Ok(());
             }
@@ -133,11 +147,15 @@ impl Stress<'_> {
         // However long it was waited for, the report names the program's own limit.
         let end = if first.failure.is_time_out() { first.failure.end.clone() } else { attempt.end };
         let attempt = Attempt { end, ..attempt };
-        // A crash needs no answer, unless the reference also says what is valid.
-        if effort == Effort::Usual && !self.cases.twins.has_rejected() {
+        // A crash needs no answer, unless the reference has a say in what is valid.
+        if effort == Effort::Usual && !self.cases.twins.has_rejected() && !self.is_learned() {
             return self.judged(task, known_answer(self.cases, candidate).as_ref(), &attempt);
         }
         self.judged_afresh(candidate, task, &attempt, Effort::Validity)
+    }
+
+    pub(super) fn is_learned(self) -> bool {
+        self.cases.problem().format().caveat().is_some()
     }
 
     /// Asks the twins, and judges. `None` also where the case is outside the statement.

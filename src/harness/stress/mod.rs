@@ -8,7 +8,7 @@ mod tally;
 use std::sync::{Mutex, RwLock};
 use std::time::Duration;
 
-pub(crate) use finding::Finding;
+pub(crate) use finding::{Finding, Indices};
 use schedule::Schedule;
 pub(crate) use tally::Tally;
 

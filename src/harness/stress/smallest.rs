@@ -4,18 +4,22 @@ use std::ops::RangeInclusive;
 use std::sync::Mutex;
 use std::time::Duration;
 
+use super::finding::Indices;
 use super::{Found, Judged, Stress};
 use crate::harness::lock;
+use crate::harness::plan::Origin;
 use crate::harness::shrink::{Budget, Ending, Shrunk};
 use crate::harness::twins::Effort;
 use crate::problem::compare::count_tokens;
-use crate::problem::{Instance, Size, Stop, Task};
+use crate::problem::{Instance, Maker, Size, Stop, Task};
 
 /// A result of so few tokens is not worth another try.
 const TINY_TOKENS: usize = 12;
 /// How many more failures are shrunk, and among how many small cases each is looked for.
 const MORE_FAILURES: usize = 2;
 const LOOK_AHEAD: usize = 120;
+/// A user's generator is asked for so many more cases, in the hope of a shorter one.
+const GENERATOR_LOOK_AHEAD: usize = 50;
 /// Where no small case fails, so many medium ones are tried before a large one is shrunk.
 const MEDIUM_LOOK_AHEAD: usize = 20;
 
@@ -25,9 +29,9 @@ const CLEAR_TIME_OUT: f64 = 2.0;
 const HASTY_TIME_OUT: f64 = 0.1;
 
 /// A failing input, and the number of the plan's case that it comes from.
-pub(super) struct Lineage {
-    pub(super) index: Option<usize>,
-    pub(super) shrunk: Shrunk<Judged>,
+struct Lineage {
+    index: Option<usize>,
+    shrunk: Shrunk<Judged>,
 }
 
 struct Shrinking<'a> {
@@ -39,7 +43,10 @@ struct Shrinking<'a> {
 }
 
 /// Shrinks the case, and a few more that fail alike where that may give a smaller one.
-pub(super) fn smallest(stress: Stress<'_>, found: &Found) -> Result<Lineage, Stop> {
+pub(super) fn smallest(
+    stress: Stress<'_>,
+    found: &Found,
+) -> Result<(Option<Indices>, Shrunk<Judged>), Stop> {
     let (options, limit) = (stress.options, stress.program.time_limit().unwrap_or_default());
     let passed_limit = found.judged.failure.is_time_out().then_some(limit);
     let budget = match options.shrink_budget {
@@ -60,7 +67,9 @@ pub(super) fn smallest(stress: Stress<'_>, found: &Found) -> Result<Lineage, Sto
         start =
             shrinking.failure_after(found.index, Size::Medium..=Size::Medium, MEDIUM_LOOK_AHEAD)?;
     }
-    let mut best = shrinking.shrink(start.unwrap_or_else(|| Lineage::of(found)))?;
+    let shortest = shrinking.shortest_of_generator(found)?;
+    let shortest_index = shortest.as_ref().and_then(|it| it.index);
+    let mut best = shrinking.shrink(shortest.or(start).unwrap_or_else(|| Lineage::of(found)))?;
     for _ in 0..MORE_FAILURES {
         let is_done = best.tokens() <= TINY_TOKENS || best.shrunk.ending != Ending::Finished;
         if is_done || passed_limit.is_some() {
@@ -70,7 +79,10 @@ pub(super) fn smallest(stress: Stress<'_>, found: &Found) -> Result<Lineage, Sto
         searched_to = other.index;
         best = std::cmp::min_by_key(best, shrinking.shrink(other)?, Lineage::tokens);
     }
-    Ok(best)
+    let indices = found.index.zip(best.index);
+    let indices =
+        indices.map(|(first, shrunk)| Indices { first, shrunk, shortest: shortest_index });
+    Ok((indices, best.shrunk))
 }
 
 impl Lineage {
@@ -95,7 +107,18 @@ impl Shrinking<'_> {
         // A clear time-out is not run again, so it must not rest on a quick start.
         let is_plain = patience.is_some() && limits >= CLEAR_TIME_OUT;
         let task = Task { patience, is_plain, ..candidate.task() };
-        self.stress.fails_alike(candidate, task, self.first, Effort::Usual)
+        match self.stress.fails_alike(candidate, task, self.first, Effort::Usual) {
+            // Under learned rules, what the reference or the checker cannot take is likely not valid.
+            Err(Stop::Broken(_)) if self.stress.is_learned() => Ok(None),
+            Ok(Some(judged)) if self.stress.is_learned() && self.has_lost_answer(&judged) => {
+                Ok(None)
+            }
+            failure => failure,
+        }
+    }
+
+    fn has_lost_answer(&self, judged: &Judged) -> bool {
+        self.first.answered_by.is_some() && judged.answered_by.is_none()
     }
 
     fn shrink(&self, Lineage { index, shrunk: start }: Lineage) -> Result<Lineage, Stop> {
@@ -139,6 +162,38 @@ impl Shrinking<'_> {
         Ok(Shrunk { ending: hasty.ending, ..start })
     }
 
+    /// Where the case is a user's generator's: the shortest that fails alike, of it and the next ones.
+    fn shortest_of_generator(&self, found: &Found) -> Result<Option<Lineage>, Stop> {
+        let cases = self.stress.cases;
+        let is_generators =
+            |&index: &usize| cases.maker(cases.plan.origin(index)) == Maker::Generator;
+        let Some(first) = found.index.filter(is_generators) else { return Ok(None) };
+        let later = (first + 1..cases.plan.len()).filter(is_generators).take(GENERATOR_LOOK_AHEAD);
+        let shorter = Mutex::new(Vec::new());
+        self.stress.first_of(&later.collect::<Vec<_>>(), |index| {
+            let Origin::Generated(recipe) = cases.plan.origin(index) else { return Ok(None) };
+            let input = cases.problem().make(recipe, &[])?.map(|instance| instance.input);
+            let input = input.filter(|input| input.len() < found.input.len());
+            lock(&shorter).extend(input.map(|input| (input.len(), index, input)));
+            Ok(self.budget.is_half_spent().then_some(()))
+        })?;
+        let mut shorter = std::mem::take(&mut *lock(&shorter));
+        shorter.sort_unstable();
+        let shortest = self.stress.first_of(&Vec::from_iter(0..shorter.len()), |at| {
+            let (_, index, input) = &shorter[at];
+            self.lineage(*index, self.stress.instance(input)?)
+        })?;
+        Ok(Some(shortest.unwrap_or_else(|| Lineage::of(found))))
+    }
+
+    /// The plan's case as a start for shrinking, if it fails alike and there is time to try it.
+    fn lineage(&self, index: usize, instance: Instance) -> Result<Option<Lineage>, Stop> {
+        let failure =
+            if self.budget.is_spent() { None } else { self.fails(&instance, CLEAR_TIME_OUT)? };
+        let shrunk = failure.map(|failure| Shrunk::as_found(instance.input, failure));
+        Ok(shrunk.map(|shrunk| Lineage { index: Some(index), shrunk }))
+    }
+
     fn small_failure_after(&self, index: Option<usize>) -> Result<Option<Lineage>, Stop> {
         self.failure_after(index, Size::Tiny..=Size::Small, LOOK_AHEAD)
     }
@@ -155,13 +210,8 @@ impl Shrinking<'_> {
         let later = index + 1..cases.plan.len().min(index + 20 * count);
         let fitting = later.filter(|&index| self.size(index).is_some_and(|it| sizes.contains(&it)));
         self.stress.first_of(&fitting.take(count).collect::<Vec<_>>(), |index| {
-            if self.budget.is_spent() {
-                return Ok(None);
-            }
-            let Some(trial) = cases.get(index)? else { return Ok(None) };
-            let failure = self.fails(&trial.instance, CLEAR_TIME_OUT)?;
-            let shrunk = failure.map(|failure| Shrunk::as_found(trial.instance.input, failure));
-            Ok(shrunk.map(|shrunk| Lineage { index: Some(index), shrunk }))
+            let trial = if self.budget.is_spent() { None } else { cases.get(index)? };
+            trial.map_or(Ok(None), |trial| self.lineage(index, trial.instance))
         })
     }
 }

@@ -9,7 +9,8 @@ use super::{check, describe, generate, list, solve, stress, suite, validate};
 
 /// Twin solvers for contest problems, and one command from a wrong program to a tiny failing input
 #[derive(Parser)]
-#[command(version, max_term_width = 100)]
+// Only the named command's flags are set up, which is most of what a small `solve` would cost.
+#[command(version, max_term_width = 100, defer = true)]
 pub(super) enum Command {
     /// List the problems, or show one's statement or rules, shapes, solvers and known mistakes
     List(list::List),

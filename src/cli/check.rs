@@ -8,15 +8,15 @@ use super::terminal::{self, BAD, GOOD, table};
 use super::values::{self, SettingFlags, keys};
 use super::watcher::Watcher;
 use super::{Problems, Status, Trouble, report};
+use crate::harness::Monitor;
 use crate::harness::cases::Cases;
 use crate::harness::check::{Checked, FIXED_SEED, check_cases, check_input};
 use crate::harness::plan::Plan;
 use crate::harness::stress::{Options, Stress};
 use crate::harness::twins::{Ruling, Twins};
-use crate::harness::{Monitor, all_cores};
 use crate::input::counted;
 use crate::loading::{Key, Loaded, Request};
-use crate::problem::{Size, Solution, Stop};
+use crate::problem::{Size, Solution, Stop, all_cores};
 
 #[derive(clap::Args)]
 pub(super) struct Check {

@@ -4,9 +4,8 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use super::{Trouble, terminal};
-use crate::harness::all_cores;
 use crate::loading::{self, Loaded, Notes, Request, Submission};
-use crate::problem::{Handle, Stop, position_of};
+use crate::problem::{Handle, Stop, all_cores, position_of};
 
 #[derive(Clone, Copy)]
 pub(super) struct Problems<'a> {

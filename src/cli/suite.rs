@@ -10,15 +10,15 @@ use super::terminal::{self, table};
 use super::values::{self, SettingFlags, keys};
 use super::watcher::Watcher;
 use super::{Problems, Status, Trouble};
+use crate::harness::Monitor;
 use crate::harness::cases::Cases;
 use crate::harness::check::FIXED_SEED;
 use crate::harness::plan::{Origin, Plan};
 use crate::harness::stress::Options;
 use crate::harness::suite::{Test, build, uncaught};
-use crate::harness::{Monitor, all_cores};
 use crate::input::counted;
 use crate::loading::{Key, Request};
-use crate::problem::{BEST, Handle, Size, Stop};
+use crate::problem::{BEST, Handle, Size, Stop, all_cores};
 
 #[derive(clap::Args)]
 pub(super) struct Suite {

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use super::Monitor;
 use super::agree::try_twins;
 use super::cases::Cases;
 use super::monitor::Unattended;
@@ -10,9 +11,8 @@ use super::plan::{Origin, Plan};
 use super::search::Search;
 use super::shrink::{Budget, Shrunk};
 use super::twins::{Disagreement, Effort, Ruling, Twins};
-use super::{Monitor, all_cores};
 use crate::input::Mode;
-use crate::problem::{Handle, Instance, Size, Stop};
+use crate::problem::{Handle, Instance, Size, Stop, all_cores};
 
 /// The seed of a run that must repeat, unless another is given.
 pub(crate) const FIXED_SEED: u64 = 1;

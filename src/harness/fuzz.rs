@@ -1,7 +1,7 @@
 //! The bodies of the two kinds of fuzz target.
 
 use super::agree;
-use crate::problem::{Error, Handle, Recipe, Size};
+use crate::problem::{Error, Handle, Recipe, Sharing, Size};
 
 /// A one-line fuzz target for parsers: each problem's solvers must agree on `data` as it is.
 ///
@@ -14,7 +14,7 @@ use crate::problem::{Error, Handle, Recipe, Size};
 /// If the solvers differ, if one panics, or if exact input is not also ordinary input.
 pub fn fuzz_bytes(problems: &[Handle], data: &[u8]) {
     for &problem in problems {
-        match (agree(problem, data), problem.validate(data)) {
+        match (agree_however_cut(problem, data), problem.validate(data)) {
             (Ok(_), Ok(())) | (Ok(_) | Err(Error::Input(_)), Err(Error::Input(_))) => {}
             (Err(Error::Input(error)), Ok(())) => {
                 panic!("{}: `validate` accepts what the solvers reject: {error}", problem.id())
@@ -42,8 +42,7 @@ pub fn fuzz_cases(problems: &[Handle], data: &[u8]) {
     };
     // One large case takes the time of thousands of tiny ones, and a corpus collects them. So a size
     // must also be granted by a checksum, which every mutation draws anew.
-    let granted = match data.iter().fold(0_u8, |sum, &byte| sum.wrapping_mul(31).wrapping_add(byte))
-    {
+    let granted = match checksum(data) as u8 {
         0 => Size::Max,
         1..32 => Size::Medium,
         32.. => Size::Small,
@@ -54,10 +53,22 @@ pub fn fuzz_cases(problems: &[Handle], data: &[u8]) {
             let (shape, sizes) = shapes[usize::from(shape) % shapes.len()];
             let size = wanted.min(granted).clamp(sizes[0], sizes[sizes.len() - 1]);
             let made = problem.insist(Recipe { shape, size, seed: seed.into() }, chosen)?;
-            agree(problem, made.input.as_bytes())
+            agree_however_cut(problem, made.input.as_bytes())
         });
         if let Err(fault) = outcome {
             panic!("{}: {fault}", problem.id());
         }
     }
+}
+
+/// Like [`agree`], with the input cut as a large one is for threads: the bytes choose where, and
+/// half of them choose no cut.
+fn agree_however_cut(problem: Handle, input: &[u8]) -> Result<String, Error> {
+    let choice = checksum(input) as usize;
+    let sharing = Sharing::dealt(choice / 4 % (2 * input.len() + 1), choice % 4);
+    sharing.during(|| agree(problem, input))
+}
+
+fn checksum(bytes: &[u8]) -> u32 {
+    bytes.iter().fold(0, |sum, &byte| sum.wrapping_mul(31).wrapping_add(byte.into()))
 }

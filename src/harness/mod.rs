@@ -26,7 +26,6 @@ pub use agree::agree;
 pub use check::assert_twins_agree;
 pub use fuzz::{fuzz_bytes, fuzz_cases};
 pub(crate) use monitor::Monitor;
-pub(crate) use search::all_cores;
 
 /// A job that panics ends the whole search, so what it left half done is never relied on.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -1,15 +1,12 @@
 //! A parallel search whose result does not depend on the number of jobs.
 
-use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
+use crate::problem::Sharing;
+
 /// As much stack as a main thread has, and more, for solvers that recurse over a max-size case.
 const STACK_BYTES: usize = 64 << 20;
-
-pub(crate) fn all_cores() -> usize {
-    thread::available_parallelism().map_or(1, NonZeroUsize::get)
-}
 
 /// Hands out indices in order, and knows the lowest at which something was found.
 pub(super) struct Search {
@@ -52,7 +49,8 @@ impl Search {
             Some((index, found))
         };
         thread::scope(|scope| {
-            let spawn = || thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+            let job = move || Sharing::Never.during(work);
+            let spawn = || thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, job);
             let workers: Vec<_> = (0..jobs).map_while(|_| spawn().ok()).collect();
             // A system that allows fewer threads gets fewer jobs, and this thread if it allows none.
             let own = if workers.is_empty() { work() } else { None };

@@ -9,6 +9,7 @@ mod handle;
 mod parts;
 mod random;
 mod shape;
+mod sharing;
 mod solver;
 mod stop;
 mod typed;
@@ -32,6 +33,7 @@ pub(crate) use parts::{
 pub use random::Gen;
 pub(crate) use shape::{Maker, ShapeLabel};
 pub use shape::{Shape, Size};
+pub(crate) use sharing::{Sharing, all_cores};
 pub use solver::{Mistake, Solver};
 pub(crate) use stop::Stop;
 pub(crate) use words::Words;

@@ -3,6 +3,7 @@
 mod chess_form;
 mod hiring;
 mod jury_bets;
+mod pieces;
 mod positions;
 mod scanner;
 #[cfg(test)]

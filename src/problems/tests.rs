@@ -5,7 +5,7 @@ use pretty_assertions::assert_eq;
 use super::scanner::Scanner;
 use super::*;
 use crate::input::Mode;
-use crate::problem::{Problem, Size};
+use crate::problem::{Error, Problem, Sharing, Size};
 use crate::scan::{Padded, each_kernel};
 
 /// Tidying would hide such a rejection, at twice the cost.
@@ -26,6 +26,52 @@ fn exact_input_is_solved_with_no_tidying() {
     check::<hiring::Hiring>();
     check::<chess_form::ChessForm>();
     check::<jury_bets::JuryBets>();
+}
+
+/// The answer or the rejection, which all solvers must share at every place of the first cut.
+fn however_cut(problem: Handle, input: &str) -> Result<String, Error> {
+    let whole = crate::agree(problem, input.as_bytes());
+    for (more_bytes, more_readers) in (0..input.len()).zip([1, 2, 0].into_iter().cycle()) {
+        let cut = Sharing::dealt(more_bytes, more_readers);
+        assert_eq!(cut.during(|| crate::agree(problem, input.as_bytes())), whole, "{cut:?}");
+    }
+    whole
+}
+
+#[test]
+fn answers_and_rejections_are_the_same_wherever_an_input_is_cut() {
+    for problem in [Handle::of::<hiring::Hiring>(), Handle::of::<jury_bets::JuryBets>()] {
+        for (shape, sizes) in problem.shapes().into_iter().filter(|it| it.1[0] == Size::Tiny) {
+            let input = problem.generate(shape, sizes[0], 1).unwrap();
+            however_cut(problem, &input).unwrap();
+            let lines: Vec<&str> = input.split_inclusive('\n').collect();
+            for at in (0..lines.len()).filter(|&at| lines[at] != "\n") {
+                let doubled = [&lines[..=at], &lines[at..]].concat().concat();
+                assert!(matches!(however_cut(problem, &doubled), Err(Error::Input(_))));
+            }
+        }
+    }
+}
+
+#[test]
+fn skills_that_read_as_a_candidate_and_names_that_repeat_survive_any_cut() {
+    let hiring = Handle::of::<hiring::Hiring>();
+    let input = "0 0 9 0\n\n3\nb 1 1 1 5\nz 9 8 7 0\nab 1 1 1 5\ny 9 8 7 0\naa 1 1 1 0\n\n";
+    assert_eq!(however_cut(hiring, input).unwrap(), "ab\nb\naa\n");
+    assert!(matches!(however_cut(hiring, &input.replace("aa", "b")), Err(Error::Input(_))));
+    let jury = Handle::of::<jury_bets::JuryBets>();
+    for repeated in ["2 1 1 1\na 0\na 1\nt +\n", "1 1 2 1\na 0\nt -\nt +\n"] {
+        assert!(matches!(however_cut(jury, repeated), Err(Error::Input(_))));
+    }
+}
+
+#[test]
+fn real_threads_agree_with_the_reference_at_max_size() {
+    for problem in [Handle::of::<hiring::Hiring>(), Handle::of::<jury_bets::JuryBets>()] {
+        let input = problem.generate("random", Size::Max, 1).unwrap();
+        assert!(input.len() > 1 << 20);
+        crate::agree(problem, input.as_bytes()).unwrap();
+    }
 }
 
 fn explanation(problem: usize, input: &str) -> Vec<String> {

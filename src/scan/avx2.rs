@@ -2,16 +2,13 @@
 #![allow(unsafe_code, reason = "vector loads, stores and instructions")]
 
 use std::arch::x86_64::*;
-use std::mem::transmute;
 
-use super::portable::{MINUS_CELL, PLUS_BIT, Portable};
-use super::word::{KEEP, STIR};
-use super::{BLOCK, ByteClass, CHUNK, Chunk, Kernel, LANES, MAX_DIGITS, Seed, array_at};
+use super::{BLOCK, ByteClass, Kernel, MAX_DIGITS, array_at};
 
 const VECTOR: usize = 32;
 
 /// The permutation that undoes what packing two vectors into one does to their order.
-const SWAP_MIDDLE_QUARTERS: i32 = 0b11_01_10_00;
+pub(crate) const SWAP_MIDDLE_QUARTERS: i32 = 0b11_01_10_00;
 
 /// Entry `high` is the bit that stands for that nibble in a class's table; non-ASCII has none.
 pub(super) const BY_HIGH_NIBBLE: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
@@ -53,24 +50,15 @@ impl Avx2 {
     }
 
     #[inline(always)]
-    fn load_as<T: Into<u64>, const N: usize>(self, integers: &[T; N]) -> __m256i {
+    pub(crate) fn load_as<T: Into<u64>, const N: usize>(self, integers: &[T; N]) -> __m256i {
         const { assert!(size_of::<[T; N]>() == VECTOR) };
         // SAFETY: `self` proves AVX2, the integers fill one vector, and any alignment will do.
         unsafe { _mm256_loadu_si256(integers.as_ptr().cast()) }
     }
 
-    /// The 32 fingerprints from `at` on.
-    #[inline(always)]
-    fn load_prints(self, prints: &[u16], at: usize) -> [__m256i; 2] {
-        [
-            self.load_as::<_, 16>(array_at(prints, at)),
-            self.load_as::<_, 16>(array_at(prints, at + 16)),
-        ]
-    }
-
     /// A byte for each 16-bit lane, all ones where the two are equal, with the middle quarters swapped.
     #[inline(always)]
-    fn equal_lanes(self, ours: [__m256i; 2], theirs: [__m256i; 2]) -> __m256i {
+    pub(crate) fn equal_lanes(self, ours: [__m256i; 2], theirs: [__m256i; 2]) -> __m256i {
         // SAFETY: `self` proves AVX2.
         unsafe {
             _mm256_packs_epi16(
@@ -208,115 +196,8 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn count_plus(self, cells: &[[u8; 2]], counts: &mut [u16]) -> bool {
-        let (count_vectors, last_counts) = counts[..cells.len()].as_chunks_mut::<{ VECTOR / 2 }>();
-        let (cell_vectors, last_cells) = cells.as_chunks::<{ VECTOR / 2 }>();
-        // SAFETY: `self` proves AVX2, and each load and store covers one array of 16 counts.
-        let is_valid = unsafe {
-            let mut seen = _mm256_setzero_si256();
-            for (counts, cells) in count_vectors.iter_mut().zip(cell_vectors) {
-                let cells = self.load(array_at(cells.as_flattened(), 0));
-                let difference = _mm256_sub_epi16(_mm256_set1_epi16(MINUS_CELL as i16), cells);
-                seen = _mm256_or_si256(seen, difference);
-                let plus = _mm256_srli_epi16::<{ PLUS_BIT.ilog2() as i32 }>(difference);
-                let counts = counts.as_mut_ptr().cast();
-                _mm256_storeu_si256(counts, _mm256_add_epi16(_mm256_loadu_si256(counts), plus));
-            }
-            _mm256_testz_si256(seen, _mm256_set1_epi16(!PLUS_BIT as i16)) == 1
-        };
-        is_valid & Portable.count_plus(last_cells, last_counts)
-    }
-
-    #[inline(always)]
-    fn distance(self, ours: &[u16], theirs: &[u16]) -> (u32, u16) {
-        let (our_vectors, our_rest) = ours.as_chunks::<{ VECTOR / 2 }>();
-        let (their_vectors, their_rest) = theirs[..ours.len()].as_chunks::<{ VECTOR / 2 }>();
-        // SAFETY: `self` proves AVX2, and a vector is 256 plain bits.
-        let (sums, maxima) = unsafe {
-            let (mut sums, mut maxima) = (_mm256_setzero_si256(), _mm256_setzero_si256());
-            for (ours, theirs) in our_vectors.iter().zip(their_vectors) {
-                let ours = self.load_as(ours);
-                let gaps = _mm256_abs_epi16(_mm256_sub_epi16(ours, self.load_as(theirs)));
-                sums = _mm256_add_epi32(sums, _mm256_madd_epi16(gaps, _mm256_set1_epi16(1)));
-                maxima = _mm256_max_epu16(maxima, ours);
-            }
-            (transmute::<__m256i, [u32; 8]>(sums), transmute::<__m256i, [u16; 16]>(maxima))
-        };
-        let (sum, greatest) = Portable.distance(our_rest, their_rest);
-        (sums.into_iter().fold(sum, u32::wrapping_add), maxima.into_iter().fold(greatest, u16::max))
-    }
-
-    #[inline(always)]
-    fn prints(self, window: &Chunk, starts: &[u16; 9], seed: &Seed) -> [u16; 8] {
-        let keys = self.load_as(&[seed.0[0], seed.0[1], seed.0[2], 0]);
-        // SAFETY: `self` proves AVX2, and the result is 128 plain bits.
-        unsafe {
-            let mut products = [_mm256_setzero_si256(); 8];
-            for (word, products) in products.iter_mut().enumerate() {
-                let (start, next) = (usize::from(starts[word]), usize::from(starts[word + 1]));
-                let keep = self.load_as(&KEEP[next.wrapping_sub(start + 1) % KEEP.len()].0);
-                let bytes = _mm256_and_si256(self.load(array_at(window, start % CHUNK)), keep);
-                *products = _mm256_madd_epi16(bytes, keys);
-            }
-            // Horizontal sums leave each half of a vector with that half's sums for four words.
-            let [a, b, c, d, e, f, g, h] = products;
-            let first = _mm256_hadd_epi32(_mm256_hadd_epi32(a, b), _mm256_hadd_epi32(c, d));
-            let last = _mm256_hadd_epi32(_mm256_hadd_epi32(e, f), _mm256_hadd_epi32(g, h));
-            let sums = _mm256_add_epi32(
-                _mm256_permute2x128_si256::<0x20>(first, last),
-                _mm256_permute2x128_si256::<0x31>(first, last),
-            );
-            let prints = _mm256_srli_epi32::<16>(_mm256_mullo_epi32(sums, _mm256_set1_epi32(STIR)));
-            transmute(_mm_packus_epi32(
-                _mm256_castsi256_si128(prints),
-                _mm256_extracti128_si256::<1>(prints),
-            ))
-        }
-    }
-
-    #[inline(always)]
-    fn among(self, prints: &[u16; LANES], wanted: &[u16]) -> u32 {
-        let ours = self.load_prints(prints, 0);
-        // SAFETY: `self` proves AVX2.
-        unsafe {
-            let mut found = _mm256_setzero_si256();
-            for &wanted in wanted {
-                found = _mm256_or_si256(
-                    found,
-                    self.equal_lanes(ours, [_mm256_set1_epi16(wanted as i16); 2]),
-                );
-            }
-            _mm256_movemask_epi8(_mm256_permute4x64_epi64::<SWAP_MIDDLE_QUARTERS>(found)) as u32
-        }
-    }
-
-    #[inline(always)]
-    fn look_back<const REACH: usize>(self, prints: &[u16; 2 * LANES]) -> [u8; LANES] {
-        let ours = self.load_prints(prints, LANES);
-        // SAFETY: `self` proves AVX2, and the result is 32 plain bytes.
-        unsafe {
-            // Distances are kept inverted, so that no match is zero and the nearest is the greatest.
-            let mut inverted = _mm256_setzero_si256();
-            for back in 1..REACH + 1 {
-                let equal = self.equal_lanes(ours, self.load_prints(prints, LANES - back));
-                inverted = _mm256_max_epu8(
-                    inverted,
-                    _mm256_and_si256(equal, _mm256_set1_epi8(!back as i8)),
-                );
-            }
-            let nearest = _mm256_xor_si256(inverted, _mm256_set1_epi8(-1));
-            transmute(_mm256_permute4x64_epi64::<SWAP_MIDDLE_QUARTERS>(nearest))
-        }
-    }
-
-    #[inline(always)]
-    fn at_most_position(self, values: &[u8; LANES]) -> u32 {
-        let positions = self.load(&std::array::from_fn(|position| position as u8));
-        // SAFETY: `self` proves AVX2.
-        unsafe {
-            let greater = _mm256_max_epu8(self.load(values), positions);
-            _mm256_movemask_epi8(_mm256_cmpeq_epi8(greater, positions)) as u32
-        }
+    fn avx2(self) -> Option<Self> {
+        Some(self)
     }
 
     #[inline(always)]

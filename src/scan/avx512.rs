@@ -1,12 +1,11 @@
 //! The kernel for x86-64 with AVX-512 F and BW: a whole block to a vector, compared straight into
-//! a mask. The methods are those of the AVX2 kernel, where they are explained; primitives that
-//! do not work on blocks are that kernel's own.
+//! a mask. The methods are those of the AVX2 kernel, where they are explained.
 #![allow(unsafe_code, reason = "vector loads and instructions")]
 
 use std::arch::x86_64::*;
 
 use super::avx2::{Avx2, BY_HIGH_NIBBLE};
-use super::{BLOCK, ByteClass, Chunk, Kernel, LANES, MAX_DIGITS, Seed, array_at};
+use super::{BLOCK, ByteClass, Kernel, MAX_DIGITS, array_at};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx512(Avx2);
@@ -87,33 +86,8 @@ impl Kernel for Avx512 {
     }
 
     #[inline(always)]
-    fn count_plus(self, cells: &[[u8; 2]], counts: &mut [u16]) -> bool {
-        self.0.count_plus(cells, counts)
-    }
-
-    #[inline(always)]
-    fn distance(self, ours: &[u16], theirs: &[u16]) -> (u32, u16) {
-        self.0.distance(ours, theirs)
-    }
-
-    #[inline(always)]
-    fn prints(self, window: &Chunk, starts: &[u16; 9], seed: &Seed) -> [u16; 8] {
-        self.0.prints(window, starts, seed)
-    }
-
-    #[inline(always)]
-    fn among(self, prints: &[u16; LANES], wanted: &[u16]) -> u32 {
-        self.0.among(prints, wanted)
-    }
-
-    #[inline(always)]
-    fn look_back<const REACH: usize>(self, prints: &[u16; 2 * LANES]) -> [u8; LANES] {
-        self.0.look_back::<REACH>(prints)
-    }
-
-    #[inline(always)]
-    fn at_most_position(self, values: &[u8; LANES]) -> u32 {
-        self.0.at_most_position(values)
+    fn avx2(self) -> Option<Avx2> {
+        Some(self.0)
     }
 
     #[inline(always)]

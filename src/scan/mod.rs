@@ -21,23 +21,14 @@ mod word;
 
 pub(crate) use class::ByteClass;
 pub(crate) use cursor::Cursor;
-pub(crate) use name_set::NameSet;
+pub(crate) use name_set::{NameBatch, NameSet};
 pub(crate) use numbers::{NumberRow, long_number, short_number};
 pub(crate) use padded::{Padded, array_at};
 pub(crate) use tidy::{Dashes, tidy};
-pub(crate) use word::{Seed, Word};
+pub(crate) use word::{KEEP, Seed, Word};
 
 /// The bytes that one mask covers.
 pub(crate) const BLOCK: usize = 64;
-
-/// The most text that is split into words at a time.
-pub(crate) const CHUNK: usize = 4096;
-
-/// A chunk, and room to load a vector from any place in it.
-pub(crate) type Chunk = [u8; CHUNK + BLOCK];
-
-/// How many fingerprints are compared at a time.
-pub(crate) const LANES: usize = 32;
 
 /// How far ahead of a scan memory is asked for. The hardware's own prefetch stops at each page.
 pub(crate) const PREFETCH_AHEAD: usize = 2048;
@@ -46,7 +37,7 @@ pub(crate) const PREFETCH_AHEAD: usize = 2048;
 const MAX_DIGITS: usize = 4;
 
 /// The vector primitives of one instruction set. Holding a value proves that the CPU has it.
-pub(crate) trait Kernel: Copy + 'static {
+pub(crate) trait Kernel: Copy + Sync + 'static {
     /// The solver's name on the command line.
     const NAME: &'static str;
 
@@ -63,26 +54,9 @@ pub(crate) trait Kernel: Copy + 'static {
     /// space or a line end after 1 to [`MAX_DIGITS`] digits, which follow a space.
     fn numbers(self, window: &[u8; MAX_DIGITS + BLOCK], out: &mut [u16; BLOCK / 2]);
 
-    /// Adds one to `counts[i]` when `cells[i]` is ` +`. False if a cell is neither that nor ` -`.
-    fn count_plus(self, cells: &[[u8; 2]], counts: &mut [u16]) -> bool;
-
-    /// The sum of `|ours[i] - theirs[i]|`, and the greatest of `ours`. The sum means nothing if a
-    /// value is over `i16::MAX`.
-    fn distance(self, ours: &[u16], theirs: &[u16]) -> (u32, u16);
-
-    /// The [`Word::print`] of each of eight words. Word `i` starts at `starts[i] % CHUNK`, and ends
-    /// one byte before `starts[i + 1]`.
-    fn prints(self, window: &Chunk, starts: &[u16; 9], seed: &Seed) -> [u16; 8];
-
-    /// Bit `i` is set when `prints[i]` is one of `wanted`.
-    fn among(self, prints: &[u16; LANES], wanted: &[u16]) -> u32;
-
-    /// For each of the last [`LANES`] of `prints`, how far back the nearest equal one is. Only
-    /// `REACH` places are searched, and 255 means that none is equal.
-    fn look_back<const REACH: usize>(self, prints: &[u16; 2 * LANES]) -> [u8; LANES];
-
-    /// Bit `i` is set when `values[i] <= i`.
-    fn at_most_position(self, values: &[u8; LANES]) -> u32;
+    /// The proof of AVX2, for a problem that has vector code of its own.
+    #[cfg(target_arch = "x86_64")]
+    fn avx2(self) -> Option<avx2::Avx2>;
 
     /// Hints that `items[at]` will be read soon. `at` may be out of bounds.
     fn prefetch<T>(self, items: &[T], at: usize);
@@ -107,6 +81,16 @@ macro_rules! each_kernel {
     }};
 }
 pub(crate) use each_kernel;
+
+/// Bit `i` is set when `flags[i]` is, for a multiple of eight flags.
+#[inline(always)]
+pub(crate) fn bits<const N: usize>(flags: &[bool; N]) -> u64 {
+    /// Moves the low bit of each of eight bytes into the top byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    flags.as_chunks().0.iter().rfold(0, |mask, eight| {
+        (mask << 8) + (u64::from_le_bytes(eight.map(u8::from)).wrapping_mul(GATHER) >> 56)
+    })
+}
 
 /// A mask of the lowest `count` bits, for `count` below 64.
 #[inline(always)]

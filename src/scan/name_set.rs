@@ -1,5 +1,7 @@
 //! A set of the names in a text, at four bytes a slot.
 
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
 use super::{Kernel, Padded, Seed, Word};
 
 /// Decoding UTF-16 makes an input of 128 MiB at most 192 MiB, so offsets fit.
@@ -11,28 +13,70 @@ const EMPTY: u32 = u32::MAX;
 /// Names go in so many at a time, so that their slots are fetched together.
 const BATCH: usize = 32;
 
-/// An open-addressing set of names, each known by where it starts.
+/// An open-addressing set of names, each known by where it starts. Threads can share it.
 ///
 /// A slot holds that offset under four bits of hash, which spare most comparisons. Fresh pages cost
 /// more than probes do, so slots are small.
 #[derive(Debug)]
 pub(crate) struct NameSet {
-    slots: Vec<u32>,
+    slots: Vec<AtomicU32>,
     seed: Seed,
+}
+
+/// One thread's way into a set.
+#[derive(Debug)]
+pub(crate) struct NameBatch<'a> {
+    set: &'a NameSet,
     /// The start and the length of each name that is not in its slot yet.
     batch: [(u32, u32); BATCH],
     waiting: usize,
 }
 
 impl NameSet {
-    /// A set for at most `names` names.
+    /// A set for so many names. Some more may be rejected.
     pub(crate) fn new(names: usize) -> Self {
-        let slots = vec![EMPTY; (2 * names).next_power_of_two()];
-        Self { slots, seed: Seed::random(), batch: [(0, 0); BATCH], waiting: 0 }
+        let slots = (0..(2 * names).next_power_of_two()).map(|_| AtomicU32::new(EMPTY));
+        Self { slots: slots.collect(), seed: Seed::random() }
     }
 
+    pub(crate) fn batch(&self) -> NameBatch<'_> {
+        NameBatch { set: self, batch: [(0, 0); BATCH], waiting: 0 }
+    }
+
+    /// A slot is filled once and says all about its name, so no other memory needs ordering.
+    #[inline(always)]
+    fn insert(&self, text: &[u8], hash: u32, start: u32) -> Option<()> {
+        let (tag, mask) = (hash >> OFFSET_BITS, self.slots.len() - 1);
+        let first = hash as usize & mask;
+        for index in first..first + self.slots.len() {
+            let slot = &self.slots[index & mask];
+            match slot.compare_exchange(EMPTY, (tag << OFFSET_BITS) + start, Relaxed, Relaxed) {
+                Ok(_) => return Some(()),
+                Err(other) if other >> OFFSET_BITS != tag => {}
+                Err(other) if are_equal(text, other % (1 << OFFSET_BITS), start) => return None,
+                Err(_) => {}
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    pub(super) fn hash(&self, text: &Padded<'_>, start: usize, len: usize) -> u64 {
+        let part = |done: usize| {
+            Word::new(text.window(start + done), (len - done).min(Word::BYTES)).hash(&self.seed)
+        };
+        // Only a name that is not ASCII can have more parts than one.
+        let (mut hash, mut done) = (part(0), Word::BYTES);
+        while done < len {
+            (hash, done) = (hash.rotate_left(7) ^ part(done), done + Word::BYTES);
+        }
+        hash
+    }
+}
+
+impl NameBatch<'_> {
     /// Adds the name of `len` bytes at `start`, which a space follows. A repeat is rejected by this
-    /// call or a later one, or at last by [`settle`](Self::settle).
+    /// call or a later one, or at last by [`settle`](Self::settle), of this batch or another.
     #[inline(always)]
     pub(crate) fn insert(
         &mut self,
@@ -49,39 +93,14 @@ impl NameSet {
     /// Rejects if any name is a repeat.
     #[inline(never)]
     pub(crate) fn settle(&mut self, kernel: impl Kernel, text: &Padded<'_>) -> Option<()> {
-        let batch = &self.batch[..std::mem::take(&mut self.waiting)];
+        let (set, batch) = (self.set, &self.batch[..std::mem::take(&mut self.waiting)]);
         let mut hashes = [0; BATCH];
         for (hash, &(start, len)) in hashes.iter_mut().zip(batch) {
-            *hash = self.hash(text, start as usize, len as usize) as u32;
-            kernel.prefetch(&self.slots, *hash as usize & (self.slots.len() - 1));
+            *hash = set.hash(text, start as usize, len as usize) as u32;
+            kernel.prefetch(&set.slots, *hash as usize & (set.slots.len() - 1));
         }
-        let text = text.bytes();
-        for (hash, &(start, _)) in hashes.into_iter().zip(batch) {
-            let tag = hash >> OFFSET_BITS;
-            let mut index = hash as usize & (self.slots.len() - 1);
-            while self.slots[index] != EMPTY {
-                let slot = self.slots[index];
-                if slot >> OFFSET_BITS == tag && are_equal(text, slot % (1 << OFFSET_BITS), start) {
-                    return None;
-                }
-                index = (index + 1) & (self.slots.len() - 1);
-            }
-            self.slots[index] = (tag << OFFSET_BITS) + start;
-        }
-        Some(())
-    }
-
-    #[inline(always)]
-    pub(super) fn hash(&self, text: &Padded<'_>, start: usize, len: usize) -> u64 {
-        let part = |done: usize| {
-            Word::new(text.window(start + done), (len - done).min(Word::BYTES)).hash(&self.seed)
-        };
-        // Only a name that is not ASCII can have more parts than one.
-        let (mut hash, mut done) = (part(0), Word::BYTES);
-        while done < len {
-            (hash, done) = (hash.rotate_left(7) ^ part(done), done + Word::BYTES);
-        }
-        hash
+        let mut names = hashes.into_iter().zip(batch);
+        names.try_for_each(|(hash, &(start, _))| set.insert(text.bytes(), hash, start))
     }
 }
 

@@ -1,9 +1,9 @@
 //! Fixed-size windows on a text, safe up to its very end.
 
-use super::Chunk;
+use super::BLOCK;
 
 /// The longest window.
-const MAX_WINDOW: usize = size_of::<Chunk>();
+const MAX_WINDOW: usize = 4096 + BLOCK;
 
 /// A text that reads as zeros past its end, with no copy but of its last bytes.
 ///

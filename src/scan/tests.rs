@@ -34,40 +34,6 @@ fn masks_hold_exactly_the_members() {
     }
 }
 
-#[test]
-fn plus_cells_are_counted_past_255_rows_and_no_other_cell_passes() {
-    let mut g = random();
-    for len in 0..=70 {
-        let rows: Vec<Vec<[u8; 2]>> = (0..if len % 23 == 0 { 300 } else { 3 })
-            .map(|_| (0..len).map(|_| if g.chance(95) { *b" +" } else { *b" -" }).collect())
-            .collect();
-        let expected: Vec<u16> =
-            (0..len).map(|at| rows.iter().filter(|row| row[at] == *b" +").count() as u16).collect();
-        each_kernel!(|kernel| {
-            let mut counts = vec![0; len];
-            assert!(rows.iter().all(|row| kernel.count_plus(row, &mut counts)));
-            assert_eq!(counts, expected);
-            for at in 0..len {
-                let mut row = rows[0].clone();
-                row[at] = *g.pick(&[*b" ,", *b" )", *b" /", *b"+ ", *b"!+", *b"\n-", *b" \xAB"]);
-                assert!(!kernel.count_plus(&row, &mut counts));
-            }
-        });
-    }
-}
-
-#[test]
-fn distances_are_summed_at_every_length() {
-    let mut g = random();
-    for len in (0..=70).chain([10_000]) {
-        let [ours, theirs]: [Vec<u16>; 2] =
-            [(); 2].map(|()| (0..len).map(|_| g.int(0..=10_000)).collect());
-        let sum = ours.iter().zip(&theirs).map(|(a, b)| u32::from(a.abs_diff(*b))).sum();
-        let greatest = ours.iter().copied().max().unwrap_or(0);
-        each_kernel!(|kernel| assert_eq!(kernel.distance(&ours, &theirs), (sum, greatest)));
-    }
-}
-
 /// Where the vector path alone says that the next line starts.
 fn by_blocks(kernel: impl Kernel, line: &str, len: usize) -> Option<usize> {
     NumberRow::new(len).read_blocks(
@@ -126,25 +92,6 @@ fn single_numbers_are_read_at_every_length() {
 }
 
 #[test]
-fn vector_fingerprints_are_those_of_the_words() {
-    let (mut g, seed) = (random(), Seed([0x8123_4567_89AB_CDEF, 0x7EDC_BA98_F654_3210, !0x1357]));
-    let chunk: Chunk = std::array::from_fn(|_| g.int(1..=u8::MAX));
-    for _ in 0..200 {
-        let mut starts = [g.edgy(0..=CHUNK as u16 - 200); 9];
-        for word in 1..starts.len() {
-            starts[word] = starts[word - 1] + 1 + g.int(0..=Word::BYTES as u16);
-        }
-        let expected: [u16; 8] = std::array::from_fn(|word| {
-            let mut padded = [0; Word::BYTES];
-            let bytes = &chunk[starts[word].into()..usize::from(starts[word + 1]) - 1];
-            padded[..bytes.len()].copy_from_slice(bytes);
-            Word::new(&padded, Word::BYTES).print(&seed)
-        });
-        each_kernel!(|kernel| assert_eq!(kernel.prints(&chunk, &starts, &seed), expected));
-    }
-}
-
-#[test]
 fn words_that_differ_in_one_byte_are_told_apart() {
     let seed = Seed([0x8123_4567_89AB_CDEF, 0x7EDC_BA98_F654_3210, 0x1357_9BDF_2468_ACE1]);
     let words: Vec<Word> = (0..Word::BYTES * 20)
@@ -155,32 +102,8 @@ fn words_that_differ_in_one_byte_are_told_apart() {
         })
         .collect();
     let distinct = |key: &dyn Fn(&Word) -> u64| words.iter().map(key).collect::<HashSet<_>>().len();
-    assert!(distinct(&|word| word.print(&seed).into()) > 470);
     assert!(distinct(&|word| word.hash(&seed) % 65_536) > 470);
     assert!(words.iter().all(|word| words.iter().filter(|&other| other == word).count() == 1));
-}
-
-#[test]
-fn fingerprints_are_compared_in_every_lane() {
-    let mut g = random();
-    for _ in 0..100 {
-        let prints: [u16; 2 * LANES] = std::array::from_fn(|_| g.int(0..=30) * 2_000);
-        let (ours, wanted) = (array_at(&prints, LANES), &prints[..g.int(0..=20)]);
-        let bits = |is_set: &dyn Fn(usize) -> bool| {
-            (0..LANES).map(|at| u32::from(is_set(at)) << at).sum::<u32>()
-        };
-        let nearest: [u8; LANES] = std::array::from_fn(|at| {
-            (1..=19).find(|&back| prints[LANES + at - usize::from(back)] == ours[at]).unwrap_or(255)
-        });
-        each_kernel!(|kernel| {
-            assert_eq!(kernel.among(ours, wanted), bits(&|at| wanted.contains(&ours[at])));
-            assert_eq!(kernel.look_back::<19>(&prints), nearest);
-            assert_eq!(
-                kernel.at_most_position(&nearest),
-                bits(&|at| usize::from(nearest[at]) <= at)
-            );
-        });
-    }
 }
 
 #[test]
@@ -221,7 +144,7 @@ fn windows_read_as_zeros_past_the_end() {
         let (padded, extended) = (Padded::new(&text), [&text[..], &[0; 9000]].concat());
         for at in (0..len + 70).filter(|at| at % 100 < 70) {
             assert!(padded.window::<BLOCK>(at) == array_at(&extended, at));
-            assert!(padded.window::<{ size_of::<Chunk>() }>(at) == array_at(&extended, at));
+            assert!(padded.window::<{ 4096 + BLOCK }>(at) == array_at(&extended, at));
         }
     }
 }
@@ -230,7 +153,8 @@ fn windows_read_as_zeros_past_the_end() {
 fn the_name_set_finds_a_repeat_and_nothing_else() {
     let names: Vec<String> = (0..500).map(|at| "x".repeat(at % 70) + &at.to_string()).collect();
     let are_distinct = |names: &[String]| {
-        let (text, mut set) = (names.join(" ") + " ", NameSet::new(names.len()));
+        let (text, set) = (names.join(" ") + " ", NameSet::new(names.len()));
+        let mut set = set.batch();
         let (padded, mut start) = (Padded::new(text.as_bytes()), 0);
         for name in names {
             set.insert(portable::Portable, &padded, start, name.len())?;

@@ -6,16 +6,16 @@ use std::hash::{BuildHasher, RandomState};
 ///
 /// No field holds a zero byte, so equal values mean equal words, and the default is no word.
 #[derive(Clone, Copy, Debug, Default, Eq)]
-pub(crate) struct Word([u64; 3]);
+pub(crate) struct Word(pub(crate) [u64; 3]);
 
 /// One vector, aligned so that it never straddles two cache lines.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
-pub(super) struct Lanes(pub(super) [u64; 4]);
+pub(crate) struct Lanes(pub(crate) [u64; 4]);
 
 /// For each length, the bits of a word that hold its bytes. A power of two entries, so that a
 /// remainder stands in for a bounds check.
-pub(super) static KEEP: [Lanes; 32] = {
+pub(crate) static KEEP: [Lanes; 32] = {
     let mut table = [Lanes([0; 4]); 32];
     let mut len = 1;
     while len <= Word::BYTES {
@@ -26,9 +26,6 @@ pub(super) static KEEP: [Lanes; 32] = {
     table
 };
 
-/// Odd, with bits that follow no pattern: 2^32 over the golden ratio.
-pub(super) const STIR: i32 = 0x9E37_79B9_u32 as i32;
-
 impl Word {
     pub(crate) const BYTES: usize = 24;
 
@@ -38,21 +35,6 @@ impl Word {
         let (parts, keep) = (window.as_chunks().0, &KEEP[len % KEEP.len()].0);
         let part = |index: usize| u64::from_le_bytes(parts[index]) & keep[index];
         Self([part(0), part(1), part(2)])
-    }
-
-    /// Sixteen bits that tell most words apart, in a form that suits vectors: the sum of each pair
-    /// of bytes times its own key, stirred once.
-    #[inline(always)]
-    pub(crate) fn print(self, seed: &Seed) -> u16 {
-        let mut sum = 0_i32;
-        for (part, keys) in self.0.into_iter().zip(seed.0) {
-            for shift in [0, 16, 32, 48] {
-                sum = sum.wrapping_add(
-                    i32::from((part >> shift) as i16) * i32::from((keys >> shift) as i16),
-                );
-            }
-        }
-        (sum.wrapping_mul(STIR) >> 16) as u16
     }
 
     /// A hash in which every bit depends on every byte.
@@ -81,13 +63,9 @@ fn fold(left: u64, right: u64) -> u64 {
 
 /// A random hash key, so that no input can be built to collide. Answers never depend on it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Seed(pub(super) [u64; 3]);
+pub(crate) struct Seed(pub(crate) [u64; 3]);
 
 impl Seed {
-    /// Gives every word the same fingerprint.
-    #[cfg(test)]
-    pub(crate) const WORST: Self = Self([0; 3]);
-
     pub(crate) fn random() -> Self {
         let state = RandomState::new();
         Self([0, 1, 2].map(|part| state.hash_one(part)))

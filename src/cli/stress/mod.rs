@@ -19,13 +19,13 @@ use super::source::{STDIN, Source, shown};
 use super::values::{self, SettingFlags, keys};
 use super::watcher::Watcher;
 use super::{Problems, Status, Trouble, terminal};
+use crate::harness::Monitor;
 use crate::harness::cases::Cases;
 use crate::harness::plan::{Origin, Plan};
 use crate::harness::stress::{self, Finding, Indices, Options, Outcome, Tally};
-use crate::harness::{Monitor, all_cores};
 use crate::input::{Mode, counted};
 use crate::loading::{self, Key, Loaded};
-use crate::problem::{Handle, Instance, Maker, Size, Solution, Stop};
+use crate::problem::{Handle, Instance, Maker, Size, Solution, Stop, all_cores};
 
 #[derive(clap::Args)]
 pub(super) struct Stress {

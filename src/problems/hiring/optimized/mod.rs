@@ -9,21 +9,27 @@
 //! - The required skills go into a hash set, built once; see [`required`]. Lines of skills are
 //!   matched against it a chunk at a time; see [`skills`].
 //! - The ranking is a sort of 64-bit integers; see [`ranking`].
+//! - A large input is cut into [`Pieces`]. Threads share one set of names, and each sorts its own
+//!   ranking; those are then merged.
 //!
 //! Hashes only choose where to look. Every match is confirmed on the bytes, so no answer depends on
 //! a hash, and every byte is checked whether or not its candidate can still pass.
 
+mod fingerprints;
 mod ranking;
 mod required;
 mod skills;
 
+use std::ops::Range;
+
 use super::*;
+use crate::problems::pieces::{Pieces, Share};
 use crate::problems::scanner::Scanner;
 use crate::scan::{
     BLOCK, ByteClass, Cursor, Dashes, Kernel, NameSet, Padded, array_at, long_number, low_bits,
     short_number, take_first,
 };
-use ranking::Ranking;
+use ranking::{Ranking, Unsorted};
 use required::RequiredSkills;
 use skills::SkillLines;
 
@@ -50,38 +56,87 @@ impl Scanner for Hiring {
         let max_salary = cursor.signed(b' ')?;
         let r = cursor.number(0..=MAX_SKILLS, b'\n')?;
         let required = RequiredSkills::read(text, &mut cursor, r)?;
-        // From here on, a required skill counts once.
-        let r = required.prints.len();
         let n = cursor.number(1..=MAX_ORDINARY_CANDIDATES, b'\n')?;
+        let header = Header { min_exp, min_score, max_salary, required, n };
 
-        let mut names = NameSet::new(n);
-        let mut skills = SkillLines::new();
-        let mut ranking = Ranking::new(n);
-        let mut at = cursor.at;
-        for _ in 0..n {
-            let Fields { name_len, exp, score, salary, s, next } =
-                match Fields::from_block(kernel, text, at) {
-                    Some(fields) => fields,
-                    None => Fields::from_bytes(Cursor::new(text.bytes(), at))?,
-                };
-            names.insert(kernel, text, at, name_len)?;
-            skills.skip(FIELDS);
-            let (hits, next) = skills.read(kernel, text, &required, next, s)?;
-            let may_pass = (exp >= min_exp)
-                & (score >= min_score)
-                & (salary <= max_salary)
-                & (hits.count_ones() as usize >= r);
-            if may_pass && skills.confirm(text, &required, s, hits) == r {
-                let rating = score * 10 + (s - r) as i64 * 5 + exp * 2 - salary / 10_000;
-                ranking.add(rating, text.window(at), name_len);
-            }
-            at = next;
+        let candidates = cursor.at..text.bytes().len();
+        let pieces = Pieces::of(candidates.clone());
+        match header.rank(kernel, text, &pieces) {
+            // A line of skills may have been taken for a candidate's.
+            None if pieces.is_cut() => header.rank(kernel, text, &Pieces::whole(candidates)),
+            answer => answer,
         }
+    }
+}
+
+/// All that stands before the candidates.
+struct Header {
+    min_exp: i64,
+    min_score: i64,
+    max_salary: i64,
+    required: RequiredSkills,
+    n: usize,
+}
+
+impl Header {
+    fn rank(&self, kernel: impl Kernel, text: &Padded<'_>, pieces: &Pieces) -> Option<String> {
+        let names = NameSet::new(self.n);
+        let shares = pieces.share(|share| {
+            kernel.run(
+                #[inline(always)]
+                || self.read(kernel, text, &names, share),
+            )
+        })?;
+        let (counts, rankings): (Vec<usize>, Vec<Ranking>) = shares.into_iter().unzip();
+        (counts.iter().sum::<usize>() == self.n).then(|| ranking::merged(&rankings))?
+    }
+
+    /// How many candidates a share has, and those who pass in order.
+    #[inline(always)]
+    fn read(
+        &self,
+        kernel: impl Kernel,
+        text: &Padded<'_>,
+        names: &NameSet,
+        share: &mut Share<'_>,
+    ) -> Option<(usize, Ranking)> {
+        let &Self { min_exp, min_score, max_salary, ref required, n } = self;
+        // A required skill counts once.
+        let r = required.fingerprints.len();
+        let (mut names, mut skills) = (names.batch(), SkillLines::new());
+        let (mut unsorted, mut unread) = (Unsorted::new(n), n);
+        let is_start = |line| Fields::from_bytes(Cursor::new(text.bytes(), line)).is_some();
+        share.read(
+            text.bytes(),
+            is_start,
+            #[inline(always)]
+            |Range { start: mut at, end }| {
+                skills.jump();
+                while at < end {
+                    unread = unread.checked_sub(1)?;
+                    let Fields { name_len, exp, score, salary, s, next } =
+                        match Fields::from_block(kernel, text, at) {
+                            Some(fields) => fields,
+                            None => Fields::from_bytes(Cursor::new(text.bytes(), at))?,
+                        };
+                    names.insert(kernel, text, at, name_len)?;
+                    skills.skip(FIELDS);
+                    let (hits, next) = skills.read(kernel, text, required, next, s)?;
+                    let may_pass = (exp >= min_exp)
+                        & (score >= min_score)
+                        & (salary <= max_salary)
+                        & (hits.count_ones() as usize >= r);
+                    if may_pass && skills.confirm(text, required, s, hits) == r {
+                        let rating = score * 10 + (s - r) as i64 * 5 + exp * 2 - salary / 10_000;
+                        unsorted.add(rating, text.window(at), name_len);
+                    }
+                    at = next;
+                }
+                Some(at)
+            },
+        )?;
         names.settle(kernel, text)?;
-        if at != text.bytes().len() {
-            return None;
-        }
-        ranking.into_answer()
+        Some((n - unread, unsorted.sorted()))
     }
 }
 

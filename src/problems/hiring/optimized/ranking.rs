@@ -25,13 +25,16 @@ const SHORT_LINE: usize = 32;
 
 const _: () = assert!(MAX_ORDINARY_CANDIDATES * (1 + MAX_LINE) <= OFFSET_MASK as usize);
 
-pub(super) struct Ranking {
+pub(super) struct Unsorted {
     /// For each name: the length of its line, and the line.
     arena: Vec<u8>,
     keys: Vec<u64>,
 }
 
-impl Ranking {
+/// The same, with the keys in order.
+pub(super) struct Ranking(Unsorted);
+
+impl Unsorted {
     pub(super) fn new(candidates: usize) -> Self {
         let arena = Vec::with_capacity(candidates * (MAX_WORD_LEN + 2) + MAX_LINE);
         Self { arena, keys: Vec::with_capacity(candidates) }
@@ -51,21 +54,58 @@ impl Ranking {
         self.keys.push(order << OFFSET_BITS | start as u64);
     }
 
-    pub(super) fn into_answer(self) -> Option<String> {
-        let Self { mut arena, mut keys } = self;
-        if keys.is_empty() {
-            return Some("NO CANDIDATES\n".to_owned());
-        }
-        arena.extend([0; MAX_LINE]);
-        sort(&mut keys, &arena, NAME_BYTES_IN_FIRST_KEY);
-
-        let mut answer = Vec::with_capacity(arena.len());
-        for key in keys {
-            let start = (key & OFFSET_MASK) as usize;
-            append(&mut answer, array_at(&arena, start), usize::from(arena[start - 1]));
-        }
-        String::from_utf8(answer).ok()
+    /// The names must be distinct.
+    pub(super) fn sorted(mut self) -> Ranking {
+        self.arena.extend([0; MAX_LINE]);
+        sort(&mut self.keys, &self.arena, NAME_BYTES_IN_FIRST_KEY);
+        Ranking(self)
     }
+}
+
+/// The part of a ranking that has not been written.
+struct Rest<'a> {
+    keys: &'a [u64],
+    arena: &'a [u8],
+}
+
+impl Rest<'_> {
+    /// The first one's line, and what follows it.
+    #[inline(always)]
+    fn window(&self) -> &[u8; MAX_LINE] {
+        array_at(self.arena, (self.keys[0] & OFFSET_MASK) as usize)
+    }
+
+    #[inline(always)]
+    fn precedes(&self, other: &Self) -> bool {
+        let (ours, theirs) = (self.keys[0], other.keys[0]);
+        if ours ^ theirs > OFFSET_MASK { ours < theirs } else { self.window() < other.window() }
+    }
+}
+
+/// The answer, from rankings that share no name.
+pub(super) fn merged(rankings: &[Ranking]) -> Option<String> {
+    let mut rests: Vec<Rest<'_>> = (rankings.iter())
+        .filter(|Ranking(own)| !own.keys.is_empty())
+        .map(|Ranking(Unsorted { arena, keys })| Rest { keys, arena })
+        .collect();
+    if rests.is_empty() {
+        return Some("NO CANDIDATES\n".to_owned());
+    }
+    let mut answer = Vec::with_capacity(rests.iter().map(|rest| rest.arena.len()).sum());
+    while !rests.is_empty() {
+        let earlier = |best: usize, other: usize| {
+            if rests[other].precedes(&rests[best]) { other } else { best }
+        };
+        let best = (1..rests.len()).fold(0, earlier);
+        let rest = &mut rests[best];
+        let len = rest.arena[(rest.keys[0] & OFFSET_MASK) as usize - 1];
+        append(&mut answer, rest.window(), len.into());
+        rest.keys = &rest.keys[1..];
+        if rest.keys.is_empty() {
+            rests.swap_remove(best);
+        }
+    }
+    String::from_utf8(answer).ok()
 }
 
 #[inline(always)]
@@ -82,11 +122,14 @@ fn append(out: &mut Vec<u8>, window: &[u8; MAX_LINE], len: usize) {
 fn sort(keys: &mut [u64], arena: &[u8], depth: usize) {
     keys.sort_unstable();
     for tied in keys.chunk_by_mut(|a, b| a ^ b <= OFFSET_MASK).filter(|run| run.len() > 1) {
+        let shared = tied[0] & !OFFSET_MASK;
         for key in &mut *tied {
             let offset = *key & OFFSET_MASK;
             let next_bytes = u64::from_be_bytes(*array_at(arena, offset as usize + depth));
             *key = next_bytes & !OFFSET_MASK | offset;
         }
         sort(tied, arena, depth + NAME_BYTES_PER_KEY);
+        // Merging needs the rating back.
+        tied.iter_mut().for_each(|key| *key = shared | *key & OFFSET_MASK);
     }
 }

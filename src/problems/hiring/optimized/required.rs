@@ -4,7 +4,7 @@
 //! integers, with no branch and no allocation.
 
 use super::super::MAX_WORD_LEN;
-use super::SKILL_BYTES;
+use super::{SKILL_BYTES, fingerprints};
 use crate::scan::{Cursor, Padded, Seed, Word};
 
 /// Twenty skills have a slot each under about every other seed.
@@ -13,7 +13,7 @@ const SLOTS: usize = 256;
 pub(super) struct RequiredSkills {
     pub(super) seed: Seed,
     /// The fingerprint of each distinct skill.
-    pub(super) prints: Vec<u16>,
+    pub(super) fingerprints: Vec<u16>,
     slots: [Word; SLOTS],
 }
 
@@ -36,19 +36,22 @@ impl RequiredSkills {
     }
 
     pub(super) fn new(skills: &[Word], seed: Seed) -> Option<Self> {
-        let prints: Vec<u16> = skills.iter().map(|skill| skill.print(&seed)).collect();
+        let fingerprints: Vec<u16> =
+            skills.iter().map(|skill| fingerprints::of(*skill, &seed)).collect();
         let mut slots = [Word::default(); SLOTS];
-        for (&skill, &print) in skills.iter().zip(&prints) {
-            if std::mem::replace(&mut slots[usize::from(print) % SLOTS], skill) != Word::default() {
+        for (&skill, &fingerprint) in skills.iter().zip(&fingerprints) {
+            if std::mem::replace(&mut slots[usize::from(fingerprint) % SLOTS], skill)
+                != Word::default()
+            {
                 return None;
             }
         }
-        Some(Self { seed, prints, slots })
+        Some(Self { seed, fingerprints, slots })
     }
 
-    /// `print` is the word's fingerprint under this set's seed.
+    /// `fingerprint` is the word's fingerprint under this set's seed.
     #[inline(always)]
-    pub(super) fn contains(&self, word: Word, print: u16) -> bool {
-        self.slots[usize::from(print) % SLOTS] == word
+    pub(super) fn contains(&self, word: Word, fingerprint: u16) -> bool {
+        self.slots[usize::from(fingerprint) % SLOTS] == word
     }
 }

@@ -10,10 +10,10 @@
 
 use super::super::{MAX_SKILLS, MAX_WORD_LEN};
 use super::SKILL_BYTES;
+use super::fingerprints::{self, CHUNK, Chunk, LANES};
 use super::required::RequiredSkills;
 use crate::scan::{
-    BLOCK, ByteClass, CHUNK, Chunk, Kernel, LANES, PREFETCH_AHEAD, Padded, Word, array_at,
-    low_bits, take_first,
+    BLOCK, ByteClass, Kernel, PREFETCH_AHEAD, Padded, Word, array_at, low_bits, take_first,
 };
 
 /// A chunk also ends with the block in which it reaches this many tokens.
@@ -33,7 +33,7 @@ pub(super) struct SkillLines {
     /// Where each token starts, which is just after the separator of the one before.
     starts: [u16; TABLE],
     /// Each token's fingerprint, after `LANES` unused ones.
-    prints: [u16; TABLE],
+    fingerprints: [u16; TABLE],
     /// A bit for each token, set when its fingerprint is a required skill's.
     hits: [u8; TABLE / 8],
     /// How far back the nearest equal fingerprint is; 0 for a token of a length that no skill has.
@@ -50,10 +50,16 @@ impl SkillLines {
             next: 0,
             starts: [0; TABLE],
             hits: [0; TABLE / 8],
-            prints: [0; TABLE],
+            fingerprints: [0; TABLE],
             lookalikes: [0; TABLE],
             stops: [(0, 0); CHUNK / BLOCK],
         }
+    }
+
+    /// Forgets the chunk, before a line that does not follow the last one.
+    #[inline(always)]
+    pub(super) fn jump(&mut self) {
+        self.count = 0;
     }
 
     /// Passes over tokens that are read elsewhere.
@@ -93,7 +99,8 @@ impl SkillLines {
         }
 
         let in_line = low_bits(s) as u32;
-        let suspects = kernel.at_most_position(array_at(&self.lookalikes, first)) & in_line;
+        let suspects =
+            fingerprints::at_most_position(kernel, array_at(&self.lookalikes, first)) & in_line;
         if suspects != 0 && !self.are_cleared(text, first, suspects) {
             return None;
         }
@@ -115,13 +122,13 @@ impl SkillLines {
         }
         let window: &Chunk = text.window(self.origin);
         let starts: &[u16; LANES + 1] = array_at(&self.starts, self.next - s);
-        let prints: &[u16; LANES] = array_at(&self.prints, LANES + self.next - s);
+        let fingerprints: &[u16; LANES] = array_at(&self.fingerprints, LANES + self.next - s);
         let mut confirmed = 0;
         while hits != 0 {
             let skill = hits.trailing_zeros() as usize;
             let (start, next) = (usize::from(starts[skill]), usize::from(starts[skill + 1]));
             let word = Word::new(array_at(window, start % CHUNK), next - start - 1);
-            confirmed += usize::from(required.contains(word, prints[skill]));
+            confirmed += usize::from(required.contains(word, fingerprints[skill]));
             hits &= hits - 1;
         }
         confirmed
@@ -163,11 +170,11 @@ impl SkillLines {
         );
         kernel.run(
             #[inline(always)]
-            || self.find_prints(kernel, required, window),
+            || self.find_fingerprints(kernel, required, window),
         );
         kernel.run(
             #[inline(always)]
-            || self.compare_prints(kernel, required),
+            || self.compare_fingerprints(kernel, required),
         );
     }
 
@@ -205,22 +212,35 @@ impl SkillLines {
     }
 
     #[inline(always)]
-    fn find_prints(&mut self, kernel: impl Kernel, required: &RequiredSkills, window: &Chunk) {
+    fn find_fingerprints(
+        &mut self,
+        kernel: impl Kernel,
+        required: &RequiredSkills,
+        window: &Chunk,
+    ) {
         let (seed, mut first) = (required.seed, 0);
         while first < self.count.min(TOKENS + BLOCK) {
-            let prints = kernel.prints(window, array_at(&self.starts, first), &seed);
-            self.prints[LANES + first..][..prints.len()].copy_from_slice(&prints);
-            first += prints.len();
+            let fingerprints =
+                fingerprints::of_eight(kernel, window, array_at(&self.starts, first), &seed);
+            self.fingerprints[LANES + first..][..fingerprints.len()].copy_from_slice(&fingerprints);
+            first += fingerprints.len();
         }
     }
 
     #[inline(always)]
-    fn compare_prints(&mut self, kernel: impl Kernel, required: &RequiredSkills) {
+    fn compare_fingerprints(&mut self, kernel: impl Kernel, required: &RequiredSkills) {
         for first in (0..self.count).step_by(LANES) {
-            let hits = kernel.among(array_at(&self.prints, LANES + first), &required.prints);
+            let hits = fingerprints::among(
+                kernel,
+                array_at(&self.fingerprints, LANES + first),
+                &required.fingerprints,
+            );
             self.hits[first / 8..][..LANES / 8].copy_from_slice(&hits.to_le_bytes());
 
-            let mut nearest = kernel.look_back::<{ MAX_SKILLS - 1 }>(array_at(&self.prints, first));
+            let mut nearest = fingerprints::look_back::<{ MAX_SKILLS - 1 }>(
+                kernel,
+                array_at(&self.fingerprints, first),
+            );
             let starts: &[u16; LANES + 1] = array_at(&self.starts, first);
             for lane in 0..LANES {
                 let len = starts[lane + 1].wrapping_sub(starts[lane]).wrapping_sub(1);
@@ -238,10 +258,13 @@ mod tests {
     use super::*;
     use crate::scan::{Seed, each_kernel};
 
+    /// Gives every word the same fingerprint.
+    const WORST_SEED: Seed = Seed([0; 3]);
+
     #[test]
     fn equal_fingerprints_make_no_match_and_no_repeat() {
         let go = Word::new(Padded::new(b"go").window(0), 2);
-        let required = RequiredSkills::new(&[go], Seed::WORST).unwrap();
+        let required = RequiredSkills::new(&[go], WORST_SEED).unwrap();
         each_kernel!(|kernel| {
             let matches = |line: &[u8]| {
                 let (text, mut lines) = (Padded::new(line), SkillLines::new());
@@ -258,7 +281,7 @@ mod tests {
     /// Such lines fill the table of tokens long before the chunk ends.
     #[test]
     fn the_densest_text_fits_the_tables() {
-        let required = RequiredSkills::new(&[], Seed::WORST).unwrap();
+        let required = RequiredSkills::new(&[], WORST_SEED).unwrap();
         each_kernel!(|kernel| for letters in 0..BLOCK {
             let text = "a".repeat(letters) + &"\n".repeat(CHUNK);
             let mut lines = SkillLines::new();

@@ -1,0 +1,100 @@
+//! Fingerprints of words: sixteen bits that tell most words apart, and that vectors compare many at
+//! a time. Each function here is safe code for any CPU, unless the kernel has AVX2.
+#![cfg_attr(not(target_arch = "x86_64"), expect(unused_variables, reason = "there is one kernel"))]
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(test)]
+mod tests;
+
+use crate::scan::{BLOCK, Kernel, Seed, Word, array_at, bits};
+
+/// The most text that is split into words at a time.
+pub(super) const CHUNK: usize = 4096;
+
+/// A chunk, and room to load a vector from any place in it.
+pub(super) type Chunk = [u8; CHUNK + BLOCK];
+
+/// How many fingerprints are compared at a time.
+pub(super) const LANES: usize = 32;
+
+/// Odd, with bits that follow no pattern: 2^32 over the golden ratio.
+const STIR: i32 = 0x9E37_79B9_u32 as i32;
+
+/// The sum of each pair of bytes times its own key, stirred once.
+#[inline(always)]
+pub(super) fn of(word: Word, seed: &Seed) -> u16 {
+    let mut sum = 0_i32;
+    for (part, keys) in word.0.into_iter().zip(seed.0) {
+        for shift in [0, 16, 32, 48] {
+            let [pair, key] = [part, keys].map(|bits| i32::from((bits >> shift) as i16));
+            sum = sum.wrapping_add(pair * key);
+        }
+    }
+    (sum.wrapping_mul(STIR) >> 16) as u16
+}
+
+/// Of eight words. Word `i` starts at `starts[i] % CHUNK`, and ends one byte before `starts[i + 1]`.
+#[inline(always)]
+pub(super) fn of_eight(
+    kernel: impl Kernel,
+    window: &Chunk,
+    starts: &[u16; 9],
+    seed: &Seed,
+) -> [u16; 8] {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = kernel.avx2() {
+        return avx2::of_eight(avx2, window, starts, seed);
+    }
+    std::array::from_fn(|word| {
+        let len = starts[word + 1].wrapping_sub(starts[word]).wrapping_sub(1);
+        of(Word::new(array_at(window, usize::from(starts[word]) % CHUNK), len.into()), seed)
+    })
+}
+
+/// Bit `i` is set when `fingerprints[i]` is one of `wanted`.
+#[inline(always)]
+pub(super) fn among(kernel: impl Kernel, fingerprints: &[u16; LANES], wanted: &[u16]) -> u32 {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = kernel.avx2() {
+        return avx2::among(avx2, fingerprints, wanted);
+    }
+    let mut found = [false; LANES];
+    for wanted in wanted {
+        for (found, fingerprint) in found.iter_mut().zip(fingerprints) {
+            *found |= fingerprint == wanted;
+        }
+    }
+    bits(&found) as u32
+}
+
+/// For each of the last [`LANES`] fingerprints, how far back the nearest equal one is. Only `REACH`
+/// places are searched, and 255 means that none is equal.
+#[inline(always)]
+pub(super) fn look_back<const REACH: usize>(
+    kernel: impl Kernel,
+    fingerprints: &[u16; 2 * LANES],
+) -> [u8; LANES] {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = kernel.avx2() {
+        return avx2::look_back::<REACH>(avx2, fingerprints);
+    }
+    let mut nearest = [u8::MAX; LANES];
+    for back in (1..=REACH).rev() {
+        let pairs = fingerprints[LANES..].iter().zip(&fingerprints[LANES - back..]);
+        for (nearest, (ours, theirs)) in nearest.iter_mut().zip(pairs) {
+            *nearest = if ours == theirs { back as u8 } else { *nearest };
+        }
+    }
+    nearest
+}
+
+/// Bit `i` is set when `values[i] <= i`.
+#[inline(always)]
+pub(super) fn at_most_position(kernel: impl Kernel, values: &[u8; LANES]) -> u32 {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = kernel.avx2() {
+        return avx2::at_most_position(avx2, values);
+    }
+    bits::<LANES>(&std::array::from_fn(|position| values[position] <= position as u8)) as u32
+}

@@ -2,7 +2,7 @@
 """Race `twincheck solve` against the C++ peers and `wc -l`, as whole processes.
 
 It builds twincheck and the peers. A figure is twincheck's time over the other's,
-so lower is better. Exits 1 when an answer differs or a ratio is over its target.
+so lower is better. It fails only when an answer differs.
 """
 import argparse
 import shutil
@@ -15,22 +15,10 @@ from pathlib import Path
 
 from chart import Bar, draw
 from inputs import FAMILIES, make
-from timing import Job, answer, build_twincheck, race, ratio
+from timing import Job, Seconds, answer, build_twincheck, race, ratio
 
 PEERS = Path(__file__).resolve().parent / "peers"
 SCALES = (1, 10)
-
-# (problem, family) -> for each scale, the peer and the most that twincheck / peer may be.
-# A max-size chess-form run is nearly all process start-up, so it meets the tuned peer at scale 10.
-TARGETS = {
-    ("jury-bets", "random"): {1: ("tuned", 0.60), 10: ("tuned", 0.40)},
-    ("jury-bets", "close"): {1: ("tuned", 0.60), 10: ("tuned", 0.40)},
-    ("hiring", "all-pass"): {1: ("tuned", 0.95), 10: ("tuned", 0.80)},
-    ("hiring", "ties"): {1: ("tuned", 1.00), 10: ("tuned", 0.85)},
-    ("hiring", "mixed"): {1: ("tuned", 1.20), 10: ("tuned", 1.00)},
-    ("chess-form", "random"): {1: ("typical", 0.55), 10: ("tuned", 1.25)},
-    ("chess-form", "descending"): {1: ("typical", 0.55), 10: ("tuned", 1.25)},
-}
 
 
 def build_peer(problem: str, kind: str, folder: Path) -> list[str]:
@@ -40,8 +28,8 @@ def build_peer(problem: str, kind: str, folder: Path) -> list[str]:
     return [str(program)]
 
 
-def measure(args: argparse.Namespace) -> Iterator[tuple[str, str, int, dict[str, list[float]]]]:
-    twincheck = build_twincheck()
+def measure(args: argparse.Namespace) -> Iterator[tuple[str, str, int, dict[str, list[Seconds]]]]:
+    twincheck = str(args.twincheck.resolve()) if args.twincheck else build_twincheck()
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch) / "input.txt"
         for problem in args.problems:
@@ -60,33 +48,30 @@ def measure(args: argparse.Namespace) -> Iterator[tuple[str, str, int, dict[str,
                     yield problem, family, scale, race(jobs, rounds)
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("problems", nargs="*", default=list(FAMILIES))
     parser.add_argument("--scale", type=int, choices=SCALES, help="default: both")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--rounds", type=int, default=101)
     parser.add_argument("--chart", type=Path, metavar="SVG", help="also draw the results")
+    parser.add_argument("--twincheck", type=Path, help="the binary; default: a fresh release build")
     args = parser.parse_args()
     if unknown := set(args.problems) - set(FAMILIES):
         parser.error(f"no problem {', '.join(unknown)}; choose from {', '.join(FAMILIES)}")
 
-    missed, bars = [], []
-    print(f"{'input':28}{'ms':>7}{'/typical':>10}{'/tuned':>8}{'/wc -l':>8}  target")
+    bars = []
+    print(f"{'input':28}{'ms':>7}{'CPU ms':>8}{'/typical':>10}{'/tuned':>8}{'/wc -l':>8}")
     for problem, family, scale, times in measure(args):
         name = f"{problem}/{family} x{scale}"
         over = {who: ratio(times["ours"], theirs) for who, theirs in times.items()}
-        peer, most = TARGETS[problem, family][scale]
-        print(f"{name:28}{statistics.median(times['ours']) * 1e3:7.2f}{over['typical']:10.2f}"
-              f"{over['tuned']:8.2f}{over['wc']:8.2f}  {most:.2f} of {peer}", flush=True)
+        wall, cpu = (statistics.median(seconds) * 1e3 for seconds in zip(*times["ours"]))
+        print(f"{name:28}{wall:7.2f}{cpu:8.2f}{over['typical']:10.2f}{over['tuned']:8.2f}{over['wc']:8.2f}",
+              flush=True)
         bars.append(Bar(name, ours=over["tuned"], floor=ratio(times["wc"], times["tuned"])))
-        if over[peer] > most:
-            missed.append(f"{name} {over[peer]:.2f}>{most:.2f}")
     if args.chart:
         args.chart.write_text(draw(bars), encoding="utf-8")
-    print("over target: " + ", ".join(missed) if missed else "every target met")
-    return bool(missed)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

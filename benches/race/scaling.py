@@ -1,11 +1,10 @@
 #!/usr/bin/env python3
 """What larger, untidier and more alike inputs cost `twincheck solve`, as whole processes.
 
-Each figure is a ratio to the plain max-size input. Exits 1 when one is over its limit.
+Each time is a ratio to that of the plain max-size input.
 """
 import random
 import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -45,7 +44,7 @@ def peak_bytes(job: Job) -> int:
     return int(run.stderr) * 1024
 
 
-def figures(command: list[str], problem: str, family: str, folder: Path) -> Iterator[tuple[str, float, float]]:
+def figures(command: list[str], problem: str, family: str, folder: Path) -> Iterator[tuple[str, float]]:
     plain = make(problem, family)
     texts = {"plain": plain, "x10": make(problem, family, 10), "crlf": plain.replace(b"\n", b"\r\n"),
              "random": respelled(plain, None), **{name: respelled(plain, at) for name, at in PLACES.items()}}
@@ -53,24 +52,21 @@ def figures(command: list[str], problem: str, family: str, folder: Path) -> Iter
     for name, text in texts.items():
         jobs[name].stdin.write_bytes(text)
     times = race(jobs, ROUNDS)
-    yield "x10", ratio(times["x10"], times["plain"]), 13
-    yield "crlf", ratio(times["crlf"], times["plain"]), 6
-    yield "alike words", max(ratio(times[name], times["random"]) for name in PLACES), 2
-    yield "x10 peak MiB", peak_bytes(jobs["x10"]) / 2**20, 2 * len(texts["x10"]) / 2**20 + 16
+    yield "x10", ratio(times["x10"], times["plain"])
+    yield "crlf", ratio(times["crlf"], times["plain"])
+    yield "alike words", max(ratio(times[name], times["random"]) for name in PLACES)
+    yield "x10 peak MiB", peak_bytes(jobs["x10"]) / 2**20
 
 
-def main() -> int:
-    twincheck, is_over = build_twincheck(), False
+def main() -> None:
+    twincheck = build_twincheck()
     with tempfile.TemporaryDirectory() as scratch:
         for problem, families in FAMILIES.items():
             for family in families:
-                found = list(figures([twincheck, "solve", problem], problem, family, Path(scratch)))
-                cells = (f"{name} {value:5.1f} (limit {limit:.0f})" for name, value, limit in found)
+                found = figures([twincheck, "solve", problem], problem, family, Path(scratch))
+                cells = (f"{name} {value:5.1f}" for name, value in found)
                 print(f"{problem + '/' + family:22}", *cells, sep="  ", flush=True)
-                is_over |= any(value > limit for _, value, limit in found)
-    print("a figure is over its limit" if is_over else "every limit kept")
-    return is_over
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -17,6 +17,11 @@ class Job(NamedTuple):
     stdin: Path
 
 
+class Seconds(NamedTuple):
+    wall: float
+    cpu: float
+
+
 def build_twincheck() -> str:
     subprocess.run(["cargo", "build", "--quiet", "--release"], cwd=ROOT, check=True)
     return str(ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release" / "twincheck")
@@ -27,26 +32,26 @@ def answer(job: Job) -> bytes:
         return subprocess.run(job.command, stdin=stdin, stdout=subprocess.PIPE, check=True).stdout
 
 
-def seconds(job: Job) -> float:
+def seconds(job: Job) -> Seconds:
     files = [(os.POSIX_SPAWN_OPEN, 0, str(job.stdin), os.O_RDONLY, 0),
              (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
     start = time.perf_counter()
     child = os.posix_spawn(job.command[0], job.command, {"LC_ALL": "C"}, file_actions=files)
-    _, status = os.waitpid(child, 0)
+    _, status, usage = os.wait4(child, 0)
     took = time.perf_counter() - start
     if status:
         sys.exit(f"{shlex.join(job.command)} failed on {job.stdin.name}")
-    return took
+    return Seconds(took, usage.ru_utime + usage.ru_stime)
 
 
-def race(jobs: dict[str, Job], rounds: int) -> dict[str, list[float]]:
-    times: dict[str, list[float]] = {name: [] for name in jobs}
+def race(jobs: dict[str, Job], rounds: int) -> dict[str, list[Seconds]]:
+    times: dict[str, list[Seconds]] = {name: [] for name in jobs}
     for _ in range(rounds):
         for name in random.sample(list(jobs), len(jobs)):
             times[name].append(seconds(jobs[name]))
     return times
 
 
-def ratio(ours: list[float], theirs: list[float]) -> float:
-    """The median of the per-round ratios, which cancels the machine's drift."""
-    return statistics.median(a / b for a, b in zip(ours, theirs))
+def ratio(ours: list[Seconds], theirs: list[Seconds]) -> float:
+    """The median of the per-round ratios of wall time, which cancels the machine's drift."""
+    return statistics.median(a.wall / b.wall for a, b in zip(ours, theirs))

@@ -21,16 +21,17 @@
 //!
 //! The command line also takes any problem whose input is described in a `.twin` file.
 
-// The build with `cli` finds all dead code; without it, what only commands use is left idle.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "parts serve only the commands"))]
 mod format;
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "parts serve only the commands"))]
 mod harness;
 mod input;
 #[cfg(feature = "cli")]
 mod loading;
+mod lock;
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "parts serve only the commands"))]
 mod problem;
 mod problems;
 #[cfg(feature = "cli")]

@@ -10,10 +10,10 @@ use super::watcher::Watcher;
 use super::{Problems, Status, Trouble, report};
 use crate::harness::Monitor;
 use crate::harness::cases::Cases;
-use crate::harness::check::{Checked, FIXED_SEED, check_cases, check_input};
+use crate::harness::check::{Checked, CheckedInput, FIXED_SEED, check_cases, check_input};
 use crate::harness::plan::Plan;
 use crate::harness::stress::{Options, Stress};
-use crate::harness::twins::{Ruling, Twins};
+use crate::harness::twins::Twins;
 use crate::input::counted;
 use crate::loading::{Key, Loaded, Request};
 use crate::problem::{Size, Solution, Stop, all_cores};
@@ -175,21 +175,21 @@ fn file(twins: &Twins, path: &Path, watcher: &Watcher) -> Result<Status, Trouble
     let outcome =
         watcher.during(&source.name, |monitor| check_input(twins, source.bytes(), monitor));
     let result = match outcome.map_err(|stop| source.blame_stop(stop))? {
-        Ok(Ruling::Outside) => {
+        CheckedInput::Outside => {
             return Err(format!(
                 "{}: the reference says that it is outside the statement",
                 source.name
             )
             .into());
         }
-        Ok(_)
+        CheckedInput::Agree
             if twins.beyond_reach() > beyond_reach
                 && twins.problem.solutions().reference().is_some() =>
         {
             "beyond the reference's reach".to_owned()
         }
-        Ok(_) => agreement(twins),
-        Err(shrunk) => {
+        CheckedInput::Agree => agreement(twins),
+        CheckedInput::Disagree(shrunk) => {
             terminal::print(&report::disagreement(
                 twins.problem,
                 &source.name,

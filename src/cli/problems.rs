@@ -1,10 +1,11 @@
 //! From a name on the command line to a problem: a built-in id, a `.twin` file, or a package.
 
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::{Trouble, terminal};
 use crate::loading::{self, Loaded, Notes, Request, Submission};
+use crate::lock::lock;
 use crate::problem::{Handle, Stop, all_cores, position_of};
 
 #[derive(Clone, Copy)]
@@ -71,7 +72,7 @@ pub(super) fn build_all<'a>(
         loaded.parts.into_iter().flat_map(|parts| parts.cast.builds()).chain(others).collect();
     let next = Mutex::new(builds.iter());
     let work = || {
-        let take = || next.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let take = || lock(&next).next();
         std::iter::from_fn(take).for_each(|build| _ = build());
     };
     std::thread::scope(|scope| {

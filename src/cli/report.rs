@@ -123,8 +123,11 @@ impl Story<'_> {
     pub(super) fn tell(&self) -> Result<String, Error> {
         let (problem, finding) = (self.problem, self.finding);
         let failure = finding.failure();
-        let before = provenance(&self.found_in, &finding.shrunk)
-            + &outputs(problem, failure, stderr(finding));
+        let before = provenance(
+            &self.found_in,
+            &finding.shrunk,
+            "input (cut here; --save FILE writes it whole)",
+        ) + &outputs(problem, failure, stderr(finding));
 
         let mut notes = self.notes.clone();
         notes.extend(
@@ -179,12 +182,12 @@ pub(super) fn disagreement(
     };
     format!(
         "{}{outputs}{BAD}{subject}:{BAD:#} {why}\n",
-        provenance(found_in, shrunk).replace("; --save FILE writes it whole", "")
+        provenance(found_in, shrunk, "input (cut here)")
     )
 }
 
-/// Where the input came from, and the input.
-fn provenance<F>(found_in: &str, shrunk: &Shrunk<F>) -> String {
+/// Where the input came from, and the input, under `cut_title` if it does not fit.
+fn provenance<F>(found_in: &str, shrunk: &Shrunk<F>, cut_title: &str) -> String {
     let (tokens, bytes) = (count_tokens(&shrunk.input), shrunk.input.len());
     let size = match shrunk.tokens_before {
         before if tokens < before => {
@@ -201,11 +204,7 @@ fn provenance<F>(found_in: &str, shrunk: &Shrunk<F>) -> String {
         Ending::Interrupted => "; shrinking was interrupted, and this is the best so far",
     };
     let input = head(&shrunk.input);
-    let title = if input.contains('…') {
-        "input (cut here; --save FILE writes it whole)"
-    } else {
-        "input"
-    };
+    let title = if input.contains('…') { cut_title } else { "input" };
     format!("found {found_in}\n{size}{ending}\n{}", section(title, &input))
 }
 

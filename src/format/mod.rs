@@ -12,6 +12,7 @@ mod fault;
 mod fuzz;
 mod graph;
 mod interval;
+#[cfg(feature = "cli")]
 mod learn;
 mod model;
 mod read;
@@ -31,6 +32,7 @@ use edit::Edit;
 pub(crate) use fault::Fault;
 use fault::fault;
 pub use fuzz::fuzz_description;
+#[cfg(feature = "cli")]
 pub(crate) use learn::{Learned, learn};
 use model::{Model, ROOT};
 use syntax::Document;

@@ -1,6 +1,6 @@
 //! A plan's cases with the twins' word on each.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::judge::judge;
 use super::plan::{Origin, Plan};
@@ -69,7 +69,7 @@ impl Cases {
                     ))
                     .into(),
                     Stop::Broken(why) => Stop::Broken(format!("in {origin}, {why}")),
-                    Stop::Interrupted => stop,
+                    Stop::Interrupted | Stop::NotStarted(_) => stop,
                 })
             }
         }
@@ -153,13 +153,11 @@ impl Cases {
     /// The plan's case of this number, made at most once where cases are kept.
     #[cfg(feature = "cli")]
     pub(super) fn get(&self, index: usize) -> Result<Option<Trial>, Stop> {
-        let Some(shelf) = &self.shelf else { return self.trial(self.plan.origin(index)) };
-        if let Some(kept) = shelf.take(index, self.problem())? {
-            return Ok(kept);
+        let make = || self.trial(self.plan.origin(index));
+        match &self.shelf {
+            Some(shelf) => shelf.get_or_make(index, self.problem(), make),
+            None => make(),
         }
-        let (start, trial) = (Instant::now(), self.trial(self.plan.origin(index))?);
-        shelf.put(index, trial.as_ref(), start.elapsed())?;
-        Ok(trial)
     }
 
     /// Keeps each case from now on, for several programs to meet.

@@ -82,23 +82,34 @@ pub(crate) fn check_cases(
     Ok(Checked::Disagree(plan.origin(index), shrink(&cases.twins, found?, monitor)?))
 }
 
-/// What the twins say of a user's input. A disagreement is shrunk if the exact form shows it too.
+/// What the twins make of a user's input.
+pub(crate) enum CheckedInput {
+    Agree,
+    /// The reference says that it is outside the statement.
+    Outside,
+    Disagree(Shrunk<Disagreement>),
+}
+
+/// A disagreement is shrunk if the exact form shows it too.
 pub(crate) fn check_input(
     twins: &Twins,
     input: &[u8],
     monitor: &dyn Monitor,
-) -> Result<Result<Ruling, Shrunk<Disagreement>>, Stop> {
+) -> Result<CheckedInput, Stop> {
     let disagreement = match try_twins(twins, input)? {
         Ruling::Disagreement(disagreement) => disagreement,
-        other => return Ok(Ok(other)),
+        Ruling::Outside => return Ok(CheckedInput::Outside),
+        Ruling::Answer(_) | Ruling::Unanswered => return Ok(CheckedInput::Agree),
     };
     if let Ok(case) = twins.problem.format().parse(input, Mode::Respelled) {
         let exact = Instance::of(case)?;
         if let Some(again) = disagrees_alike(twins, &exact, &disagreement)? {
-            return shrink(twins, Shrunk::as_found(exact.input, again), monitor).map(Err);
+            return shrink(twins, Shrunk::as_found(exact.input, again), monitor)
+                .map(CheckedInput::Disagree);
         }
     }
-    Ok(Err(Shrunk::as_found(String::from_utf8_lossy(input).into_owned(), disagreement)))
+    let text = String::from_utf8_lossy(input).into_owned();
+    Ok(CheckedInput::Disagree(Shrunk::as_found(text, disagreement)))
 }
 
 fn disagrees_alike(

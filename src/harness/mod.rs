@@ -20,14 +20,7 @@ pub(crate) mod suite;
 mod tests;
 pub(crate) mod twins;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 pub use agree::agree;
 pub use check::assert_twins_agree;
 pub use fuzz::{fuzz_bytes, fuzz_cases};
 pub(crate) use monitor::Monitor;
-
-/// A job that panics ends the whole search, so what it left half done is never relied on.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}

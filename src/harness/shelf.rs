@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::Mutex;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::cases::Trial;
-use super::lock;
 use super::twins::Answer;
 use crate::input::Mode;
+use crate::lock::lock;
 use crate::problem::{Handle, Instance, Stop};
 
 /// `None` stands for a case that was not valid.
@@ -33,12 +33,22 @@ impl Shelf {
         Ok(Self(Mutex::new((tempfile::tempfile().map_err(trouble)?, HashMap::new()))))
     }
 
-    pub(super) fn put(
+    /// The case of this number, which is made and put here unless that has been done.
+    pub(super) fn get_or_make(
         &self,
         index: usize,
-        trial: Option<&Trial>,
-        cost: Duration,
-    ) -> Result<(), Stop> {
+        problem: Handle,
+        make: impl FnOnce() -> Result<Option<Trial>, Stop>,
+    ) -> Result<Option<Trial>, Stop> {
+        if lock(&self.0).1.contains_key(&index) {
+            return self.take(index, problem);
+        }
+        let (start, trial) = (Instant::now(), make()?);
+        self.put(index, trial.as_ref(), start.elapsed())?;
+        Ok(trial)
+    }
+
+    fn put(&self, index: usize, trial: Option<&Trial>, cost: Duration) -> Result<(), Stop> {
         let (file, entries) = &mut *lock(&self.0);
         let mut write = |Trial { instance, answer, .. }: &Trial| {
             let texts = [instance.input.as_str(), answer.as_ref().map_or("", |it| &it.text)];
@@ -51,16 +61,10 @@ impl Shelf {
         Ok(())
     }
 
-    /// What was put under this number, if anything was.
-    pub(super) fn take(
-        &self,
-        index: usize,
-        problem: Handle,
-    ) -> Result<Option<Option<Trial>>, Stop> {
+    fn take(&self, index: usize, problem: Handle) -> Result<Option<Trial>, Stop> {
         let (input, answer, saved) = {
             let (file, entries) = &mut *lock(&self.0);
-            let Some(entry) = entries.get(&index) else { return Ok(None) };
-            let Some(entry) = entry else { return Ok(Some(None)) };
+            let Some(entry) = &entries[&index] else { return Ok(None) };
             file.seek(SeekFrom::Start(entry.start)).map_err(trouble)?;
             let [input, text] =
                 entry.lens.map(|len| io::read_to_string(Read::take(&*file, len as u64)));
@@ -72,6 +76,6 @@ impl Shelf {
             )
         };
         let case = problem.format().parse(input.as_bytes(), Mode::Exact)?;
-        Ok(Some(Some(Trial { instance: Instance { case, input }, answer, saved })))
+        Ok(Some(Trial { instance: Instance { case, input }, answer, saved }))
     }
 }

@@ -3,12 +3,13 @@
 use std::cmp::Reverse;
 use std::sync::{Arc, Mutex};
 
+use super::Monitor;
 use super::cases::Cases;
 use super::judge::judge;
 use super::plan::Origin;
 use super::search::Search;
 use super::stress::{Options, Stress};
-use super::{Monitor, lock};
+use crate::lock::lock;
 use crate::problem::{Handle, Recipe, Size, Solution, Stop, Task};
 
 const MOST_TESTS: usize = 60;

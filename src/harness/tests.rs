@@ -10,6 +10,7 @@ use super::monitor::Unattended;
 use super::plan::{Origin, Plan};
 use super::shrink::{Budget, Ending, Shrunk};
 use super::*;
+use crate::lock::lock;
 use crate::problem::compare::count_tokens;
 use crate::problem::{Handle, Instance, Size};
 use crate::registry;

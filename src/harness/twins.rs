@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use super::judge::{Failure, Verdict, judge};
-use super::lock;
 use super::reach::{GENEROUS, LearnedReach, is_tiny};
+use crate::lock::lock;
 use crate::problem::{Attempt, Case, End, Error, Handle, Limit, Reach, Solution, Stop, Task};
 
 /// Small cases come again and again, so a program's answers to so many of them are remembered.

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use super::reader::Context;
+use super::context::Context;
 use super::{InputError, Mode, WordField, counted, quoted};
 
 /// What may stand between fields in ordinary input.

@@ -1,5 +1,6 @@
 //! From bytes to checked fields: decoding, the line reader and its errors.
 
+mod context;
 mod decode;
 mod error;
 mod line;

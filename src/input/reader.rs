@@ -1,7 +1,6 @@
 //! The reference's reader: an input as lines and lists of records.
 
-use std::fmt::Display;
-
+use super::context::{Context, List};
 use super::decode::Undecodable;
 use super::line::SPACES;
 use super::{InputError, Line, MAX_INPUT_BYTES, Mode, counted, decode};
@@ -38,33 +37,6 @@ pub struct Reader<'a> {
     /// Set on a second reading, which only counts the records that follow this list's last.
     probe: Option<List>,
     surplus: usize,
-}
-
-/// What a line needs to know to word its errors.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Context {
-    pub(super) mode: Mode,
-    pub(super) layout: &'static str,
-    pub(super) is_first_line: bool,
-    /// Records that are only being counted are not remembered, so they may repeat a name.
-    pub(super) is_surplus: bool,
-    record: Option<(List, usize)>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct List {
-    ordinal: usize,
-    noun: &'static str,
-    count: usize,
-}
-
-impl Context {
-    pub(super) fn in_record(&self, message: impl Display) -> String {
-        match self.record {
-            Some((List { noun, count, .. }, at)) => format!("{noun} {at} of {count}: {message}"),
-            None => message.to_string(),
-        }
-    }
 }
 
 /// Decodes `bytes`, runs `parse` on them, and checks that nothing is left.

@@ -10,7 +10,7 @@ use crate::problem::Stop;
 use crate::program::diagnosis::Diagnosis;
 use crate::program::{End, Program, Run, Status};
 
-/// An exception that is a slip in the validator's own text, whatever the input.
+/// An exception that is a fault in the validator's own text, whatever the input.
 const OWN_FAULTS: [&str; 7] = [
     "NameError",
     "TypeError",

@@ -1,13 +1,14 @@
 //! What a loaded problem knows of its inputs: a description, one that was learned, or nothing.
 
 use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::blind::{BLIND_EDITS, BlindEdit};
 use super::described::Described;
 use super::settings::Settings;
 use crate::format::{Description, Learned, learn};
 use crate::input::{Mode, SPACES, with_text};
+use crate::lock::lock;
 use crate::problem::{AnyCase, Case, EditId, Error, Gen, Instance, Phase, Reach, Stop};
 
 #[derive(Clone, Copy)]
@@ -58,7 +59,7 @@ impl Teacher {
     }
 
     fn parsed(&self, text: &str) -> Option<Case> {
-        let (samples, latest) = &mut *self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        let (samples, latest) = &mut *lock(&self.latest);
         let parse = |described: Option<&'static Described>| {
             described?.parse(text.as_bytes(), Mode::Ordinary).ok()
         };

@@ -16,7 +16,7 @@ mod solution;
 mod sources;
 
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 pub(crate) use checker::Judge;
 use described::Described;
@@ -32,6 +32,7 @@ pub(crate) use sources::programs_in;
 
 use crate::format::{Description, MAX_DESCRIPTION_BYTES};
 use crate::input::visible;
+use crate::lock::lock;
 use crate::problem::{Handle, Stop};
 use crate::program::Program;
 
@@ -66,7 +67,7 @@ pub(crate) struct Notes(Arc<Mutex<Vec<(String, bool)>>>);
 
 impl Notes {
     pub(crate) fn add(&self, note: String) {
-        let mut notes = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut notes = lock(&self.0);
         if notes.iter().all(|(other, _)| *other != note) {
             notes.push((note, false));
         }
@@ -74,7 +75,7 @@ impl Notes {
 
     /// Those that have not been told yet.
     pub(crate) fn take(&self) -> Vec<String> {
-        let mut notes = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut notes = lock(&self.0);
         let untold = notes.iter_mut().filter_map(|(note, is_told)| {
             (!std::mem::replace(is_told, true)).then(|| note.clone())
         });

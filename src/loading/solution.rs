@@ -38,7 +38,7 @@ pub(super) fn stop(culprit: &str, error: RunError) -> Stop {
         RunError::Compile(message) => {
             Stop::Broken(format!("{culprit} does not compile:\n{message}"))
         }
-        RunError::System(why) if why.starts_with("cannot start") => Stop::Broken(why),
+        RunError::Start(why) => Stop::NotStarted(why),
         RunError::System(why) => Stop::Broken(format!("{culprit}: {why}")),
     }
 }

@@ -24,8 +24,10 @@ pub use error::Error;
 pub(crate) use error::position_of;
 #[cfg(feature = "cli")]
 pub(crate) use guard::silence_caught_panics;
+#[cfg(feature = "cli")]
+pub(crate) use handle::BEST;
 pub use handle::Handle;
-pub(crate) use handle::{BEST, REFERENCE, Recipe};
+pub(crate) use handle::{REFERENCE, Recipe};
 pub(crate) use parts::{
     AnyCase, AnyProblem, Case, Checker, Format, Generators, Instance, Reach, Sample, Scale,
     Solution, Solutions,

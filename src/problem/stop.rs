@@ -13,7 +13,10 @@ pub(crate) enum Stop {
     /// Bad input, an unknown name, or a fault in the problem's own code.
     #[error(transparent)]
     Failed(#[from] Error),
-    /// A program cannot be run, or a helper program fails. The text names it.
+    /// The system does not start a program. The text names it.
+    #[error("{0}")]
+    NotStarted(String),
+    /// A program cannot be built, or a helper program fails. The text names it.
     #[error("{0}")]
     Broken(String),
 }

@@ -76,7 +76,10 @@ pub(crate) enum RunError {
     /// The compiler's message.
     #[error("it does not compile:\n{0}")]
     Compile(String),
-    /// A whole sentence: a program or a compiler that cannot be started, a full disk.
+    /// A whole sentence, which names the command.
+    #[error("{0}")]
+    Start(String),
+    /// A whole sentence: a missing compiler, a full disk.
     #[error("{0}")]
     System(String),
 }

@@ -14,7 +14,7 @@ pub(super) fn explained(command: &Command, cause: &io::Error) -> RunError {
         "" => advice(path, &program, cause.kind()).map_or(String::new(), |it| format!("; {it}")),
         scarce => scarce.to_owned(),
     };
-    RunError::System(format!("cannot start `{program}`: {cause}{advice}"))
+    RunError::Start(format!("cannot start `{program}`: {cause}{advice}"))
 }
 
 /// Advice, where the system has run out of something and the program is not at fault.

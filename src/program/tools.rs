@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex};
 use std::time::Duration;
 
 use super::launch::{End, Folder, Launch, Limits, Run, RunError};
+use crate::lock::lock;
 
 const COMPILER_LIMITS: Limits =
     Limits { time: Duration::from_secs(120), memory: Some(4 << 30), stack: 256 << 20 };
@@ -59,7 +60,7 @@ pub(super) fn compile(tool: &[OsString], arguments: Vec<OsString>) -> Result<(),
 pub(super) fn ask(tool: &[OsString], arguments: Vec<OsString>) -> Result<Option<String>, RunError> {
     static ANSWERS: LazyLock<Mutex<HashMap<Vec<OsString>, Option<String>>>> =
         LazyLock::new(Mutex::default);
-    let mut answers = ANSWERS.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut answers = lock(&ANSWERS);
     let question = [tool, &arguments].concat();
     if let Some(answer) = answers.get(&question) {
         return Ok(answer.clone());

@@ -65,12 +65,13 @@ fn try_each_single_change(problem: Handle, input: &[u8], bytes: &[u8]) {
 
 #[test]
 fn solvers_agree_after_any_single_change_to_a_short_input() {
-    let inputs = [
-        "1 2 300 1\nab\n2\nAn 1 20 300 2\nab c\nB 5 9 7 0\n\n",
-        "2\nab 10 - x\nc 0 100 yz\nQUERY 5 -\n",
-        "2 9 2 2\nab 1 0\nc 2 1\nd + -\nef - -\n",
-    ];
-    for (&problem, input) in registry().iter().zip(inputs) {
+    for &problem in registry() {
+        let input = match problem.id() {
+            "hiring" => "1 2 300 1\nab\n2\nAn 1 20 300 2\nab c\nB 5 9 7 0\n\n",
+            "chess-form" => "2\nab 10 - x\nc 0 100 yz\nQUERY 5 -\n",
+            "jury-bets" => "2 9 2 2\nab 1 0\nc 2 1\nd + -\nef - -\n",
+            other => panic!("`{other}` needs a short input here"),
+        };
         problem.validate(input.as_bytes()).unwrap();
         try_each_single_change(problem, input.as_bytes(), b"\0\n -0a");
     }

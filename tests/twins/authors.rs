@@ -1,4 +1,4 @@
-//! What a problem's author gets: defaults that work, and each slip reported as a slip.
+//! What a problem's author gets: defaults that work, and each fault reported as theirs.
 
 use std::panic::catch_unwind;
 
@@ -108,7 +108,7 @@ fn a_judge_allows_other_right_answers() {
 }
 
 #[test]
-fn a_generators_slip_is_reported_with_its_seed() {
+fn a_generators_fault_is_reported_with_its_seed() {
     let recipe = "largest: `gen largest --shape ties --size tiny --seed 1000004` fails";
     assert!(complaint::<SHAPE_BREAKS_LIMITS>().starts_with(&format!(
         "{recipe}: the generated input is not exact: line 2, column 1: expected value from -99 to 99"
@@ -121,7 +121,7 @@ fn a_generators_slip_is_reported_with_its_seed() {
 }
 
 #[test]
-fn a_solvers_slip_is_reported_with_a_shrunk_input() {
+fn a_solvers_fault_is_reported_with_a_shrunk_input() {
     let wrong = complaint::<SOLVER_IS_WRONG>();
     assert!(
         wrong.starts_with("largest: solver `fast` disagrees with the reference: token 1:"),

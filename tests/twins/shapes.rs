@@ -7,7 +7,7 @@ use twincheck::{Size, agree, fuzz_cases, registry};
 
 use crate::support::for_all;
 
-/// `generate` fails unless `parse` gives back the very case that `render` was given.
+/// `generate` fails unless its input is exact, and `parse` gives back the very case that was drawn.
 #[test]
 fn every_shape_is_exact_and_parses_back_on_any_seed_below_max_size() {
     for_all(12, any::<u64>(), |seed| {
@@ -15,7 +15,6 @@ fn every_shape_is_exact_and_parses_back_on_any_seed_below_max_size() {
             for (shape, sizes) in problem.shapes() {
                 for &size in sizes.iter().filter(|&&size| size < Size::Large) {
                     let input = problem.generate(shape, size, seed).unwrap();
-                    problem.validate(input.as_bytes()).unwrap();
                     agree(problem, input.as_bytes()).unwrap();
                 }
             }

@@ -143,7 +143,7 @@ impl Class<'_> {
         match entrant.solution.program.prepare() {
             Ok(()) => {}
             Err(RunError::Interrupted) => return Ok(None),
-            Err(RunError::System(why)) => return not_started(&why),
+            Err(RunError::Start(why) | RunError::System(why)) => return not_started(&why),
             Err(RunError::Compile(message)) => {
                 self.emit(&json::compile_error(hunt, entrant, &message))?;
                 self.hand_out(
@@ -159,7 +159,7 @@ impl Class<'_> {
             }
         }
         let Outcome { tally, finding } = match hunt.outcome(entrant) {
-            Err(Stop::Broken(why)) if why.starts_with("cannot start") => return not_started(&why),
+            Err(Stop::NotStarted(why)) => return not_started(&why),
             outcome => outcome?,
         };
         let row = Row {
@@ -244,7 +244,7 @@ impl Class<'_> {
                 .solution
                 .attempt(Task { is_plain: true, ..Task::new(finding.shrunk.input.as_bytes()) })
             {
-                Err(Stop::Broken(_)) => continue,
+                Err(Stop::Broken(_) | Stop::NotStarted(_)) => continue,
                 attempt => attempt?,
             };
             let answer = attempt.end.complaint().unwrap_or_else(|| {

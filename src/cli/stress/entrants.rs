@@ -66,18 +66,12 @@ impl<'a> Field<'a> {
             }
         };
 
-        let on_trial = |limits| {
-            let found =
-                sources.iter().map(|path| loading::programs_in(path, limits, problems.notes));
-            found
-                .collect::<Result<Vec<_>, _>>()
-                .map(|it| it.into_iter().flatten().collect::<Vec<Program>>())
-        };
-        let files = on_trial(settings.limits())
-            .unwrap_or_default()
-            .iter()
-            .filter_map(|it| Some(it.as_source()?.files[0].clone()))
+        // A mistake in the problem's name is told before one in a program's.
+        let programs: Result<Vec<Vec<Program>>, _> = (sources.iter())
+            .map(|path| loading::programs_in(path, settings.limits(), problems.notes))
             .collect();
+        let listed = programs.iter().flatten().flatten();
+        let files = listed.filter_map(|it| Some(it.as_source()?.files[0].clone())).collect();
         let request = Request { on_trial: files, draws_cases: true, ..problems.request(settings) };
         let (loaded, submissions) = match named {
             Some(name) => problems.load_with_submissions(name, &request)?,
@@ -90,7 +84,8 @@ impl<'a> Field<'a> {
             is_accepted: None,
         };
         let mut entrants = Vec::<Entrant>::new();
-        for program in on_trial(loaded.settings.limits())? {
+        for mut program in programs?.into_iter().flatten() {
+            program.limits = loaded.settings.limits();
             let words = vec![OsString::from(&program.name)];
             if entrants.iter().all(|other| other.words != words) {
                 entrants.push(entrant(program, words));

@@ -1,6 +1,7 @@
 //! The notation, from the text of a description to the inputs that it accepts, draws and shrinks.
 
 mod drawing;
+#[cfg(feature = "cli")]
 mod learning;
 mod meaning;
 mod refusals;

@@ -12,11 +12,12 @@ pub(crate) use finding::{Finding, Indices};
 use schedule::Schedule;
 pub(crate) use tally::Tally;
 
+use super::Monitor;
 use super::cases::Cases;
 use super::judge::{Failure, Verdict, judge};
 use super::search::Search;
 use super::twins::{Answer, AnswerSource, Effort, Ruling};
-use super::{Monitor, lock};
+use crate::lock::lock;
 use crate::problem::{Attempt, End, Instance, Limit, Solution, Stop, Task};
 
 /// A run is clearly too slow when it passes this many times the limit.

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use super::{Found, Options};
 use crate::harness::cases::Cases;
-use crate::harness::lock;
 use crate::harness::search::Search;
+use crate::lock::lock;
 use crate::problem::{Size, Stop};
 
 /// How much of the jobs' time a size may use before its share is counted. Tiny cases find most bugs,

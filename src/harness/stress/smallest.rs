@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use super::finding::Indices;
 use super::{Found, Judged, Stress};
-use crate::harness::lock;
 use crate::harness::plan::Origin;
 use crate::harness::shrink::{Budget, Ending, Shrunk};
 use crate::harness::twins::Effort;
+use crate::lock::lock;
 use crate::problem::compare::count_tokens;
 use crate::problem::{Instance, Maker, Size, Stop, Task};
 

@@ -16,7 +16,7 @@ use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
 pub(crate) use keeper::serve_if_asked;
@@ -25,6 +25,7 @@ use serde::{Deserialize, Serialize};
 
 use super::interrupt;
 use super::launch::{Launch, Limits, Run, RunError};
+use crate::lock::lock;
 
 /// The longest wait before Ctrl-C is noticed.
 const TICK: Duration = Duration::from_millis(50);
@@ -59,21 +60,20 @@ pub(super) fn run(
     input: &[u8],
     limits: Limits,
 ) -> Result<Run, RunError> {
-    let idle = || IDLE.lock().unwrap_or_else(PoisonError::into_inner);
     let taken = {
-        let mut idle = idle();
+        let mut idle = lock(&IDLE);
         let suited = idle.iter().rposition(|keeper| keeper.last.as_ref() == Some(launch));
         suited.or(idle.len().checked_sub(1)).map(|at| idle.remove(at))
     };
     let mut keeper = taken.map_or_else(Keeper::start, Ok)?;
     let run = keeper.ask(launch, arguments, input, limits)?;
-    idle().push(keeper);
+    lock(&IDLE).push(keeper);
     run
 }
 
 /// Ends the idle keepers, and waits until they have cleared their folders away.
 pub(crate) fn wind_up() {
-    IDLE.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    lock(&IDLE).clear();
 }
 
 impl Keeper {

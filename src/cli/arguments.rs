@@ -65,7 +65,14 @@ fn program_name(arguments: &[OsString]) -> String {
 impl Command {
     /// The error may also be a request for help or the version. Examples name `problem`.
     pub(super) fn read(arguments: &[OsString], problem: &str) -> Result<Self, clap::Error> {
-        let program = program_name(arguments);
+        // The examples are put together only where they may be shown.
+        Self::try_parse_from(arguments).or_else(|_| {
+            let parser = Self::with_examples(&program_name(arguments), problem);
+            Self::from_arg_matches(&parser.try_get_matches_from(arguments)?)
+        })
+    }
+
+    fn with_examples(program: &str, problem: &str) -> clap::Command {
         let examples = |wanted: Option<&str>| -> String {
             let built_in = EXAMPLES.map(|(name, rest)| (name, format!("{problem}{rest}")));
             let all = built_in
@@ -78,8 +85,7 @@ impl Command {
             let help = format!("Examples:\n{}", examples(Some(command.get_name())));
             command.after_help(help)
         });
-        let parser = parser.after_help(format!("Examples:\n{}\n{EXIT_CODES}", examples(None)));
-        Self::from_arg_matches(&parser.try_get_matches_from(arguments)?)
+        parser.after_help(format!("Examples:\n{}\n{EXIT_CODES}", examples(None)))
     }
 
     pub(super) fn completions(shell: clap_complete::Shell, arguments: &[OsString]) -> String {

@@ -9,6 +9,7 @@ mod kattis;
 mod list;
 mod new_files;
 mod problems;
+mod progress;
 mod report;
 mod solve;
 mod source;

@@ -1,12 +1,14 @@
 //! The user's side of a long command: a progress bar, and Ctrl-C.
 
+use std::sync::Mutex;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
 use signal_hook::consts::signal::*;
 
+use super::progress::Progress;
 use super::{Status, Trouble, terminal};
 use crate::harness::Monitor;
+use crate::lock::lock;
 use crate::program::interrupt;
 
 #[cfg(unix)]
@@ -18,8 +20,7 @@ const STOP_SIGNALS: &[i32] = &[SIGINT, SIGTERM];
 const GRACE: Duration = Duration::from_secs(3);
 
 pub(super) struct Watcher {
-    /// Draws on standard error, and only if that is a terminal.
-    bar: ProgressBar,
+    progress: Mutex<Progress>,
 }
 
 impl Watcher {
@@ -48,7 +49,7 @@ impl Watcher {
             crate::program::wind_up();
             std::process::exit(Status::Interrupted as i32);
         });
-        Ok(Self { bar: ProgressBar::no_length() })
+        Ok(Self { progress: Mutex::new(Progress::new()) })
     }
 
     /// For a command that runs programs only where its problem is not built in. Elsewhere Ctrl-C
@@ -63,16 +64,10 @@ impl Watcher {
 
     /// Shows progress under `title` while `job` runs.
     pub(super) fn during<T>(&self, title: &str, job: impl FnOnce(&dyn Monitor) -> T) -> T {
-        self.bar.reset();
-        self.restyle("{prefix} {bar:30} {pos}/{len} cases");
-        self.bar.set_prefix(title.to_owned());
+        lock(&self.progress).begin(title);
         let result = job(self);
-        self.bar.finish_and_clear();
+        lock(&self.progress).end();
         result
-    }
-
-    fn restyle(&self, template: &str) {
-        self.bar.set_style(ProgressStyle::with_template(template).expect("the template is fixed"));
     }
 
     /// Says that the command was interrupted with nothing found.
@@ -88,13 +83,11 @@ impl Monitor for Watcher {
     }
 
     fn advanced(&self, total: usize) {
-        self.bar.set_length(total as u64);
-        self.bar.inc(1);
+        lock(&self.progress).advance(total);
     }
 
     fn shrank(&self, tokens: usize) {
-        self.restyle("{prefix} shrinking a failing input: {msg} (Ctrl-C shows it now)");
-        self.bar.set_message(format!("{tokens} tokens"));
-        self.bar.force_draw();
+        let state = format!("shrinking a failing input: {tokens} tokens (Ctrl-C shows it now)");
+        lock(&self.progress).say(&state);
     }
 }

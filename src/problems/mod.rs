@@ -8,6 +8,7 @@ mod positions;
 mod scanner;
 #[cfg(test)]
 mod tests;
+mod threads;
 
 use crate::problem::Handle;
 

@@ -6,13 +6,15 @@
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::thread;
+use std::sync::{Mutex, OnceLock, RwLock, TryLockError};
 
-use crate::problem::{Sharing, all_cores};
+use super::threads::{self, cores};
+use crate::lock::lock;
+use crate::problem::Sharing;
 
 /// Threads take pieces as they go, so one that starts late, or shares its core, just takes fewer.
 const PIECE_BYTES: usize = 128 << 10;
-/// Starting a thread costs about as much as reading a few hundred KiB.
+/// Starting a thread takes about as long as reading this much.
 const LEAST_BYTES_PER_THREAD: usize = 512 << 10;
 /// Beyond this, page faults queue up and merging outweighs reading.
 const MOST_THREADS: usize = 8;
@@ -23,6 +25,9 @@ pub(super) struct Pieces {
     readers: usize,
     is_dealt: bool,
 }
+
+/// What a reader made of its share, and the spans that it read.
+type Reading<T> = (T, Vec<Range<usize>>);
 
 /// One reader's part of the work.
 pub(super) struct Share<'a> {
@@ -66,17 +71,57 @@ impl Pieces {
         &self,
         reader: impl Fn(&mut Share<'_>) -> Option<T> + Sync,
     ) -> Option<Vec<T>> {
-        let read = |next: &AtomicUsize, step| {
-            let mut share = Share { pieces: self, next, step, spans: Vec::new() };
-            reader(&mut share).map(|result| (result, share.spans))
-        };
-        let results: Option<Vec<_>> = if self.is_dealt {
-            (0..self.readers).map(|first| read(&AtomicUsize::new(first), self.readers)).collect()
+        let next = AtomicUsize::new(0);
+        self.joined(if self.is_dealt {
+            let deal = |first| self.read(&AtomicUsize::new(first), self.readers, &reader);
+            (0..self.readers).map(deal).collect()
         } else {
-            let next = AtomicUsize::new(0);
-            on_threads(self.readers, || read(&next, 1)).into_iter().collect()
-        };
-        let (results, spans): (Vec<T>, Vec<_>) = results?.into_iter().unzip();
+            threads::run(self.readers, || self.read(&next, 1, &reader))
+        })
+    }
+
+    /// Like [`share`](Self::share), for a reader that needs what `gather` makes of `earlier` pieces.
+    /// The same threads read both, since starting them again would cost more than they save.
+    pub(super) fn share_after<E: Send, G: Send + Sync, T: Send>(
+        &self,
+        earlier: &Self,
+        earlier_reader: impl Fn(&mut Share<'_>) -> Option<E> + Sync,
+        gather: impl Fn(Vec<E>) -> Option<G> + Sync,
+        reader: impl Fn(&G, &mut Share<'_>) -> Option<T> + Sync,
+    ) -> Option<Vec<T>> {
+        if self.is_dealt || self.readers < earlier.readers {
+            let gathered = gather(earlier.share(earlier_reader)?)?;
+            return self.share(|share| reader(&gathered, share));
+        }
+        let (next, readings, gathered) =
+            (AtomicUsize::new(0), Mutex::new(Vec::new()), OnceLock::new());
+        let at_work = RwLock::new(());
+        self.share(|share| {
+            let working = at_work.read();
+            let reading = earlier.read(&next, 1, &earlier_reader);
+            lock(&readings).push(reading);
+            drop(working);
+            // No piece is left, so once nobody is at work, all have been read.
+            while matches!(at_work.try_write(), Err(TryLockError::WouldBlock)) {
+                std::thread::yield_now();
+            }
+            let all = || earlier.joined(std::mem::take(&mut lock(&readings)));
+            reader(gathered.get_or_init(|| gather(all()?)).as_ref()?, share)
+        })
+    }
+
+    fn read<T>(
+        &self,
+        next: &AtomicUsize,
+        step: usize,
+        reader: &impl Fn(&mut Share<'_>) -> Option<T>,
+    ) -> Option<Reading<T>> {
+        let mut share = Share { pieces: self, next, step, spans: Vec::new() };
+        reader(&mut share).map(|result| (result, share.spans))
+    }
+
+    fn joined<T>(&self, readings: Vec<Option<Reading<T>>>) -> Option<Vec<T>> {
+        let (results, spans): (Vec<T>, Vec<_>) = readings.into_iter().collect::<Option<_>>()?;
         let mut spans = spans.concat();
         spans.sort_unstable_by_key(|span| span.start);
         let join = |end, span: Range<usize>| (span.start == end).then_some(span.end);
@@ -114,28 +159,6 @@ impl Share<'_> {
     }
 }
 
-/// Asking the system takes several calls, so it is asked once.
-fn cores() -> usize {
-    static CORES: std::sync::LazyLock<usize> = std::sync::LazyLock::new(all_cores);
-    *CORES
-}
-
-/// Runs `job` on this thread and on more, as far as the system gives them.
-fn on_threads<T: Send>(threads: usize, job: impl Fn() -> T + Sync) -> Vec<T> {
-    if threads == 1 {
-        return vec![job()];
-    }
-    thread::scope(|scope| {
-        let spawn = |_| thread::Builder::new().spawn_scoped(scope, &job).ok();
-        let others: Vec<_> = (1..threads).map_while(spawn).collect();
-        let own = job();
-        let joined = others
-            .into_iter()
-            .map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        std::iter::once(own).chain(joined).collect()
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use pretty_assertions::assert_eq;
@@ -148,17 +171,22 @@ mod tests {
         text: &[u8],
         is_start: impl Fn(usize) -> bool + Sync,
     ) -> Option<Vec<usize>> {
-        pieces.share(|share| {
-            let mut count = 0;
-            share.read(text, &is_start, |Range { start: mut at, end }| {
-                while at < end {
-                    (at, count) =
-                        (at + memchr::memchr_iter(b'\n', &text[at..]).nth(1)? + 1, count + 1);
-                }
-                Some(at)
-            })?;
-            Some(count)
-        })
+        pieces.share(|share| count_pairs(share, text, &is_start))
+    }
+
+    fn count_pairs(
+        share: &mut Share<'_>,
+        text: &[u8],
+        is_start: impl Fn(usize) -> bool,
+    ) -> Option<usize> {
+        let mut count = 0;
+        share.read(text, is_start, |Range { start: mut at, end }| {
+            while at < end {
+                (at, count) = (at + memchr::memchr_iter(b'\n', &text[at..]).nth(1)? + 1, count + 1);
+            }
+            Some(at)
+        })?;
+        Some(count)
     }
 
     #[test]
@@ -196,6 +224,14 @@ mod tests {
             let pieces = Pieces { piece_bytes: 999, readers, ..Pieces::whole(0..text.len()) };
             let counts = pairs(&pieces, &text, |line| text[line] == b'A').unwrap();
             assert_eq!((counts.len(), counts.iter().sum()), (readers, 50_000));
+
+            let count =
+                |share: &mut Share<'_>| count_pairs(share, &text, |line| text[line] == b'A');
+            let total = |counts: Vec<usize>| Some(counts.iter().sum::<usize>());
+            let seen = pieces
+                .share_after(&pieces, count, total, |&total, share| count(share).map(|_| total));
+            assert_eq!(seen, Some(vec![50_000; readers]));
+            assert_eq!(pieces.share_after(&pieces, |_| None, total, |_, share| count(share)), None);
         }
     }
 }

@@ -7,6 +7,8 @@
 //! A key may take in bytes past the end of its name. They never decide: names are distinct and a
 //! line end is below every byte of a name, so two names differ by the shorter one's line end.
 
+use std::hint::select_unpredictable;
+
 use super::super::{MAX_ORDINARY_CANDIDATES, MAX_SALARY, MAX_WORD_LEN};
 use crate::scan::array_at;
 
@@ -17,6 +19,9 @@ const NAME_BYTES_IN_FIRST_KEY: usize = 2;
 
 /// Above every rating, so that the distance below it is a positive number of 24 bits.
 const RATING_CEILING: i64 = MAX_SALARY / 10_000;
+
+/// A key after every other, so that merging need not ask whether a ranking has ended.
+const END: u64 = !OFFSET_MASK;
 
 /// The longest name in UTF-8, and its line end.
 const MAX_LINE: usize = MAX_WORD_LEN * 4 + 1;
@@ -31,13 +36,16 @@ pub(super) struct Unsorted {
     keys: Vec<u64>,
 }
 
-/// The same, with the keys in order.
-pub(super) struct Ranking(Unsorted);
+/// The same with the keys in order, and then [`END`].
+pub(super) struct Ranking {
+    arena: Vec<u8>,
+    keys: Vec<u64>,
+}
 
 impl Unsorted {
     pub(super) fn new(candidates: usize) -> Self {
         let arena = Vec::with_capacity(candidates * (MAX_WORD_LEN + 2) + MAX_LINE);
-        Self { arena, keys: Vec::with_capacity(candidates) }
+        Self { arena, keys: Vec::with_capacity(candidates + 1) }
     }
 
     /// Adds the name of `len` bytes at the start of `window`.
@@ -58,8 +66,30 @@ impl Unsorted {
     pub(super) fn sorted(mut self) -> Ranking {
         self.arena.extend([0; MAX_LINE]);
         sort(&mut self.keys, &self.arena, NAME_BYTES_IN_FIRST_KEY);
-        Ranking(self)
+        self.keys.push(END);
+        Ranking { arena: self.arena, keys: self.keys }
     }
+}
+
+/// The answer, from rankings that share no name.
+pub(super) fn merged(rankings: &[Ranking]) -> Option<String> {
+    if rankings.iter().all(|ranking| ranking.keys.len() == 1) {
+        return Some("NO CANDIDATES\n".to_owned());
+    }
+    let mut answer = Vec::with_capacity(rankings.iter().map(|it| it.arena.len()).sum());
+    let mut rests: Vec<Rest<'_>> =
+        rankings.iter().map(|it| Rest { keys: &it.keys, arena: &it.arena }).collect();
+    for _ in 0..rankings.iter().map(|it| it.keys.len() - 1).sum() {
+        let mut best = 0;
+        for other in 1..rests.len() {
+            // Either may be next, and no CPU can foresee which.
+            best = select_unpredictable(rests[other].precedes(&rests[best]), other, best);
+        }
+        let rest = &mut rests[best];
+        append(&mut answer, rest.line(), rest.arena[rest.start() - 1].into());
+        rest.keys = &rest.keys[1..];
+    }
+    String::from_utf8(answer).ok()
 }
 
 /// The part of a ranking that has not been written.
@@ -69,43 +99,22 @@ struct Rest<'a> {
 }
 
 impl Rest<'_> {
+    #[inline(always)]
+    fn start(&self) -> usize {
+        (self.keys[0] & OFFSET_MASK) as usize
+    }
+
     /// The first one's line, and what follows it.
     #[inline(always)]
-    fn window(&self) -> &[u8; MAX_LINE] {
-        array_at(self.arena, (self.keys[0] & OFFSET_MASK) as usize)
+    fn line(&self) -> &[u8; MAX_LINE] {
+        array_at(self.arena, self.start())
     }
 
     #[inline(always)]
     fn precedes(&self, other: &Self) -> bool {
         let (ours, theirs) = (self.keys[0], other.keys[0]);
-        if ours ^ theirs > OFFSET_MASK { ours < theirs } else { self.window() < other.window() }
+        if ours ^ theirs > OFFSET_MASK { ours < theirs } else { self.line() < other.line() }
     }
-}
-
-/// The answer, from rankings that share no name.
-pub(super) fn merged(rankings: &[Ranking]) -> Option<String> {
-    let mut rests: Vec<Rest<'_>> = (rankings.iter())
-        .filter(|Ranking(own)| !own.keys.is_empty())
-        .map(|Ranking(Unsorted { arena, keys })| Rest { keys, arena })
-        .collect();
-    if rests.is_empty() {
-        return Some("NO CANDIDATES\n".to_owned());
-    }
-    let mut answer = Vec::with_capacity(rests.iter().map(|rest| rest.arena.len()).sum());
-    while !rests.is_empty() {
-        let earlier = |best: usize, other: usize| {
-            if rests[other].precedes(&rests[best]) { other } else { best }
-        };
-        let best = (1..rests.len()).fold(0, earlier);
-        let rest = &mut rests[best];
-        let len = rest.arena[(rest.keys[0] & OFFSET_MASK) as usize - 1];
-        append(&mut answer, rest.window(), len.into());
-        rest.keys = &rest.keys[1..];
-        if rest.keys.is_empty() {
-            rests.swap_remove(best);
-        }
-    }
-    String::from_utf8(answer).ok()
 }
 
 #[inline(always)]

@@ -1,7 +1,9 @@
-//! Sums down the problems' columns, as loops that the compiler turns into each kernel's vectors.
+//! Sums down the problems' columns, a vector at a time.
 //!
 //! Each ` +` or ` -` is one 16-bit lane, and one subtraction both checks it and gives the 1 or 0 to
 //! add to its column's count. A count is at most 10,000, so it fits its lane.
+
+use crate::scan::Kernel;
 
 /// The cell of an unsolved problem. Taking a solved one from it leaves [`PLUS_BIT`] alone.
 const MINUS_CELL: u16 = u16::from_le_bytes(*b" -");
@@ -19,9 +21,44 @@ pub(super) fn count_plus(cells: &[[u8; 2]], counts: &mut [u16]) -> bool {
     seen & !PLUS_BIT == 0
 }
 
-/// The sum of `|ours[i] - theirs[i]|`, and the greatest of `ours`.
+/// The sum of `|ours[i] - theirs[i]|`, and the greatest of `ours`. The sum means nothing if a value
+/// is over `i16::MAX`.
 #[inline(always)]
-pub(super) fn distance(ours: &[u16], theirs: &[u16]) -> (u32, u16) {
+pub(super) fn distance(_kernel: impl Kernel, ours: &[u16], theirs: &[u16]) -> (u32, u16) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = _kernel.avx2() {
+        return avx2_distance(avx2, ours, theirs);
+    }
+    plain_distance(ours, theirs)
+}
+
+/// Twice as fast as what the compiler makes of the plain loop, which widens each lane to add it.
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code, reason = "vector instructions")]
+#[inline(always)]
+fn avx2_distance(avx2: crate::scan::avx2::Avx2, ours: &[u16], theirs: &[u16]) -> (u32, u16) {
+    use std::arch::x86_64::*;
+    use std::mem::transmute;
+
+    let (our_vectors, our_rest) = ours.as_chunks::<16>();
+    let (their_vectors, their_rest) = theirs[..ours.len()].as_chunks::<16>();
+    // SAFETY: `avx2` proves AVX2, and a vector is 256 plain bits.
+    let (sums, maxima) = unsafe {
+        let (mut sums, mut maxima) = (_mm256_setzero_si256(), _mm256_setzero_si256());
+        for (ours, theirs) in our_vectors.iter().zip(their_vectors) {
+            let ours = avx2.load_as(ours);
+            let gaps = _mm256_abs_epi16(_mm256_sub_epi16(ours, avx2.load_as(theirs)));
+            sums = _mm256_add_epi32(sums, _mm256_madd_epi16(gaps, _mm256_set1_epi16(1)));
+            maxima = _mm256_max_epu16(maxima, ours);
+        }
+        (transmute::<__m256i, [u32; 8]>(sums), transmute::<__m256i, [u16; 16]>(maxima))
+    };
+    let (sum, greatest) = plain_distance(our_rest, their_rest);
+    (sums.into_iter().fold(sum, u32::wrapping_add), maxima.into_iter().fold(greatest, u16::max))
+}
+
+#[inline(always)]
+fn plain_distance(ours: &[u16], theirs: &[u16]) -> (u32, u16) {
     ours.iter().zip(theirs).fold((0, 0), |(sum, greatest), (&ours, &theirs)| {
         (sum.wrapping_add(ours.abs_diff(theirs).into()), greatest.max(ours))
     })
@@ -33,7 +70,7 @@ mod tests {
 
     use super::*;
     use crate::problem::{Gen, Size};
-    use crate::scan::{Kernel, each_kernel};
+    use crate::scan::each_kernel;
 
     #[test]
     fn plus_cells_are_counted_past_255_rows_and_no_other_cell_passes() {
@@ -67,10 +104,7 @@ mod tests {
                 [(); 2].map(|()| (0..len).map(|_| g.int(0..=10_000)).collect());
             let sum = ours.iter().zip(&theirs).map(|(a, b)| u32::from(a.abs_diff(*b))).sum();
             let greatest = ours.iter().copied().max().unwrap_or(0);
-            each_kernel!(|kernel| assert_eq!(
-                kernel.run(|| distance(&ours, &theirs)),
-                (sum, greatest)
-            ));
+            each_kernel!(|kernel| assert_eq!(distance(kernel, &ours, &theirs), (sum, greatest)));
         }
     }
 }

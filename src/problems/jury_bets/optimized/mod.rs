@@ -47,26 +47,14 @@ fn score(kernel: impl Kernel, text: &Padded<'_>) -> Option<Scored> {
     let m = cursor.number(1..=MAX_ORDINARY_COUNT, b' ')?;
     let k = cursor.number(1..=MAX_ORDINARY_COUNT, b'\n')?;
     let teams_start = first_team(text.bytes(), cursor.at);
-    let counts = count_solves(kernel, text, teams_start, m, k)?;
-
-    let names = NameSet::new(n);
-    let shares = Pieces::of(cursor.at..teams_start).share(|share| {
-        let (mut row, mut errors) = (NumberRow::new(k), Vec::with_capacity(n));
-        read_lines(
-            kernel,
-            text,
-            &names,
-            share,
-            #[inline(always)]
-            |start| {
-                let (forecast, next) = row.read(kernel, text, start)?;
-                let (error, greatest) = columns::distance(forecast, &counts);
-                errors.push(error);
-                (usize::from(greatest) <= m).then_some(next)
-            },
-        )?;
-        Some(errors)
-    })?;
+    let (jurors, teams) = (cursor.at..teams_start, teams_start..text.bytes().len());
+    let (juror_names, team_names) = (NameSet::new(n), NameSet::new(m));
+    let shares = Pieces::of(jurors).share_after(
+        &Pieces::of(teams),
+        |share| Solves::count(kernel, text, &team_names, share, k),
+        |shares| Solves::total(shares, m),
+        |solves, share| score_jurors(kernel, text, &juror_names, share, solves),
+    )?;
     let errors = shares.concat();
     (errors.len() == n).then_some(Scored { stake, errors })
 }
@@ -86,26 +74,31 @@ fn first_team(text: &[u8], mut start: usize) -> usize {
     end
 }
 
-/// How many of the `m` teams from `start` on solve each of `k` problems.
-fn count_solves(
-    kernel: impl Kernel,
-    text: &Padded<'_>,
-    start: usize,
-    m: usize,
-    k: usize,
-) -> Option<Vec<u16>> {
-    let (names, bytes) = (NameSet::new(m), text.bytes());
-    let shares = Pieces::of(start..bytes.len()).share(|share| {
-        let (mut counts, mut teams) = (vec![0; k], 0);
+/// So many teams, and how many of them solve each problem.
+struct Solves {
+    teams: usize,
+    counts: Vec<u16>,
+}
+
+impl Solves {
+    /// Of a share of the teams, with `k` problems.
+    fn count(
+        kernel: impl Kernel,
+        text: &Padded<'_>,
+        names: &NameSet,
+        share: &mut Share<'_>,
+        k: usize,
+    ) -> Option<Self> {
+        let (mut teams, mut counts) = (0, vec![0; k]);
         read_lines(
             kernel,
             text,
-            &names,
+            names,
             share,
             #[inline(always)]
             |start| {
                 // The space after the name is the first cell's.
-                let cells = bytes.get(start - 1..start + 2 * k)?.strip_suffix(b"\n")?;
+                let cells = text.bytes().get(start - 1..start + 2 * k)?.strip_suffix(b"\n")?;
                 for offset in (0..cells.len()).step_by(BLOCK) {
                     kernel.prefetch(cells, offset + PREFETCH_AHEAD);
                 }
@@ -113,12 +106,42 @@ fn count_solves(
                 columns::count_plus(cells.as_chunks().0, &mut counts).then_some(start + 2 * k)
             },
         )?;
-        Some((counts, teams))
-    })?;
-    let is_whole = shares.iter().map(|&(_, teams)| teams).sum::<usize>() == m;
-    let total =
-        |problem| shares.iter().map(|(counts, _): &(Vec<u16>, _)| counts[problem]).sum::<u16>();
-    is_whole.then(|| (0..k).map(total).collect())
+        Some(Self { teams, counts })
+    }
+
+    /// Of all the shares, which must have `m` teams.
+    fn total(shares: Vec<Self>, m: usize) -> Option<Self> {
+        if shares.iter().map(|share| share.teams).sum::<usize>() != m {
+            return None;
+        }
+        let total = |problem| shares.iter().map(|share| share.counts[problem]).sum::<u16>();
+        Some(Self { teams: m, counts: (0..shares[0].counts.len()).map(total).collect() })
+    }
+}
+
+/// The error of each juror of a share.
+fn score_jurors(
+    kernel: impl Kernel,
+    text: &Padded<'_>,
+    names: &NameSet,
+    share: &mut Share<'_>,
+    solves: &Solves,
+) -> Option<Vec<u32>> {
+    let (mut row, mut errors) = (NumberRow::new(solves.counts.len()), Vec::new());
+    read_lines(
+        kernel,
+        text,
+        names,
+        share,
+        #[inline(always)]
+        |start| {
+            let (forecast, next) = row.read(kernel, text, start)?;
+            let (error, greatest) = columns::distance(kernel, forecast, &solves.counts);
+            errors.push(error);
+            (usize::from(greatest) <= solves.teams).then_some(next)
+        },
+    )?;
+    Some(errors)
 }
 
 /// Reads a share of lines that each start with a new name. `read_rest` gets the start of what
@@ -186,9 +209,11 @@ mod tests {
             let text = Padded::new(input.as_bytes());
             let teams_start = first_team(text.bytes(), input.find('\n').unwrap() + 1);
             each_kernel!(|kernel| {
-                let counts =
-                    count_solves(kernel, &text, teams_start, bets.teams.len(), bets.problems)
-                        .unwrap();
+                let (names, teams) =
+                    (NameSet::new(bets.teams.len()), Pieces::whole(teams_start..input.len()));
+                let shares =
+                    teams.share(|share| Solves::count(kernel, &text, &names, share, bets.problems));
+                let counts = Solves::total(shares.unwrap(), bets.teams.len()).unwrap().counts;
                 assert_eq!(
                     Vec::from_iter(counts.into_iter().map(u32::from)),
                     reference::solve_counts(&bets)

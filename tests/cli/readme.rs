@@ -30,7 +30,7 @@ fn the_readmes_commands_print_what_it_shows() {
             continue;
         }
         let command = command.replace("cargo run -q --release --", "twincheck");
-        let ran = folder.sh(&format!("cd '{place}'; {command}"));
+        let ran = folder.sh(&format!("unset PYTHON; cd '{place}'; {command}"));
         place = if command.contains("--reference") { ".".to_owned() } else { place };
         assert_eq!(on_any_cpu(&ran.out), on_any_cpu(shown), "{command}\n{}", ran.err);
     }

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 use std::process::{Child, Command, Output, Stdio};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use pretty_assertions::assert_eq;
@@ -21,6 +22,12 @@ pub(crate) const WRONG_SUM_PY: &str =
 
 /// Flags for a short search that repeats.
 pub(crate) const FAST: &str = "--seed 1 --cases 60";
+
+/// The interpreter itself. A version manager's shim would add a fifth of a second to every command.
+static PYTHON: LazyLock<String> = LazyLock::new(|| {
+    let asked = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();
+    Ran::from(asked.expect("the tests need python3")).out.trim().to_owned()
+});
 
 /// Whether a tool is installed. If not, says so past the capture of a test's output.
 pub(crate) fn has(tool: &str) -> bool {
@@ -115,6 +122,7 @@ impl Folder {
         // Builds are kept from one run of the tests to the next, and out of the user's own cache.
         command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR")).env_remove("CXXFLAGS");
         command.env("TMPDIR", self.0.path()).env_remove("CLICOLOR_FORCE");
+        command.env("PYTHON", &*PYTHON);
         command
     }
 

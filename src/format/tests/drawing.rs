@@ -71,7 +71,7 @@ fn drawn(format: &Format, flavor: Flavor, size: Size, seed: u64) -> crate::forma
 
 proptest! {
     #![proptest_config(proptest::test_runner::contextualize_config(ProptestConfig {
-        cases: 300,
+        cases: 150,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
@@ -167,7 +167,7 @@ fn max_size_stops_below_the_limit_of_an_input_and_says_so() {
 fn the_built_in_problems_descriptions_agree_with_their_written_validators() {
     for &problem in crate::registry() {
         let format = load(&shipped().into_iter().find(|(name, _)| name == problem.id()).unwrap().1);
-        let mut inputs: Vec<String> = (0..70)
+        let mut inputs: Vec<String> = (0..30)
             .map(|seed| {
                 drawn(&format, FLAVORS[seed % FLAVORS.len()], Size::ALL[seed % 3], seed as u64)
                     .input

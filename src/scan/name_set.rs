@@ -35,7 +35,7 @@ pub(crate) struct NameBatch<'a> {
 impl NameSet {
     /// A set for so many names. Some more may be rejected.
     pub(crate) fn new(names: usize) -> Self {
-        let slots = (0..(2 * names).next_power_of_two()).map(|_| AtomicU32::new(EMPTY));
+        let slots = (0..(names + names / 2 + 1).next_power_of_two()).map(|_| AtomicU32::new(EMPTY));
         Self { slots: slots.collect(), seed: Seed::random() }
     }
 

@@ -87,8 +87,10 @@ impl Header {
                 || self.read(kernel, text, &names, share),
             )
         })?;
+        // The answer can take its pages, which cost more fresh.
+        drop(names);
         let (counts, rankings): (Vec<usize>, Vec<Ranking>) = shares.into_iter().unzip();
-        (counts.iter().sum::<usize>() == self.n).then(|| ranking::merged(&rankings))?
+        (counts.iter().sum::<usize>() == self.n).then(|| ranking::merged(kernel, &rankings))?
     }
 
     /// How many candidates a share has, and those who pass in order.

@@ -10,7 +10,7 @@
 use std::hint::select_unpredictable;
 
 use super::super::{MAX_ORDINARY_CANDIDATES, MAX_SALARY, MAX_WORD_LEN};
-use crate::scan::array_at;
+use crate::scan::{Kernel, array_at};
 
 const OFFSET_BITS: u32 = 24;
 const OFFSET_MASK: u64 = (1 << OFFSET_BITS) - 1;
@@ -22,6 +22,9 @@ const RATING_CEILING: i64 = MAX_SALARY / 10_000;
 
 /// A key after every other, so that merging need not ask whether a ranking has ended.
 const END: u64 = !OFFSET_MASK;
+
+/// Merging takes names from all over the arenas, so it asks for them this far ahead.
+const PREFETCHED_NAMES: usize = 12;
 
 /// The longest name in UTF-8, and its line end.
 const MAX_LINE: usize = MAX_WORD_LEN * 4 + 1;
@@ -72,7 +75,7 @@ impl Unsorted {
 }
 
 /// The answer, from rankings that share no name.
-pub(super) fn merged(rankings: &[Ranking]) -> Option<String> {
+pub(super) fn merged(kernel: impl Kernel, rankings: &[Ranking]) -> Option<String> {
     if rankings.iter().all(|ranking| ranking.keys.len() == 1) {
         return Some("NO CANDIDATES\n".to_owned());
     }
@@ -88,6 +91,9 @@ pub(super) fn merged(rankings: &[Ranking]) -> Option<String> {
         let rest = &mut rests[best];
         append(&mut answer, rest.line(), rest.arena[rest.start() - 1].into());
         rest.keys = &rest.keys[1..];
+        if let Some(later) = rest.keys.get(PREFETCHED_NAMES) {
+            kernel.prefetch(rest.arena, (later & OFFSET_MASK) as usize);
+        }
     }
     String::from_utf8(answer).ok()
 }
@@ -113,7 +119,11 @@ impl Rest<'_> {
     #[inline(always)]
     fn precedes(&self, other: &Self) -> bool {
         let (ours, theirs) = (self.keys[0], other.keys[0]);
-        if ours ^ theirs > OFFSET_MASK { ours < theirs } else { self.line() < other.line() }
+        if ours ^ theirs > OFFSET_MASK {
+            return ours < theirs;
+        }
+        let [ours, theirs] = [self, other].map(|it| u128::from_be_bytes(*array_at(it.line(), 0)));
+        if ours != theirs { ours < theirs } else { self.line() < other.line() }
     }
 }
 

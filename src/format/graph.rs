@@ -93,3 +93,74 @@ fn has_directed_cycle(mut edges: Vec<(usize, usize)>, bound: usize) -> bool {
     }
     entering.iter().any(|&edges| edges > 0)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::format::expr::Expr;
+
+    const VERTICES: usize = 4;
+
+    /// Whether a path of one edge or more leads from one vertex to another.
+    fn reaches(edges: impl Iterator<Item = (usize, usize)>) -> [[bool; VERTICES]; VERTICES] {
+        let mut reaches = [[false; VERTICES]; VERTICES];
+        edges.for_each(|(u, v)| reaches[u][v] = true);
+        for code in 0..VERTICES.pow(3) {
+            let [via, u, v] = [code / 16, code / 4 % 4, code % 4];
+            reaches[u][v] |= reaches[u][via] && reaches[via][v];
+        }
+        reaches
+    }
+
+    fn by_definition(graph: &Graph, edges: &[(usize, usize)]) -> bool {
+        let both_ways =
+            |edges: &[(usize, usize)]| reaches(edges.iter().flat_map(|&(u, v)| [(u, v), (v, u)]));
+        let is_plain = |(at, &(u, v)): (usize, &(usize, usize))| {
+            let earlier = &edges[..at];
+            let is_repeat =
+                earlier.contains(&(u, v)) || (!graph.is_directed && earlier.contains(&(v, u)));
+            let closes_cycle = match graph.is_directed {
+                true => reaches(earlier.iter().copied())[v][u],
+                false => both_ways(earlier)[v][u],
+            };
+            let faults = [
+                graph.is_simple && (u == v || is_repeat),
+                graph.is_acyclic && (u == v || closes_cycle),
+            ];
+            !faults.contains(&true)
+        };
+        let is_connected = || both_ways(edges)[0][1..].iter().all(|&is| is);
+        edges.iter().enumerate().all(is_plain) && (!graph.is_connected || is_connected())
+    }
+
+    #[test]
+    fn every_list_of_four_edges_is_judged_by_the_definitions_with_close_or_far_labels() {
+        let lists = (0..=4).flat_map(|len| {
+            (0..16_usize.pow(len)).step_by(1 + 6 * (len as usize / 4)).map(move |code| (len, code))
+        });
+        for (len, code) in lists {
+            let edges: Vec<_> =
+                (0..len).map(|at| (code >> (4 * at) & 3, code >> (4 * at + 2) & 3)).collect();
+            for kind in 0..16 {
+                let [is_simple, is_connected, is_directed, is_acyclic] =
+                    [1, 2, 4, 8].map(|bit| kind & bit != 0);
+                let (first, last) = (Expr::Constant(0), Expr::Constant(0));
+                let graph = Graph {
+                    ends: [0, 1],
+                    first,
+                    last,
+                    is_simple,
+                    is_connected,
+                    is_directed,
+                    is_acyclic,
+                };
+                let label =
+                    |vertex: usize| 5 + vertex as i128 * if code % 2 == 0 { 1 } else { 1 << 40 };
+                let (from, to): (Vec<_>, Vec<_>) =
+                    edges.iter().map(|&(u, v)| (label(u), label(v))).unzip();
+                let is_accepted = check(&graph, VERTICES as i128, &from, &to).is_ok();
+                assert_eq!(is_accepted, by_definition(&graph, &edges), "{graph:?} {edges:?}");
+            }
+        }
+    }
+}

@@ -114,3 +114,74 @@ impl Failure {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use pretty_assertions::assert_eq;
+
+    use super::*;
+    use crate::problem::Crash;
+
+    fn crash(kind: CrashKind, signature: &str) -> End {
+        End::Crashed(Crash { kind, why: format!("{signature}!"), signature: signature.to_owned() })
+    }
+
+    fn time_out(seconds: u64) -> End {
+        End::Over(Limit::Time(Duration::from_secs(seconds)))
+    }
+
+    fn judged(end: End, output: &[u8], expected: Option<&str>) -> &'static str {
+        let attempt = Attempt { output: output.to_vec(), ..Attempt::ended(end) };
+        match judge(crate::registry()[0], Task::new(b""), expected, &attempt).unwrap() {
+            Verdict::Pass => "ok",
+            Verdict::Unjudged => "unjudged",
+            Verdict::Fail(failure) => failure.verdict(),
+        }
+    }
+
+    #[test]
+    fn only_the_right_answer_from_a_clean_end_passes() {
+        let answered = |output: &[u8], expected| judged(End::Answered, output, expected);
+        assert_eq!(answered(b"a", Some("a\n")), "ok");
+        assert_eq!(answered(b"b", Some("a\n")), "wrong-answer");
+        assert_eq!(answered(b"\xFF", Some("\u{FFFD}")), "wrong-answer");
+        assert_eq!(answered(b"a", None), "unjudged");
+        for (end, verdict) in [
+            (End::Rejected, "runtime-error"),
+            (crash(CrashKind::Exit, ""), "runtime-error"),
+            (crash(CrashKind::Undefined, ""), "undefined-behavior"),
+            (time_out(1), "time-limit"),
+            (End::Over(Limit::Memory(1)), "memory-limit"),
+            (End::Over(Limit::Output(1)), "output-limit"),
+        ] {
+            assert_eq!([Some("a"), None].map(|it| judged(end.clone(), b"a", it)), [verdict; 2]);
+        }
+    }
+
+    #[test]
+    fn two_ends_are_one_bug_only_if_they_are_of_one_kind_and_place() {
+        let ends = [
+            End::Answered,
+            End::Rejected,
+            time_out(1),
+            crash(CrashKind::Exit, "a"),
+            crash(CrashKind::Exit, "b"),
+            crash(CrashKind::Panic, "a"),
+        ];
+        let failure = |end: &End| Failure::new(String::new(), None, &Attempt::ended(end.clone()));
+        for one in &ends {
+            ends.iter().for_each(|other| assert_eq!(failure(one).ends_like(other), one == other));
+            assert_eq!(failure(one).is_time_out(), *one == ends[2]);
+            assert_eq!(failure(one).is_panic(), *one == ends[5]);
+        }
+        assert!(failure(&time_out(1)).ends_like(&time_out(2)));
+    }
+
+    #[test]
+    fn a_failure_keeps_the_first_mebibyte_of_the_output() {
+        let attempt = Attempt { output: vec![b'a'; 3 << 20], ..Attempt::ended(End::Answered) };
+        assert_eq!(Failure::new(String::new(), None, &attempt).actual.len(), 1 << 20);
+    }
+}

@@ -291,7 +291,7 @@ impl Format {
         let template = Some(self.edits[edit].apply(self, data, range)).filter(|new| new != data)?;
         let edited =
             self.rebuilt(&template, Flavor::Plainest, &mut Gen::new(Size::Tiny, 0, &[]))?;
-        (edited != *data && check::check(&self.model, &edited).is_ok()).then_some(edited)
+        Some(self.confirm(Some(edited).filter(|new| new != data)?).ok()?.data)
     }
 
     /// What a slow solution's time is likely to grow with.

@@ -141,6 +141,36 @@ mod tests {
     }
 
     #[test]
+    fn a_reference_is_given_time_to_start_and_more_for_more_bytes() {
+        let mut reach = LearnedReach::new();
+        let waits = |reach: &LearnedReach| {
+            [
+                reach.patience(0),
+                reach.patience(400_000),
+                reach.reading_time(400_000),
+                reach.patience(1 << 30),
+            ]
+            .map(|wait| wait.as_millis())
+        };
+        assert_eq!((reach.has_answered(), waits(&reach)), (false, [2500, 3500, 3200, 12_000]));
+        reach.note_answer(TINY, Duration::from_millis(10));
+        assert_eq!((reach.has_answered(), waits(&reach)), (true, [530, 1530, 1230, 10_030]));
+    }
+
+    #[test]
+    fn beyond_its_reach_a_reference_is_tried_now_and_then_unless_that_has_cost_too_much() {
+        let huge = Scale { records: 1e6, magnitude: 1e9 };
+        let tries = |wasted| {
+            let mut reach = LearnedReach::new();
+            reach.start -= Duration::from_secs(1);
+            reach.note_answer(TINY, Duration::ZERO);
+            reach.note_failure(huge, wasted);
+            (0..4 * OCCASION).filter(|_| reach.is_worth_trying(huge)).count()
+        };
+        assert_eq!([tries(Duration::ZERO), tries(Duration::from_secs(1000))], [4, 0]);
+    }
+
+    #[test]
     fn few_time_outs_teach_a_reach_in_records_in_magnitude_or_in_both() {
         let laws: [fn(Scale) -> bool; 3] =
             [|it| it.records < 20.0, |it| it.magnitude < 2e6, |it| it.records * it.magnitude < 1e7];

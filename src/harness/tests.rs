@@ -145,6 +145,7 @@ fn a_plan_has_the_examples_then_tiny_cases_and_then_every_shape_at_every_size() 
 fn a_plan_of_any_length_reaches_every_size_in_its_first_half() {
     for len in [16, 50, 1_000, 10_000] {
         let plan = Plan::new(registry()[0], 5, Size::Max).unwrap().with_len(len);
+        assert_eq!(plan.len(), len);
         let firsts = plan.first_of_each_size();
         assert_eq!((firsts.len(), firsts[0]), (Size::ALL.len(), (Size::Tiny, 2)));
         assert!(
@@ -153,6 +154,13 @@ fn a_plan_of_any_length_reaches_every_size_in_its_first_half() {
                 .all(|&(size, index)| index <= len / 2 && plan.origin(index).size() == Some(size))
         );
     }
+}
+
+#[test]
+fn a_budget_is_spent_by_its_time_and_no_sooner() {
+    let state = |budget: Budget| (budget.is_half_spent(), budget.is_spent());
+    assert_eq!(state(Budget::given(Duration::ZERO, 1)), (true, true));
+    assert_eq!(state(Budget::usual(NO_HURRY, 1)), (false, false));
 }
 
 #[test]

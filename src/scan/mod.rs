@@ -25,7 +25,9 @@ pub(crate) use name_set::{NameBatch, NameSet};
 pub(crate) use numbers::{NumberRow, long_number, short_number};
 pub(crate) use padded::{Padded, array_at};
 pub(crate) use tidy::{Dashes, tidy};
-pub(crate) use word::{KEEP, Seed, Word};
+#[cfg(target_arch = "x86_64")]
+pub(crate) use word::KEEP;
+pub(crate) use word::{Seed, Word};
 
 /// The bytes that one mask covers.
 pub(crate) const BLOCK: usize = 64;

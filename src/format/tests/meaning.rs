@@ -202,6 +202,34 @@ fn trees_and_graphs_are_what_their_words_say() {
     );
 }
 
+#[test]
+fn a_field_that_its_kind_of_line_lacks_breaks_no_rule_and_mends_none() {
+    assert_means(
+        "4 lines: 1 x or 2 (0 ≤ x ≤ 9, increasing x, sum(x) ≤ 9)",
+        &["2/1 1/2/1 2/", "2/2/2/2/"],
+        &[("1 2/2/1 2/2/", "3:3"), ("1 4/2/1 6/2/", "more, by 1")],
+    );
+}
+
+#[test]
+fn a_broken_rule_is_shown_at_the_value_that_breaks_it() {
+    assert_means(
+        "a[3] (0 ≤ a_i ≤ 9, sum(a) ≤ 5)",
+        &[],
+        &[("1 7 1/", "1:3 expected sum"), ("1 7 1/", "by 4")],
+    );
+    assert_means(
+        "s t (s, t in [ab]; |s| ≤ |t| ≤ 3; s ≠ t)",
+        &["a b/"],
+        &[("ab a/", "|s| = 2, |t| = 1"), ("ab ab/", "s = `ab`, t = `ab`")],
+    );
+    assert_means(
+        "3 lines: 1 x or 2 (0 ≤ x ≤ 9, count(x = 5) ≥ 1)",
+        &["1 5/2/2/"],
+        &[("1 0/1 0/2/", "2:3")],
+    );
+}
+
 fn reading(text: impl AsRef<[u8]>) -> (Vec<String>, Vec<[String; 2]>, Vec<String>) {
     let format = try_load(text).unwrap_or_else(|error| panic!("{error}"));
     (format.layout_reading(), format.field_readings(), format.rule_readings().to_vec())

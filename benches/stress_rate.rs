@@ -75,6 +75,8 @@ fn sources(criterion: &mut Criterion) {
             "--max-size=tiny",
             &count,
         ];
+        // Compiling is no part of the rate.
+        run(&[&stress[..7], &["--cases=1"]].concat(), Stdio::null());
         let mut group = criterion.benchmark_group(format!("stress-rate/{name}"));
         group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(1));
         group.bench_function("bare-loop", |bencher| {

@@ -128,6 +128,10 @@ impl Learned {
              // allowed to be lower. Put in the statement's limits, and take out what is chance.\n",
             counted(self.inputs, "input")
         );
+        if self.inputs < MANY_INPUTS {
+            text +=
+                "// With so few, the layout may be chance too; more inputs, or --gen, do better.\n";
+        }
         for (number, line) in self.lines.iter().enumerate() {
             let of_fields = line.fields.iter().flat_map(|&field| self.fields[field].rules());
             let rules: Vec<String> = of_fields

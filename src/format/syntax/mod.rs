@@ -1,6 +1,7 @@
 //! A description as it was written: layout lines, rules and settings, with no name looked up yet.
 
 mod layout;
+mod phrase;
 mod rule;
 mod term;
 mod token;
@@ -60,26 +61,8 @@ pub(super) fn parse(text: &str) -> Result<Document, Fault> {
             document.settings.push(setting);
             continue;
         }
-        let (tokens, comment) = tokenize(line, start)?;
-        document.note_doubts(&tokens, comment)?;
-        let mut input = &tokens[..];
-        if input[0].kind == Kind::End {
-            continue;
-        }
-        let above = lines.last().map(|line| line.at);
-        if is_rule_line(&tokens) {
-            document.statements.extend(rule::statements(&mut input, above)?);
-        } else {
-            if !is_enclosed(&tokens) {
-                lines.push(Loose { indent, at: input[0].at, layout: layout::layout(&mut input)? });
-            }
-            while takes(&mut input, "(") {
-                let own = lines.last().map(|line| line.at);
-                document.statements.extend(rule::statements(&mut input, own)?);
-                needed(")").parse_next(&mut input)?;
-            }
-        }
-        finish(input)?;
+        (document.add_line(line, start, indent, &mut lines))
+            .map_err(|fault| phrase::with_spelling(fault, line))?;
     }
     document.layout = arrange(&mut lines.into_iter().peekable(), None, 0)?;
     if document.layout.is_empty() {
@@ -150,6 +133,36 @@ fn is_enclosed(tokens: Tokens<'_>) -> bool {
 }
 
 impl Document {
+    /// Reads a line of layout or rules, which starts at byte `start`.
+    fn add_line<'a>(
+        &mut self,
+        line: &str,
+        start: usize,
+        indent: &'a str,
+        lines: &mut Vec<Loose<'a>>,
+    ) -> Result<(), Fault> {
+        let (tokens, comment) = tokenize(line, start)?;
+        self.note_doubts(&tokens, comment)?;
+        let mut input = &tokens[..];
+        if input[0].kind == Kind::End {
+            return Ok(());
+        }
+        if is_rule_line(&tokens) {
+            let above = lines.last().map(|line| line.at);
+            self.statements.extend(rule::statements(&mut input, above)?);
+        } else {
+            if !is_enclosed(&tokens) {
+                lines.push(Loose { indent, at: input[0].at, layout: layout::layout(&mut input)? });
+            }
+            while takes(&mut input, "(") {
+                let own = lines.last().map(|line| line.at);
+                self.statements.extend(rule::statements(&mut input, own)?);
+                needed(")").parse_next(&mut input)?;
+            }
+        }
+        finish(input)
+    }
+
     fn note_doubts(&mut self, tokens: Tokens<'_>, comment: &str) -> Result<(), Fault> {
         let signed =
             tokens.iter().filter(|it| it.kind == Kind::Number && it.text.contains(['-', '+']));

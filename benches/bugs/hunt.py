@@ -175,7 +175,9 @@ def main() -> None:
     parser.add_argument("--budget", type=float, default=20, help="seconds for each bug")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--only", default="", help="a part of a problem's or a bug's name")
-    parser.add_argument("--problems", type=Path, default=PROBLEMS, help="another set, laid out alike")
+    parser.add_argument(
+        "--problems", type=Path, default=PROBLEMS, help="another set, laid out alike"
+    )
     parser.add_argument("--twincheck", help="the binary [default: a fresh release build]")
     arguments = parser.parse_args()
     if not arguments.twincheck:

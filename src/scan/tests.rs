@@ -188,8 +188,8 @@ fn each_byte_of_a_name_reaches_its_hash() {
 #[test]
 fn every_kernel_that_the_cpu_can_run_is_used() {
     let offered = [
-        ("avx512", is_x86_feature_detected!("avx512bw")),
         ("avx2", is_x86_feature_detected!("avx2")),
+        ("avx512", is_x86_feature_detected!("avx512bw")),
         ("portable", true),
     ];
     let expected: Vec<&str> =

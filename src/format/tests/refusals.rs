@@ -21,7 +21,7 @@ fn a_statements_phrase_is_shown_its_spelling() {
     assert_refused(&[
         ("t (1 ≤ t ≤ 9)\nt test cases:", "2:3", "`t tests (1 ≤ t ≤ 100)`"),
         ("s (binary string of length n)", "1:11", "`s (s in [a-z], |s| = n)`"),
-        ("n\nsum of n does not exceed 9", "2:5", "`sum(n) ≤ 2·10^5`"),
+        ("n\nsum of n does not exceed 9", "2:1", "`sum(n) ≤ 2·10^5`"),
     ]);
 }
 

@@ -112,8 +112,10 @@ fn beyond_a_stated_reach_the_optimized_twin_answers() {
         .with("big.py", "input(); print(sum(map(int, input().split()[:20])))");
     folder.sh(&format!("twincheck stress p.twin right.py {FAST}")).exits(0);
     folder.sh(&format!("twincheck stress p.twin big.py {FAST}")).exits(0);
-    let found =
-        folder.sh("twincheck stress p.twin big.py --optimized right.py --json").exits(1).json();
+    let found = folder
+        .sh("twincheck stress p.twin big.py --optimized right.py --seed 1 --json")
+        .exits(1)
+        .json();
     assert!(found["input"].as_str().unwrap().starts_with("21\n"));
 }
 

@@ -102,7 +102,7 @@ fn forking_python_changes_no_verdict() {
     ] {
         folder()
             .with("a.py", format!("{right}{rest}\n"))
-            .sh(&format!("twincheck stress p.twin a.py {FAST}"))
+            .sh("twincheck stress p.twin a.py --seed 1 --cases 25 --max-size small")
             .exits(0);
     }
     let only_when_plain =

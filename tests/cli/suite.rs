@@ -6,29 +6,28 @@ use crate::support::Folder;
 
 #[test]
 fn each_suite_is_exact_answered_and_catches_every_known_mistake() {
-    for problem in twincheck::registry() {
-        let folder = Folder::new();
-        folder
-            .sh(&format!("twincheck suite {} a/b", problem.id()))
-            .exits(0)
-            .prints("; they catch ");
-        let names = folder.list("a/b");
-        assert!(names.len() <= 2 * 60 && names[0] == "01-example.in");
-        for (shape, _) in problem.shapes() {
-            assert!(
-                names.iter().any(|name| name.ends_with(&format!("-{shape}-max.in"))),
-                "{shape}"
-            );
+    // Each takes seconds, on one core.
+    std::thread::scope(|scope| {
+        for &problem in twincheck::registry() {
+            scope.spawn(move || assert_suite_is_sound(problem));
         }
-        for pair in names.chunks(2) {
-            let (input, answer) = (
-                folder.read(&format!("a/b/{}", pair[0])),
-                folder.read(&format!("a/b/{}", pair[1])),
-            );
-            assert_eq!(pair[1], pair[0].replace(".in", ".out"));
-            problem.validate(input.as_bytes()).unwrap();
-            assert_eq!(problem.solve("optimized", input.as_bytes()).unwrap(), answer);
-        }
+    });
+}
+
+fn assert_suite_is_sound(problem: twincheck::Handle) {
+    let folder = Folder::new();
+    folder.sh(&format!("twincheck suite {} a/b", problem.id())).exits(0).prints("; they catch ");
+    let names = folder.list("a/b");
+    assert!(names.len() <= 2 * 60 && names[0] == "01-example.in");
+    for (shape, _) in problem.shapes() {
+        assert!(names.iter().any(|name| name.ends_with(&format!("-{shape}-max.in"))), "{shape}");
+    }
+    for pair in names.chunks(2) {
+        let (input, answer) =
+            (folder.read(&format!("a/b/{}", pair[0])), folder.read(&format!("a/b/{}", pair[1])));
+        assert_eq!(pair[1], pair[0].replace(".in", ".out"));
+        problem.validate(input.as_bytes()).unwrap();
+        assert_eq!(problem.solve("optimized", input.as_bytes()).unwrap(), answer);
     }
 }
 

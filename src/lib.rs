@@ -24,13 +24,15 @@
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "parts serve only the commands"))]
-mod format;
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "parts serve only the commands"))]
 mod harness;
 mod input;
 #[cfg(feature = "cli")]
-mod loading;
+mod learn;
+#[cfg(feature = "cli")]
+mod load;
 mod lock;
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "parts serve only the commands"))]
+mod notation;
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "parts serve only the commands"))]
 mod problem;
 mod problems;
@@ -40,9 +42,9 @@ mod scan;
 
 #[cfg(feature = "cli")]
 pub use cli::run_cli;
-pub use format::fuzz_description;
 pub use harness::{agree, assert_twins_agree, fuzz_bytes, fuzz_cases};
 pub use input::{Distinct, InputError, Line, Reader, WordField};
+pub use notation::fuzz_description;
 pub use problem::{Edits, Error, Example, Gen, Handle, Mistake, Problem, Shape, Size, Solver};
 pub use problems::registry;
 

@@ -15,7 +15,7 @@ use crate::harness::plan::Plan;
 use crate::harness::stress::{Options, Stress};
 use crate::harness::twins::Twins;
 use crate::input::counted;
-use crate::loading::{Key, Loaded, Request};
+use crate::load::{Key, Loaded, Request};
 use crate::problem::{Size, Solution, Stop, all_cores};
 
 #[derive(clap::Args)]

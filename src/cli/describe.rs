@@ -7,7 +7,7 @@ use super::values::{SettingFlags, keys};
 use super::watcher::Watcher;
 use super::{Problems, Status, Trouble, terminal};
 use crate::input::{Mode, with_text};
-use crate::loading::{self, Key};
+use crate::load::{self, Key};
 
 #[derive(clap::Args)]
 pub(super) struct Describe {
@@ -29,8 +29,7 @@ impl Describe {
             inputs.push(text.map_err(|error| source.blame(error.into()))?);
         }
         let _watcher = Watcher::start()?;
-        let Some(description) = loading::describe(inputs, &problems.request(&self.settings.0))?
-        else {
+        let Some(description) = load::describe(inputs, &problems.request(&self.settings.0))? else {
             return Err("no layout of the notation fits these inputs: it has no input that runs to the end of the \
                 file or to a terminator, and only ASCII; `stress` still works with --generator or --validator".to_owned().into());
         };

@@ -6,7 +6,7 @@ use super::values::{self, SettingFlags, keys};
 use super::watcher::Watcher;
 use super::{Problems, Status, Trouble, terminal};
 use crate::harness::plan::complete_recipe;
-use crate::loading::{Key, Request};
+use crate::load::{Key, Request};
 use crate::problem::Size;
 
 #[derive(clap::Args)]

@@ -7,7 +7,7 @@ use super::Trouble;
 use super::new_files::NewFiles;
 use super::source::shown;
 use crate::harness::suite::Test;
-use crate::loading::{Judge, Loaded, Notes};
+use crate::load::{Judge, Loaded, Notes};
 use crate::problem::Solution;
 use crate::program::{Language, Program, Source};
 

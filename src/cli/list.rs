@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::terminal::{self, HEADING, table};
 use super::{Problems, Status, Trouble};
 use crate::input::visible;
-use crate::loading::{Loaded, Request, Settings};
+use crate::load::{Loaded, Request, Settings};
 use crate::problem::{BEST, Handle, REFERENCE, Size};
 
 #[derive(clap::Args)]

@@ -27,7 +27,7 @@ use std::time::Duration;
 use arguments::Command;
 use problems::Problems;
 
-use crate::loading::{Loaded, Notes};
+use crate::load::{Loaded, Notes};
 use crate::problem::{Error, Handle, Stop, silence_caught_panics};
 use crate::program;
 

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use super::{Trouble, terminal};
-use crate::loading::{self, Loaded, Notes, Request, Submission};
+use crate::load::{self, Loaded, Notes, Request, Submission};
 use crate::lock::lock;
 use crate::problem::{Handle, Stop, all_cores, position_of};
 
@@ -16,14 +16,14 @@ pub(super) struct Problems<'a> {
 }
 
 impl Problems<'_> {
-    pub(super) fn request(self, flags: &loading::Settings) -> Request {
+    pub(super) fn request(self, flags: &load::Settings) -> Request {
         Request { flags: flags.clone(), notes: self.notes.clone(), ..Request::default() }
     }
 
     pub(super) fn is_problem(self, name: &Path) -> bool {
         self.built_in.iter().any(|it| name.as_os_str() == it.id())
-            || loading::is_description(name)
-            || loading::is_package(name)
+            || load::is_description(name)
+            || load::is_package(name)
     }
 
     pub(super) fn load(self, name: &Path, request: &Request) -> Result<Loaded, Trouble> {
@@ -40,12 +40,12 @@ impl Problems<'_> {
         let loaded = match position_of("problem", &name.to_string_lossy(), ids) {
             Ok(position) => {
                 self.built_in[position].check_names()?;
-                loading::built_in(self.built_in[position], request)?
+                load::built_in(self.built_in[position], request)?
             }
-            Err(_) if loading::is_description(name) && !name.is_dir() => {
-                loading::described(name, request)?
+            Err(_) if load::is_description(name) && !name.is_dir() => {
+                load::described(name, request)?
             }
-            Err(_) if loading::is_package(name) => return Ok(loading::package(name, request)?),
+            Err(_) if load::is_package(name) => return Ok(load::package(name, request)?),
             Err(unknown) => {
                 return Err(Trouble::from(format!(
                     "{unknown}, or a .twin file that describes the input, or a folder with a problem.yaml:\n  \

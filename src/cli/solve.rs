@@ -7,7 +7,7 @@ use super::values::{SettingFlags, keys};
 use super::watcher::Watcher;
 use super::{Problems, Status, Trouble, terminal};
 use crate::input::Mode;
-use crate::loading::Key;
+use crate::load::Key;
 use crate::problem::{BEST, Instance, Reach, Stop};
 
 #[derive(clap::Args)]

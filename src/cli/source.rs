@@ -10,7 +10,7 @@ use memmap2::{Mmap, MmapOptions};
 
 use super::Trouble;
 use crate::input::MAX_INPUT_BYTES;
-pub(super) use crate::loading::shown;
+pub(super) use crate::load::shown;
 use crate::problem::{Error, Stop};
 
 /// The name that stands for standard input.
@@ -99,8 +99,7 @@ pub(super) fn or_stdin(files: Vec<PathBuf>) -> Vec<PathBuf> {
 pub(super) fn with_folders_opened(paths: Vec<PathBuf>) -> Result<Vec<PathBuf>, Trouble> {
     let mut files = Vec::new();
     for path in paths {
-        let inputs =
-            if path.is_dir() { crate::loading::inputs_in(&path) } else { vec![path.clone()] };
+        let inputs = if path.is_dir() { crate::load::inputs_in(&path) } else { vec![path.clone()] };
         if inputs.is_empty() {
             return Err(format!("{} has no file NAME.in", shown(&path)).into());
         }

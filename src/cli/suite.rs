@@ -17,7 +17,7 @@ use crate::harness::plan::{Origin, Plan};
 use crate::harness::stress::Options;
 use crate::harness::suite::{Test, build, uncaught};
 use crate::input::counted;
-use crate::loading::{Key, Request};
+use crate::load::{Key, Request};
 use crate::problem::{BEST, Handle, Size, Stop, all_cores};
 
 #[derive(clap::Args)]

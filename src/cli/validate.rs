@@ -7,7 +7,7 @@ use super::terminal::{self, BAD, GOOD};
 use super::values::{SettingFlags, keys};
 use super::watcher::Watcher;
 use super::{Problems, Status, Trouble};
-use crate::loading::{Key, Request};
+use crate::load::{Key, Request};
 use crate::problem::{Error, Handle};
 
 #[derive(clap::Args)]

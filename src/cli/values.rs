@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
-use crate::loading::{Key, Settings};
+use crate::load::{Key, Settings};
 use crate::problem::Size;
 
 pub(super) fn size() -> impl TypedValueParser<Value = Size> {

@@ -31,8 +31,8 @@ const COARSE_PIECES: usize = 16;
 
 /// Lowering values until nothing changes costs many runs for a few bytes.
 const POLISH_ROUNDS: usize = 3;
-/// How often a lucky gamble starts it all again.
-const GAMBLE_ROUNDS: usize = 4;
+/// How often a lucky mutation starts it all again.
+const MUTATION_ROUNDS: usize = 4;
 
 /// Candidates that take longer than this are tried side by side.
 const SLOW_CANDIDATE: Duration = Duration::from_micros(300);
@@ -188,9 +188,9 @@ struct Cursor {
 impl<F: Send + Sync> Engine<'_, F> {
     fn run(&mut self) -> Result<(), Halt> {
         self.cut_and_polish(COARSE_PIECES)?;
-        for _ in 0..GAMBLE_ROUNDS {
+        for _ in 0..MUTATION_ROUNDS {
             self.cut_and_polish(usize::MAX)?;
-            if self.best.input.len() > UNREADABLE_BYTES || !self.pass(Phase::Gamble, usize::MAX)? {
+            if self.best.input.len() > UNREADABLE_BYTES || !self.pass(Phase::Mutate, usize::MAX)? {
                 break;
             }
         }

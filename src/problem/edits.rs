@@ -46,7 +46,7 @@ pub(crate) enum Phase {
     /// Makes fields plainer. These edits run for a few rounds.
     Polish,
     /// Tries something at random, once the others have nothing left. Each thing is one try.
-    Gamble,
+    Mutate,
 }
 
 /// Byte order, but with lower-case letters first and then the `.` of an open grid: a name reads

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::{Stress, replay};
 use crate::cli::source::{Source, shown};
 use crate::cli::{Problems, Trouble};
-use crate::loading::{self, Key, Loaded, ProgramSolution, Request};
+use crate::load::{self, Key, Loaded, ProgramSolution, Request};
 use crate::program::{Language, Program};
 
 pub(super) struct Entrant {
@@ -68,18 +68,18 @@ impl<'a> Field<'a> {
 
         // A mistake in the problem's name is told before one in a program's.
         let programs: Result<Vec<Vec<Program>>, _> = (sources.iter())
-            .map(|path| loading::programs_in(path, settings.limits(), problems.notes))
+            .map(|path| load::programs_in(path, settings.limits(), problems.notes))
             .collect();
         let listed = programs.iter().flatten().flatten();
         let files = listed.filter_map(|it| Some(it.as_source()?.files[0].clone())).collect();
         let request = Request { on_trial: files, draws_cases: true, ..problems.request(settings) };
         let (loaded, submissions) = match named {
             Some(name) => problems.load_with_submissions(name, &request)?,
-            None => (loading::learned(own.map(Source::bytes), &request)?, Vec::new()),
+            None => (load::learned(own.map(Source::bytes), &request)?, Vec::new()),
         };
 
         let entrant = |program: Program, words| Entrant {
-            solution: loading::on_trial(program, problems.notes),
+            solution: load::on_trial(program, problems.notes),
             words,
             is_accepted: None,
         };
@@ -104,7 +104,7 @@ impl<'a> Field<'a> {
         }
         let judges_package = sources.is_empty() && entrants.is_empty() && !submissions.is_empty();
         if let Some(folder) = named.filter(|_| judges_package) {
-            for path in loading::foreign_submissions(folder) {
+            for path in load::foreign_submissions(folder) {
                 problems
                     .notes
                     .add(format!("skipped {}, which is in no known language", shown(&path)));

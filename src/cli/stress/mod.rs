@@ -24,7 +24,7 @@ use crate::harness::cases::Cases;
 use crate::harness::plan::{Origin, Plan};
 use crate::harness::stress::{self, Finding, Indices, Options, Outcome, Tally};
 use crate::input::{Mode, counted};
-use crate::loading::{self, Key, Loaded};
+use crate::load::{self, Key, Loaded};
 use crate::problem::{Handle, Instance, Maker, Size, Solution, Stop, all_cores};
 
 #[derive(clap::Args)]
@@ -41,10 +41,10 @@ pub(super) struct Stress {
     cases: Option<usize>,
     /// Start no new case of a program after this long [default: 25, but none with --cases or for a
     /// built-in problem]
-    #[arg(long, value_name = "SECS", value_parser = loading::seconds)]
+    #[arg(long, value_name = "SECS", value_parser = load::seconds)]
     budget: Option<Duration>,
     /// How long shrinking may take [default: 10, and five times --timeout]
-    #[arg(long, value_name = "SECS", value_parser = loading::seconds)]
+    #[arg(long, value_name = "SECS", value_parser = load::seconds)]
     shrink_budget: Option<Duration>,
     /// How many runs at a time [default: all cores]
     #[arg(long, value_name = "N", value_parser = values::count)]
@@ -224,7 +224,7 @@ impl Hunt<'_> {
     fn origin(&self, index: usize) -> String {
         match self.cases.plan.origin(index) {
             origin @ Origin::Generated(recipe) if self.cases.maker(origin) == Maker::Generator => {
-                let seed = loading::generator_seed(recipe.seed);
+                let seed = load::generator_seed(recipe.seed);
                 format!("from the {} with seed {seed}", recipe.shape)
             }
             Origin::Generated(_) if self.named.is_none() => "a drawn case".to_owned(),

@@ -1,0 +1,371 @@
+//! A found layout in the notation's words, and what its fields were seen to hold.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::layout::{Count, Cursor, Item, Line, Shape};
+use crate::notation::domain::{Domain, alphabet_spelling, in_quotes};
+use crate::notation::interval::Interval;
+
+/// A field with so few distinct values, each seen often, is taken to have no others.
+const MOST_MEMBERS: usize = 8;
+/// The most values that a set is written with.
+const MOST_LISTED: usize = 1000;
+
+/// A line of the layout, as it will be written.
+#[derive(Clone, Debug)]
+pub(super) struct Written {
+    pub(super) text: String,
+    /// The fields that it declares, by number.
+    pub(super) fields: Vec<usize>,
+    /// The first field of each of its kinds, in quotes.
+    pub(super) kinds: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Field {
+    pub(super) name: String,
+    pub(super) is_array: bool,
+    pub(super) is_repeated: bool,
+    pub(super) is_count: bool,
+    pub(super) is_tests: bool,
+    /// `Word` holds the letters that were seen. A set is `Integer` or `Word` with `members`.
+    pub(super) domain: Domain,
+    pub(super) members: Option<Vec<String>>,
+    /// Of its values, or of a word's lengths.
+    pub(super) bounds: Interval,
+    pub(super) observations: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Named {
+    pub(super) lines: Vec<Written>,
+    pub(super) fields: Vec<Field>,
+}
+
+/// What one field was seen to hold.
+#[derive(Clone, Default)]
+struct Seen<'a> {
+    tokens: Vec<&'a str>,
+    /// For each field in view, whether it has always been this one's length.
+    is_length: Option<Vec<bool>>,
+}
+
+struct Namer<'a> {
+    named: Named,
+    /// The fields of each shape, by its address and kind.
+    slots: BTreeMap<(*const Shape<'a>, &'a str), Vec<usize>>,
+    /// The fields that counts can see.
+    in_view: Vec<usize>,
+}
+
+pub(super) fn name<'a>(items: &[Item<'a>], inputs: &'a [Vec<Line<'a>>]) -> Option<Named> {
+    let mut namer = Namer { named: Named::default(), slots: BTreeMap::new(), in_view: Vec::new() };
+    match items {
+        [Item::Line(Shape::Fields(1, None)), Item::Repeat(Count::Linear(0, 1, 0), body)]
+            if body.len() > 1 =>
+        {
+            namer.items(&items[..1], "", false);
+            let tests = &mut namer.named.fields[0];
+            (tests.is_count, tests.is_tests) = (true, true);
+            namer.named.lines[0].text += " tests";
+            namer.items(body, "", false);
+        }
+        _ => namer.items(items, "", false),
+    }
+
+    let mut seen = vec![Seen::default(); namer.named.fields.len()];
+    for lines in inputs {
+        let mut cursor = Cursor::new(lines);
+        let mut note = |shape: &Shape<'a>, line: &'a Line<'a>, in_view: &[Option<i64>]| {
+            let (kind, tokens) = match shape {
+                Shape::Fields(..) => ("", &line.fields[..]),
+                Shape::Kinds(_) => (line.fields[0], &line.fields[1..]),
+                Shape::Text => ("", std::slice::from_ref(&line.text)),
+            };
+            let slots = &namer.slots[&(shape as *const _, kind)];
+            for (at, token) in tokens.iter().enumerate() {
+                let seen = &mut seen[slots[at.min(slots.len() - 1)]];
+                seen.tokens.push(token);
+                let is_length = seen.is_length.get_or_insert_with(|| vec![true; in_view.len()]);
+                is_length
+                    .iter_mut()
+                    .zip(in_view)
+                    .for_each(|(is, value)| *is &= *value == Some(token.len() as i64));
+            }
+        };
+        items.iter().try_for_each(|item| cursor.pass(item, &mut note))?;
+    }
+    let mut named = namer.named;
+    named.fields.iter_mut().zip(&seen).try_for_each(|(field, seen)| field.settle(seen))?;
+    named.rename();
+    Some(named)
+}
+
+impl<'a> Namer<'a> {
+    fn field(&mut self, is_array: bool, is_repeated: bool) -> usize {
+        let number = self.named.fields.len();
+        self.named.fields.push(Field {
+            name: format!("<{number}>"),
+            is_array,
+            is_repeated: is_repeated || is_array,
+            is_count: false,
+            is_tests: false,
+            domain: Domain::Integer,
+            members: None,
+            bounds: Interval::point(1),
+            observations: 0,
+        });
+        number
+    }
+
+    fn count(&mut self, count: Count) -> String {
+        let mut name = |at: usize| {
+            let field = &mut self.named.fields[self.in_view[at]];
+            field.is_count = true;
+            field.name.clone()
+        };
+        match count {
+            Count::Linear(at, 1, 0) => name(at),
+            Count::Linear(at, 1, plus) => format!("{}{plus:+}", name(at)),
+            Count::Linear(at, times, _) => format!("{times}·{}", name(at)),
+            Count::Product(one, other) => format!("{}·{}", name(one), name(other)),
+            Count::Fixed(value) => super::number(&Domain::Integer, value.into()),
+            Count::Position => "1..i".to_owned(),
+        }
+    }
+
+    fn items(&mut self, items: &[Item<'a>], indent: &str, is_repeated: bool) {
+        for item in items {
+            let (count, body) = match item {
+                Item::Line(shape) => {
+                    self.line(shape, indent, is_repeated);
+                    continue;
+                }
+                Item::Repeat(count, body) => (self.count(*count), body),
+            };
+            let in_view = self.in_view.len();
+            if let [Item::Line(shape)] = &body[..] {
+                self.line(shape, &format!("{indent}{count} lines: "), true);
+            } else {
+                self.named.lines.push(Written {
+                    text: format!("{indent}{count} times:"),
+                    fields: Vec::new(),
+                    kinds: Vec::new(),
+                });
+                self.items(body, &format!("{indent}    "), true);
+            }
+            self.in_view.truncate(in_view);
+        }
+    }
+
+    fn line(&mut self, shape: &Shape<'a>, start: &str, is_repeated: bool) {
+        let (first, mut parts) = (self.named.fields.len(), Vec::new());
+        let (kinds, array) = match shape {
+            &Shape::Fields(singles, array) => (vec![("", singles)], array),
+            Shape::Kinds(kinds) => {
+                (kinds.iter().map(|(&kind, &singles)| (kind, singles)).collect(), None)
+            }
+            Shape::Text => (vec![("", 1)], None),
+        };
+        for &(kind, singles) in &kinds {
+            let mut fields: Vec<usize> =
+                (0..singles).map(|_| self.field(false, is_repeated)).collect();
+            let mut words: Vec<String> =
+                fields.iter().map(|&field| self.named.fields[field].name.clone()).collect();
+            words.splice(0..0, (!kind.is_empty()).then(|| in_quotes(kind)));
+            if let Shape::Fields(..) = shape {
+                self.in_view.extend(&fields);
+            }
+            if let Some(count) = array.map(|count| self.count(count)) {
+                let field = self.field(true, true);
+                words.push(format!("{}[{count}]", self.named.fields[field].name));
+                fields.push(field);
+            }
+            self.slots.insert((shape, kind), fields);
+            parts.push(words.join(" "));
+        }
+        let kinds = kinds
+            .iter()
+            .filter(|(kind, _)| !kind.is_empty())
+            .map(|(kind, _)| in_quotes(kind))
+            .collect();
+        let fields = (first..self.named.fields.len()).collect();
+        self.named.lines.push(Written {
+            text: format!("{start}{}", parts.join(" or ")),
+            fields,
+            kinds,
+        });
+    }
+}
+
+impl Named {
+    /// Gives each field the name that a statement might.
+    fn rename(&mut self) {
+        let mut taken = BTreeSet::new();
+        for field in &mut self.fields {
+            let pool = match field.domain {
+                _ if field.is_tests => "t",
+                _ if field.is_count => "nmqk",
+                Domain::Word(_) => "swz",
+                _ if field.is_array => "abcd",
+                _ if field.is_repeated => "uvxyz",
+                _ => "kxyzcd",
+            };
+            let mut names = (1..).flat_map(|round| {
+                pool.chars()
+                    .map(move |c| if round == 1 { c.to_string() } else { format!("{c}{round}") })
+            });
+            let name = names.find(|name| taken.insert(name.clone())).unwrap_or_default();
+            self.lines
+                .iter_mut()
+                .for_each(|line| line.text = line.text.replace(&field.name, &name));
+            field.name = name;
+        }
+    }
+}
+
+/// A number as exact input spells it: its digits with no point, and how many follow the point.
+fn decimal(token: &str) -> Option<(i128, u32)> {
+    let (whole, fraction) = token.split_once('.').unwrap_or((token, ""));
+    let size = whole.strip_prefix('-').unwrap_or(whole);
+    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let is_plain = !size.is_empty()
+        && is_digits(size)
+        && is_digits(fraction)
+        && (size == "0" || !size.starts_with('0'));
+    let is_short = size.len() <= 19 && fraction.len() <= 18 && !token.ends_with('.');
+    let value =
+        if fraction.is_empty() { whole.parse() } else { format!("{whole}{fraction}").parse() };
+    Some((value.ok()?, fraction.len() as u32)).filter(|_| is_plain && is_short)
+}
+
+impl Field {
+    /// `None` if it holds what the notation cannot describe.
+    fn settle(&mut self, seen: &Seen<'_>) -> Option<()> {
+        let tokens = &seen.tokens;
+        self.observations = tokens.len();
+        let hull = |values: &mut dyn Iterator<Item = i128>| {
+            values
+                .map(Interval::point)
+                .reduce(|a, b| Interval::new(a.lo.min(b.lo), a.hi.max(b.hi)))
+                .unwrap_or(Interval::point(1))
+        };
+        let is_digit_string = seen.is_length.iter().flatten().any(|&is| is)
+            && tokens.iter().any(|it| it.len() > 2)
+            && !self.is_count;
+        let numbers: Option<Vec<(i128, u32)>> = tokens.iter().map(|token| decimal(token)).collect();
+        let mut distinct = BTreeSet::new();
+        let is_few = tokens.iter().all(|token| {
+            distinct.insert(*token);
+            distinct.len() <= MOST_MEMBERS
+        });
+        let is_set = is_few
+            && tokens.len() >= 4 * distinct.len()
+            && !distinct.iter().any(|it| it.contains([' ', '"']));
+
+        if let Some(numbers) = numbers.filter(|_| !is_digit_string) {
+            let digits = numbers.iter().map(|&(_, digits)| digits).max().unwrap_or(0);
+            self.bounds =
+                hull(&mut numbers.iter().map(|&(value, own)| value * 10_i128.pow(digits - own)));
+            if digits > 0 {
+                self.domain = Domain::Decimal {
+                    digits,
+                    is_padded: numbers.iter().all(|&(_, own)| own == digits),
+                };
+            } else if is_set
+                && !self.is_count
+                && self.bounds.hi - self.bounds.lo >= distinct.len() as i128
+                && self.is_repeated
+            {
+                self.members = Some(
+                    distinct
+                        .iter()
+                        .filter_map(|it| Some(super::number(&Domain::Integer, it.parse().ok()?)))
+                        .collect(),
+                );
+            }
+            return Some(());
+        }
+        let mut is_used = [false; 256];
+        tokens
+            .iter()
+            .flat_map(|token| token.bytes())
+            .for_each(|byte| is_used[usize::from(byte)] = true);
+        let letters: Vec<u8> = (0..=u8::MAX).filter(|&byte| is_used[usize::from(byte)]).collect();
+        self.bounds = hull(&mut tokens.iter().map(|token| token.len() as i128));
+        let (numbers, words): (Vec<&str>, Vec<&str>) =
+            tokens.iter().partition(|it| decimal(it).is_some_and(|(_, digits)| digits == 0));
+        let words: BTreeSet<&str> = words.into_iter().collect();
+        let is_mark =
+            |word: &&str| !word.contains(|c: char| c.is_ascii_digit() || " \"".contains(c));
+        if !is_digit_string && words.len() == 1 && numbers.len() >= 2 && words.iter().all(is_mark) {
+            // Numbers, with one mark for a missing one.
+            let range = hull(&mut numbers.iter().filter_map(|it| it.parse().ok()));
+            let [lo, hi] = [range.lo, range.hi].map(|end| super::number(&Domain::Integer, end));
+            self.members = Some(
+                [format!("{lo}..{hi}")]
+                    .into_iter()
+                    .chain(words.iter().map(|it| in_quotes(it)))
+                    .collect(),
+            );
+        } else if !seen.is_length.iter().flatten().any(|&is| is && self.bounds.hi > 1)
+            && (is_set
+                || (distinct.len() == 1 && tokens.len() > 1 && !tokens[0].contains([' ', '"'])))
+        {
+            self.members = Some(distinct.iter().map(|it| in_quotes(it)).collect());
+        }
+        // In `12:30` or `3 apples` each character has a part, so such a field keeps to what was seen.
+        let is_row = seen.is_length.iter().flatten().any(|&is| is);
+        let has_parts = letters.iter().any(u8::is_ascii_digit)
+            && !letters.iter().all(u8::is_ascii_alphanumeric);
+        if has_parts && !is_row && self.members.is_none() {
+            let all: BTreeSet<&str> = tokens.iter().copied().collect();
+            if all.len() > MOST_LISTED || letters.iter().any(|letter| b" \"".contains(letter)) {
+                return None;
+            }
+            self.members = Some(all.into_iter().map(in_quotes).collect());
+        }
+        let is_printable =
+            letters.iter().all(|&letter| letter == b' ' || letter.is_ascii_graphic());
+        self.domain = Domain::Word(letters);
+        is_printable.then_some(())
+    }
+
+    pub(super) fn is_word(&self) -> bool {
+        self.domain.letters().is_some() && self.members.is_none()
+    }
+
+    pub(super) fn is_number(&self) -> bool {
+        self.domain.is_numeric()
+    }
+
+    /// How a rule compares it: a word by its length.
+    pub(super) fn term(&self) -> String {
+        let name = format!("{}{}", self.name, if self.is_array { "_i" } else { "" });
+        if self.is_word() { format!("|{name}|") } else { name }
+    }
+
+    /// Its domain and its bounds.
+    pub(super) fn rules(&self) -> Vec<String> {
+        let name = &self.name;
+        let [lo, hi] = [self.bounds.lo, self.bounds.hi].map(|end| super::number(&self.domain, end));
+        let bounds = if lo == hi {
+            format!("{} = {lo}", self.term())
+        } else {
+            format!("{lo} ≤ {} ≤ {hi}", self.term())
+        };
+        match (&self.members, &self.domain) {
+            (Some(members), _) => vec![format!("{name} in {{{}}}", members.join(", "))],
+            (_, Domain::Word(letters)) => {
+                vec![format!("{name} in {}", alphabet_spelling(letters)), bounds]
+            }
+            (_, Domain::Decimal { digits, is_padded }) => {
+                vec![
+                    format!("decimals({name}) {} {digits}", if *is_padded { "=" } else { "≤" }),
+                    bounds,
+                ]
+            }
+            _ => vec![bounds],
+        }
+    }
+}

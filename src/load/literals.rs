@@ -1,0 +1,35 @@
+//! The numbers and strings that stand in programs' sources, which are often the values that matter.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use crate::notation::Dictionary;
+
+const MOST_SOURCE_BYTES: usize = 256 << 10;
+const LONGEST_WORD: usize = 30;
+
+/// No language is parsed: a wrong guess is only one more value to try.
+pub(super) fn add(dictionary: &mut Dictionary, sources: &[PathBuf]) {
+    let (mut numbers, mut words) = (BTreeSet::new(), BTreeSet::new());
+    for bytes in sources.iter().filter_map(|path| super::read_up_to(path, MOST_SOURCE_BYTES).ok()) {
+        let text = String::from_utf8_lossy(&bytes);
+        for token in text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_') {
+            let number = token.trim_end_matches(['l', 'L', 'u', 'U']).replace('_', "");
+            let is_number = number.starts_with(|c: char| c.is_ascii_digit());
+            let value = number
+                .parse::<i64>()
+                .ok()
+                .or_else(|| number.parse::<f64>().ok().map(|it| it as i64));
+            // Small numbers are drawn anyway.
+            numbers.extend(value.filter(|&value| is_number && value > 2).map(i128::from));
+        }
+        for (line, quote) in text.lines().flat_map(|line| ['"', '\''].map(|quote| (line, quote))) {
+            let quoted = line.split(quote).skip(1).step_by(2);
+            words.extend(
+                quoted.filter(|it| (1..=LONGEST_WORD).contains(&it.len())).map(str::to_owned),
+            );
+        }
+    }
+    dictionary.numbers.extend(numbers);
+    dictionary.words.extend(words);
+}

@@ -1,0 +1,301 @@
+//! One value: the target for it, or the nearest thing that the rules allow.
+
+use foldhash::HashMap;
+
+use super::{Builder, DeadEnd};
+use crate::notation::check::holds;
+use crate::notation::data::ABSENT;
+use crate::notation::interval::Interval;
+use crate::notation::model::VarId;
+
+/// How many other numbers, and how many other words, are tried in a target's place.
+const NUMBER_TRIES: i128 = 48;
+const WORD_TRIES: usize = 200;
+/// After so many words that were taken, a longer one is tried.
+const TRIES_PER_LENGTH: usize = 6;
+
+/// What a group has had in the current row of its scope.
+#[derive(Clone, Default)]
+pub(super) struct Seen {
+    attempt: usize,
+    /// A number, with a greater one up to which all are taken; or the hash of a word or a tuple.
+    taken: HashMap<i128, i128>,
+}
+
+impl Seen {
+    /// The least number from `value` on that is not taken.
+    fn free_from(&mut self, value: i128) -> i128 {
+        let mut free = value;
+        while let Some(&next) = self.taken.get(&free) {
+            free = next;
+        }
+        let mut passed = value;
+        while passed != free {
+            passed = self.taken.insert(passed, free).unwrap_or(free);
+        }
+        free
+    }
+}
+
+impl Builder<'_, '_> {
+    #[inline]
+    pub(super) fn cell(&mut self, var: VarId) -> Result<(), DeadEnd> {
+        let (model, field_constraints) = (self.model, &self.by_field[var]);
+        let own = &model.vars[var];
+        let is_repeated = own.scope != crate::notation::model::ROOT && own.scope != model.test;
+        if !is_repeated || self.planned[var].repetition != self.scopes[own.scope].repetition {
+            self.plan(var)?;
+        }
+        let range = self.row_range(var);
+        if range.is_empty() {
+            return Err(DeadEnd(var));
+        }
+        let (progress, planned) = (&self.scopes[own.scope], &self.planned[var]);
+        let done = if is_repeated { self.rows[own.scope] - progress.rows.start } else { 0 };
+        let (mut target, old_row) = (planned.targets[done], progress.old_row);
+        if old_row.is_none() && !planned.is_bound {
+            let planned = target;
+            target = self.sampler.adapted(var, target, range, progress.is_retry, &self.data);
+            if target > planned && !field_constraints.costs.is_empty() {
+                self.afford(var, range, std::slice::from_mut(&mut target));
+            }
+        }
+        match own.domain.letters() {
+            Some(letters) => self.word(var, letters, range.nearest(target), range, old_row)?,
+            None => self.number(var, target, range)?,
+        }
+        for &number in &field_constraints.budgets {
+            let term = &model.budgets[number].term;
+            let field = |var| {
+                Some(self.data.value(model, var, &self.rows))
+                    .filter(|&it| it != ABSENT)
+                    .unwrap_or(0)
+            };
+            self.spent[number] =
+                self.spent[number].saturating_add(term.value(&field).ok_or(DeadEnd(var))?);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn row_range(&mut self, var: VarId) -> Interval {
+        let (model, field_constraints) = (self.model, &self.by_field[var]);
+        let own = &model.vars[var];
+        let mut range = self.planned[var].range;
+        if let Some(lookahead) = &field_constraints.row {
+            range = range.meet(self.look(lookahead));
+        }
+        for rule in field_constraints.backward.iter().map(|&number| &model.rules[number]) {
+            let (mut rows, mut ranges) = (self.rows.clone(), self.ranges.clone());
+            let outcome =
+                self.data.each_row(model, (rule.scope, own.scope), &mut rows, &mut |rows| {
+                    for &other in &rule.vars[..rule.vars.len() - 1] {
+                        match self.data.value(model, other, rows) {
+                            ABSENT => return Ok(()),
+                            value => ranges[other] = Interval::point(value),
+                        }
+                    }
+                    ranges[var] = range;
+                    let is_possible =
+                        rule.comparison().is_some_and(|it| it.narrow(&mut ranges, &|it| it == var));
+                    range = ranges[var];
+                    if is_possible { Ok(()) } else { Err(()) }
+                });
+            if outcome.is_err() {
+                return Interval::new(1, 0);
+            }
+        }
+        if let Some((rises, is_strict)) =
+            field_constraints.order.filter(|_| own.domain.letters().is_none())
+        {
+            let earlier = &self.data.columns[var].values[self.scopes[own.scope].rows.start..];
+            if let Some(&last) = earlier.iter().rfind(|&&it| it != ABSENT) {
+                let gap = i128::from(is_strict);
+                range = range.meet(if rises {
+                    Interval::at_least(last + gap)
+                } else {
+                    Interval::at_most(last - gap)
+                });
+            }
+        }
+        range
+    }
+
+    #[inline]
+    fn number(&mut self, var: VarId, target: i128, range: Interval) -> Result<(), DeadEnd> {
+        let field_constraints = &self.by_field[var];
+        let first = field_constraints.lattice.snap(target, range).ok_or(DeadEnd(var))?;
+        if field_constraints.residual.is_empty() && field_constraints.groups.is_empty() {
+            self.data.columns[var].values.push(first);
+            return Ok(());
+        }
+        let (start, indices) =
+            (field_constraints.lattice.index(first), field_constraints.lattice.indices(range));
+        for attempt in 0..NUMBER_TRIES {
+            // Its neighbours, then ever nearer to the lower end, then anything.
+            let index = match attempt {
+                0..8 => start + (attempt + 1) / 2 * if attempt % 2 == 1 { -1 } else { 1 },
+                8..28 => {
+                    indices.lo
+                        + ((start - indices.lo) >> ((attempt - 7) * (attempt - 6) / 2).min(127))
+                }
+                _ => self.sampler.uniform(indices),
+            };
+            if !indices.contains(index) {
+                continue;
+            }
+            let value = self
+                .untaken(var, field_constraints.lattice.member(index), range)
+                .ok_or(DeadEnd(var))?;
+            self.data.columns[var].values.push(value);
+            if self.is_accepted(var) {
+                return Ok(());
+            }
+            self.data.columns[var].values.pop();
+            *self.steps_left -= 1;
+        }
+        Err(DeadEnd(var))
+    }
+
+    /// The first member of the range from `value` on, or else from its start, that no group has had.
+    fn untaken(&mut self, var: VarId, mut value: i128, range: Interval) -> Option<i128> {
+        let (field_constraints, mut has_wrapped) = (&self.by_field[var], false);
+        loop {
+            let before = value;
+            for &group in
+                field_constraints.groups.iter().filter(|&&it| !self.constraints.groups[it].is_tuple)
+            {
+                value = self.seen(group).free_from(value);
+            }
+            if value == before {
+                return Some(value);
+            }
+            *self.steps_left -= 1;
+            value = match field_constraints.lattice.snap(value, Interval::new(value, range.hi)) {
+                _ if *self.steps_left < 0 => return None,
+                Some(member) => member,
+                None if std::mem::replace(&mut has_wrapped, true) => return None,
+                None => field_constraints.lattice.snap(range.lo, range)?,
+            };
+        }
+    }
+
+    fn seen(&mut self, group: usize) -> &mut Seen {
+        let attempt = self.scopes[self.constraints.groups[group].over].attempt;
+        let seen = &mut self.seen[group];
+        if seen.attempt != attempt {
+            seen.attempt = attempt;
+            seen.taken.clear();
+            seen.taken.shrink_to(64);
+        }
+        seen
+    }
+
+    /// Whether the value just added keeps the rules that its range does not. If so, it is noted.
+    fn is_accepted(&mut self, var: VarId) -> bool {
+        let (model, field_constraints) = (self.model, &self.by_field[var]);
+        let scope = model.vars[var].scope;
+        for rule in field_constraints.residual.iter().map(|&number| &model.rules[number]) {
+            let mut check = |rows: &mut Vec<usize>| {
+                holds(model, &self.data, rule, rows).then_some(()).ok_or(())
+            };
+            if self.data.each_row(model, (rule.scope, scope), &mut self.rows, &mut check).is_err() {
+                return false;
+            }
+        }
+        field_constraints.groups.iter().all(|&number| {
+            let group = &self.constraints.groups[number];
+            let vars = if group.is_tuple { &group.vars[..] } else { &[var] };
+            if !self.data.has_all(model, vars, &self.rows) {
+                return true;
+            }
+            let key = self.key(vars, self.rows[scope]);
+            self.seen(number).taken.insert(key, key.wrapping_add(1)).is_none()
+        })
+    }
+
+    /// A lone number itself, and else a hash. A collision only turns a good value away.
+    fn key(&self, vars: &[VarId], row: usize) -> i128 {
+        const MULTIPLIER: i128 = 0x2360_ED05_1FC6_5DA4_4385_DF64_9FCC_F645;
+        let mix = |hash: i128, part: i128| hash.wrapping_mul(MULTIPLIER).wrapping_add(part);
+        vars.iter().fold(0, |hash, &var| {
+            let column = &self.data.columns[var];
+            let hash = mix(hash, column.values[row]);
+            let letters = if self.model.vars[var].domain.letters().is_some() {
+                column.word(row)
+            } else {
+                &[]
+            };
+            letters.iter().fold(hash, |hash, &letter| mix(hash, letter.into()))
+        })
+    }
+
+    fn word(
+        &mut self,
+        var: VarId,
+        letters: &[u8],
+        len: i128,
+        range: Interval,
+        old_row: Option<usize>,
+    ) -> Result<(), DeadEnd> {
+        let scope = self.model.vars[var].scope;
+        let old =
+            self.template.zip(old_row).map_or(&[][..], |(old, row)| old.columns[var].word(row));
+        let len =
+            if old.is_empty() { range.nearest(len.max(self.planned[var].shortest)) } else { len };
+        if len > i128::from(*self.steps_left) {
+            return Err(DeadEnd(var));
+        }
+        *self.steps_left -= len as i64;
+        let mut word = std::mem::take(&mut self.word);
+        word.clear();
+        match old.last() {
+            Some(&last) => {
+                word.extend_from_slice(old);
+                word.resize(len as usize, last);
+            }
+            None => {
+                let (row, rows) = (self.rows[scope], &self.scopes[scope].rows);
+                self.sampler.word(
+                    var,
+                    len as usize,
+                    (row - rows.start, rows.len()),
+                    &self.data,
+                    &mut word,
+                );
+            }
+        }
+        for attempt in 1..=WORD_TRIES {
+            for end in [0, word.len() - 1] {
+                word[end] = if word[end] == b' ' { letters[1] } else { word[end] };
+            }
+            self.data.columns[var].push_word(&word);
+            if self.is_accepted(var) {
+                self.word = word;
+                return Ok(());
+            }
+            self.data.columns[var].truncate(self.rows[scope]);
+            *self.steps_left -= word.len() as i64;
+            if attempt % TRIES_PER_LENGTH == 0 && (word.len() as i128) < range.hi {
+                word.push(word[0]);
+                self.planned[var].shortest = word.len() as i128;
+            } else if old.is_empty() && attempt < WORD_TRIES / 2 {
+                self.sampler.vary(&mut word, letters, attempt);
+            } else {
+                advance(&mut word, letters);
+            }
+        }
+        Err(DeadEnd(var))
+    }
+}
+
+/// The next word of the same length, as an odometer turns.
+fn advance(word: &mut [u8], letters: &[u8]) {
+    for letter in word.iter_mut().rev() {
+        let next = letters.iter().find(|&other| other > letter);
+        *letter = *next.unwrap_or(&letters[0]);
+        if next.is_some() {
+            return;
+        }
+    }
+}

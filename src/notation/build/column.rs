@@ -1,0 +1,228 @@
+//! The targets for a field through one repetition, which is where order, distinctness and graphs
+//! can be seen whole.
+
+use std::ops::Range;
+
+use super::constraints::Lookahead;
+use super::{Builder, DeadEnd};
+use crate::notation::data::ABSENT;
+use crate::notation::expr::{Expr, Relation};
+use crate::notation::interval::Interval;
+use crate::notation::model::{Graph, Role, VarId};
+
+#[derive(Clone)]
+pub(super) struct Planned {
+    /// The repetition that this is for.
+    pub(super) repetition: usize,
+    pub(super) range: Interval,
+    pub(super) targets: Vec<i128>,
+    /// Words that are shorter than this have nearly run out.
+    pub(super) shortest: i128,
+    /// The targets depend on one another, so a row does not draw its own anew.
+    pub(super) is_bound: bool,
+}
+
+impl Default for Planned {
+    fn default() -> Self {
+        Self {
+            repetition: usize::MAX,
+            range: Interval::ALL,
+            targets: Vec::new(),
+            shortest: 0,
+            is_bound: false,
+        }
+    }
+}
+
+impl Builder<'_, '_> {
+    /// A value that is already there. One that is absent says nothing.
+    #[inline]
+    pub(super) fn known(&self, var: VarId) -> Interval {
+        if self.model.vars[var].role == Role::Allowance {
+            return Interval::point(self.allowances[var]);
+        }
+        match self.data.value(self.model, var, &self.rows) {
+            ABSENT => Interval::ALL,
+            value => Interval::point(value),
+        }
+    }
+
+    #[inline]
+    fn load(&mut self, lookahead: &Lookahead) {
+        for &var in &lookahead.known {
+            self.ranges[var] = self.known(var);
+        }
+        for &var in &lookahead.open {
+            self.ranges[var] = self.model.vars[var].range;
+        }
+    }
+
+    /// The range that a lookahead leaves its field, which may be empty.
+    #[inline]
+    pub(super) fn look(&mut self, lookahead: &Lookahead) -> Interval {
+        self.load(lookahead);
+        let is_open = |var| lookahead.open.contains(&var);
+        let passes = if lookahead.open.len() > 2 { 2 } else { 1 };
+        let mut is_possible =
+            |_| lookahead.steps.iter().rev().all(|it| it.narrow(&mut self.ranges, &is_open));
+        if (0..passes).all(&mut is_possible) {
+            self.ranges[lookahead.open[0]]
+        } else {
+            Interval::new(1, 0)
+        }
+    }
+
+    pub(super) fn array(&mut self, var: VarId, rows: Range<usize>) -> Result<(), DeadEnd> {
+        let (own, field_constraints) = (&self.model.vars[var], &self.by_field[var]);
+        let is_untouched_by_rows = field_constraints.row.is_none()
+            && own.domain.letters().is_none()
+            && [
+                &field_constraints.residual,
+                &field_constraints.backward,
+                &field_constraints.groups,
+                &field_constraints.budgets,
+            ]
+            .iter()
+            .all(|it| it.is_empty());
+        if !is_untouched_by_rows || rows.is_empty() {
+            return rows.into_iter().try_for_each(|row| {
+                self.enter(own.scope, row, false);
+                self.cell(var)
+            });
+        }
+        self.rows[own.scope] = rows.start;
+        self.plan(var)?;
+        let Planned { range, targets, .. } = &self.planned[var];
+        let values = &mut self.data.columns[var].values;
+        for &target in targets {
+            values.push(field_constraints.lattice.snap(target, *range).ok_or(DeadEnd(var))?);
+        }
+        Ok(())
+    }
+
+    /// Plans the field's repetition, or its one value where it does not repeat within a test.
+    pub(super) fn plan(&mut self, var: VarId) -> Result<(), DeadEnd> {
+        let (model, field_constraints) = (self.model, &self.by_field[var]);
+        let own = &model.vars[var];
+        let range = self.look(&field_constraints.whole);
+        if field_constraints.lattice.indices(range).is_empty() {
+            return Err(DeadEnd(var));
+        }
+        let progress = &self.scopes[own.scope];
+        let (count, old_rows) = match progress.old_row {
+            _ if model.is_repeated(own.scope) => (progress.rows.len(), progress.old_rows.clone()),
+            Some(row) => (1, row..row + 1),
+            None => (1, 0..0),
+        };
+        let repetition = progress.repetition;
+        let old = self.template.map_or(&[][..], |it| &it.columns[var].values[old_rows]);
+        let old = &old[..old.len().min(count)];
+        let graph = model.graphs().find(|graph| graph.ends.contains(&var));
+
+        let mut targets = std::mem::take(&mut self.planned[var].targets);
+        match graph {
+            _ if old.len() == count && !old.contains(&ABSENT) => old.clone_into(&mut targets),
+            Some(graph) if old.is_empty() && var == graph.ends[0] => {
+                targets = self.edges(graph, count)?
+            }
+            // An edge's second vertex was chosen together with its first.
+            Some(_) if old.is_empty() && targets.len() == count => {}
+            _ => {
+                self.sampler.numbers(var, count, range, &self.data, &mut targets);
+                self.afford(var, range, &mut targets);
+                targets
+                    .iter_mut()
+                    .zip(old)
+                    .filter(|(_, old)| **old != ABSENT)
+                    .for_each(|(target, old)| *target = *old);
+            }
+        }
+        if own.domain.letters().is_none() && !old.contains(&ABSENT) {
+            if field_constraints.is_distinct {
+                field_constraints.lattice.spread(&mut targets, range);
+            }
+            match field_constraints.order {
+                Some((true, _)) => targets.sort_unstable(),
+                Some((false, _)) => targets.sort_unstable_by(|a, b| b.cmp(a)),
+                None => {}
+            }
+        }
+        let is_bound = graph.is_some() || field_constraints.order.is_some();
+        self.planned[var] = Planned { repetition, range, targets, shortest: 0, is_bound };
+        Ok(())
+    }
+
+    /// Lowers the targets until what they size fits the room.
+    pub(super) fn afford(&mut self, var: VarId, range: Interval, targets: &mut [i128]) {
+        let field_constraints = &self.by_field[var];
+        let room = self.scopes[self.model.vars[var].scope].room;
+        if field_constraints.worst_cost <= room {
+            return;
+        }
+        let mut fits = |value| {
+            let Lookahead { open, steps, .. } = &field_constraints.whole;
+            self.load(&field_constraints.whole);
+            self.ranges[var] = Interval::point(value);
+            steps
+                .iter()
+                .for_each(|step| _ = step.narrow(&mut self.ranges, &|it| open[1..].contains(&it)));
+            field_constraints
+                .costs
+                .iter()
+                .map(|cost| cost.range(&self.ranges).lo)
+                .max()
+                .unwrap_or(0)
+        };
+        let (mut affordable, mut too_much) =
+            (range.lo, targets.iter().copied().max().unwrap_or(range.lo));
+        if fits(too_much) <= room {
+            return;
+        }
+        // Where even the least value is over the room, no other may cost more than it does.
+        let room = room.max(fits(affordable));
+        if fits(too_much) <= room {
+            return;
+        }
+        while too_much - affordable > 1 {
+            let middle = affordable + (too_much - affordable) / 2;
+            *(if fits(middle) <= room { &mut affordable } else { &mut too_much }) = middle;
+        }
+        targets.iter_mut().for_each(|target| *target = affordable.min(*target));
+        // A sum's bound is shared out row by row, so the target may never have had a chance.
+        if field_constraints.budgets.is_empty() {
+            self.sampler.note_cut();
+        }
+    }
+
+    /// The targets for the first ends of a graph's edges. Those for the second are left in its plan.
+    fn edges(&mut self, graph: &Graph, count: usize) -> Result<Vec<i128>, DeadEnd> {
+        let [u, v] = graph.ends;
+        let value = |expr: &Expr| self.data.eval(self.model, expr, &self.rows).ok_or(DeadEnd(u));
+        let (first, vertices) = (value(&graph.first)?, value(&graph.vertices())?);
+        let relation = |from: VarId, to: VarId| {
+            let comparisons = self.model.rules.iter().filter_map(|rule| rule.comparison());
+            comparisons
+                .filter(move |it| (&it.left, &it.right) == (&Expr::Var(from), &Expr::Var(to)))
+                .map(|it| it.relation)
+        };
+        let is_ordered = |from, to| relation(from, to).any(|it| it != Relation::Differs);
+        let (rises, falls) = (is_ordered(u, v), is_ordered(v, u));
+        let has_no_loops = relation(u, v).chain(relation(v, u)).any(|it| it != Relation::AtMost);
+        let drawn = Graph { is_directed: graph.is_directed && !rises && !falls, ..graph.clone() };
+        // Edges that all rise make no directed cycle.
+        let drawn = Graph {
+            is_acyclic: graph.is_acyclic && drawn.is_directed == graph.is_directed,
+            ..drawn
+        };
+        let edges = self
+            .sampler
+            .edges(&drawn, vertices, count, has_no_loops || graph.is_acyclic)
+            .ok_or(DeadEnd(u))?;
+        let turned = |(a, b): (i128, i128)| {
+            if (rises && a > b) || (falls && a < b) { (b, a) } else { (a, b) }
+        };
+        let (from, to) = edges.into_iter().map(turned).map(|(a, b)| (first + a, first + b)).unzip();
+        self.planned[v].targets = to;
+        Ok(from)
+    }
+}

@@ -1,0 +1,249 @@
+//! Whether values keep the rules. Nothing that draws or shrinks a case is trusted here.
+
+use std::ops::Range;
+
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
+
+use super::data::{ABSENT, Data, Rows};
+use super::graph;
+use super::interval::Interval;
+use super::model::{Law, Model, Operand, ROOT, Role, Rule, ScopeId, VarId};
+use crate::input::quoted;
+
+pub(crate) struct Violation {
+    /// The field and row to point at.
+    pub(crate) cell: Option<(VarId, usize)>,
+    pub(crate) message: String,
+    /// Where the rule stands in the description.
+    pub(crate) rule_at: usize,
+}
+
+/// A value as it is compared. A number has no letters.
+type Key<'a> = (i128, &'a [u8]);
+
+/// The first rule that `data` breaks. Each field must be within its limits.
+pub(crate) fn check(model: &Model, data: &Data) -> Result<(), Violation> {
+    let limits: Vec<Interval> = model.vars.iter().map(|var| var.limits).collect();
+    let is_open = |rule: &&Rule| rule.comparison().is_none_or(|it| !it.always_holds(&limits));
+    model.rules.iter().filter(is_open).try_for_each(|rule| Checker { model, data, rule }.run())
+}
+
+/// Whether a comparison, a difference of tuples or a parity holds in the current rows.
+#[inline]
+pub(crate) fn holds<'a>(model: &Model, data: &'a Data, rule: &'a Rule, rows: &[usize]) -> bool {
+    if !data.has_all(model, &rule.vars, rows) {
+        return true;
+    }
+    let operand = |operand: &'a Operand| match operand {
+        Operand::Number(expr) => Some((data.eval(model, expr, rows)?, &[][..])),
+        &Operand::Word(var) => Some((0, data.columns[var].word(rows[model.vars[var].scope]))),
+        Operand::Text(text) => Some((0, text.as_bytes())),
+    };
+    match &rule.law {
+        Law::Compare(it) => it.excess(&|var| data.value(model, var, rows)) == Some(0),
+        Law::Differ(pairs) => {
+            pairs.iter().any(|(a, b)| operand(a).zip(operand(b)).is_some_and(|(a, b)| a != b))
+        }
+        Law::Parity { var, is_odd } => (data.value(model, *var, rows) % 2 != 0) == *is_odd,
+        _ => true,
+    }
+}
+
+/// The value of a field, a position or a tally in the current rows.
+pub(crate) fn value_or_tally(model: &Model, data: &Data, var: VarId, rows: &[usize]) -> i128 {
+    let Role::Tally { of, value } = model.vars[var].role else {
+        return data.value(model, var, rows);
+    };
+    let (column, outer) = (&data.columns[of], model.vars[var].scope);
+    let span = data.within(model, model.vars[of].scope, outer, rows[outer]);
+    match model.vars[of].domain.letters() {
+        Some(_) => memchr::memchr_iter(value as u8, &column.letters[column.letter_span(span)])
+            .count() as i128,
+        None => column.values[span].iter().filter(|&&own| own == value).count() as i128,
+    }
+}
+
+pub(crate) fn has_tally(model: &Model, rule: &Rule) -> bool {
+    rule.vars.iter().any(|&var| matches!(model.vars[var].role, Role::Tally { .. }))
+}
+
+struct Checker<'a> {
+    model: &'a Model,
+    data: &'a Data,
+    rule: &'a Rule,
+}
+
+impl<'a> Checker<'a> {
+    fn run(&self) -> Result<(), Violation> {
+        let Self { model, data, rule } = *self;
+        let parent = model.scopes[rule.scope].parent;
+        let repetition = |rows: &Rows| data.under(rule.scope, rows[parent]);
+        match &rule.law {
+            Law::Compare(comparison) if has_tally(model, rule) => self.each(rule.scope, |rows| {
+                let excess = || comparison.excess(&|var| value_or_tally(model, data, var, rows));
+                let is_kept = !data.has_all(model, &rule.vars, rows) || excess() == Some(0);
+                if is_kept { Ok(()) } else { Err(self.with_values(rows)) }
+            }),
+            Law::Compare(_) | Law::Differ(_) | Law::Parity { .. } => {
+                self.each(rule.scope, |rows| {
+                    if holds(model, data, rule, rows) {
+                        Ok(())
+                    } else {
+                        Err(self.with_values(rows))
+                    }
+                })
+            }
+            Law::Sum { term, bound, over } => self.each(*over, |rows| {
+                let (mut total, last) = (Some(0_i128), term.vars().into_iter().max());
+                let (bound, mut culprit) = (data.eval(model, bound, rows), None);
+                data.each_row(model, (rule.scope, *over), rows, &mut |rows| {
+                    if data.has_all(model, &rule.vars, rows) {
+                        total = total.and_then(|it| it.checked_add(data.eval(model, term, rows)?));
+                        if culprit.is_none() && (total.is_none() || total > bound) {
+                            culprit = last.map(|var| (var, rows[model.vars[var].scope]));
+                        }
+                    }
+                    Ok(())
+                })?;
+                match (total, bound) {
+                    (Some(total), Some(bound)) if total <= bound => Ok(()),
+                    (Some(total), Some(bound)) => {
+                        let unit = last.map_or(1, |var| model.vars[var].domain.unit());
+                        let excess = total.abs_diff(bound);
+                        let by = if unit == 1 { format!(", by {excess}") } else { String::new() };
+                        Err(self.violation(culprit, &format!("that it is more{by}")))
+                    }
+                    _ => Err(self.violation(culprit, "that it overflows 128 bits")),
+                }
+            }),
+            Law::Distinct(vars) => self.each(parent, |rows| self.distinct(vars, repetition(rows))),
+            Law::AllDistinct { vars, over } => self.each(*over, |rows| {
+                let mut seen = HashSet::new();
+                for &var in vars {
+                    for row in data.within(model, model.vars[var].scope, *over, rows[*over]) {
+                        if self.key(var, row).is_some_and(|key| !seen.insert(key)) {
+                            return Err(self.again(&[var], row));
+                        }
+                    }
+                }
+                Ok(())
+            }),
+            &Law::Order { var, rises, is_strict } => self.each(parent, |rows| {
+                let mut last: Option<(usize, Key<'_>)> = None;
+                for (row, key) in
+                    repetition(rows).filter_map(|row| Some((row, self.key(var, row)?)))
+                {
+                    if let Some((before, other)) = last
+                        && (if key == other { is_strict } else { (other < key) != rises })
+                    {
+                        let found =
+                            format!("{} after {}", self.shown(var, row), self.shown(var, before));
+                        return Err(self.violation(Some((var, row)), &found));
+                    }
+                    last = Some((row, key));
+                }
+                Ok(())
+            }),
+            Law::Permutation(_) | Law::Parents(_) => Ok(()),
+            Law::Graph(own) => self.each(parent, |rows| {
+                let span = repetition(rows);
+                let [from, to] = own.ends.map(|end| &data.columns[end].values[span.clone()]);
+                let vertices = data.eval(model, &own.vertices(), rows).unwrap_or(i128::MAX);
+                graph::check(own, vertices, from, to).map_err(|(edge, found)| {
+                    let row = edge.map(|edge| span.start + edge).or(span.clone().last());
+                    self.violation(row.map(|row| (own.ends[0], row)), found)
+                })
+            }),
+        }
+    }
+
+    fn each(
+        &self,
+        scope: ScopeId,
+        mut visit: impl FnMut(&mut Rows) -> Result<(), Violation>,
+    ) -> Result<(), Violation> {
+        let mut rows = vec![0; self.model.scopes.len()];
+        self.data.each_row(self.model, (scope, ROOT), &mut rows, &mut visit)
+    }
+
+    fn key(&self, var: VarId, row: usize) -> Option<Key<'a>> {
+        let column = &self.data.columns[var];
+        match column.values[row] {
+            ABSENT => None,
+            _ if self.model.vars[var].domain.letters().is_some() => Some((0, column.word(row))),
+            value => Some((value, &[])),
+        }
+    }
+
+    fn distinct(&self, vars: &[VarId], span: Range<usize>) -> Result<(), Violation> {
+        if let [var] = *vars {
+            let mut seen = HashSet::with_capacity(span.len());
+            let is_repeated =
+                |&row: &usize| self.key(var, row).is_some_and(|key| !seen.insert(key));
+            return span
+                .into_iter()
+                .find(is_repeated)
+                .map_or(Ok(()), |row| Err(self.again(vars, row)));
+        }
+        // Each field in turn splits the rows that are alike so far into classes.
+        let mut classes = vec![Some(0); span.len()];
+        for (done, &var) in vars.iter().enumerate() {
+            let mut first_rows = HashMap::with_capacity(span.len());
+            for (row, class) in span.clone().zip(&mut classes) {
+                let key = class.zip(self.key(var, row));
+                *class = key.map(|key| *first_rows.entry(key).or_insert(row));
+                if done + 1 == vars.len() && class.is_some_and(|first| first != row) {
+                    return Err(self.again(vars, row));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn again(&self, vars: &[VarId], row: usize) -> Violation {
+        let values: Vec<String> = vars.iter().map(|&var| self.shown(var, row)).collect();
+        self.violation(Some((vars[0], row)), &format!("{} again", values.join(" ")))
+    }
+
+    fn shown(&self, var: VarId, row: usize) -> String {
+        let (column, domain) = (&self.data.columns[var], &self.model.vars[var].domain);
+        match domain.letters() {
+            Some(_) => quoted(&String::from_utf8_lossy(column.word(row))),
+            None => domain.spelling(column.values[row]),
+        }
+    }
+
+    /// The rule is broken in the current rows: says what each of its fields is there.
+    fn with_values(&self, rows: &Rows) -> Violation {
+        let Self { model, data, rule } = *self;
+        let value = |&var: &VarId| {
+            let own = &model.vars[var];
+            let value = value_or_tally(model, data, var, rows);
+            match own.domain.letters() {
+                Some(_) if rule.comparison().is_some() => format!("|{}| = {value}", own.name),
+                Some(_) => format!("{} = {}", own.name, self.shown(var, rows[own.scope])),
+                None => format!("{} = {}", own.name, own.domain.spelling(value)),
+            }
+        };
+        let mut found = rule.vars.iter().map(value).collect::<Vec<_>>().join(", ");
+        let field = |var| value_or_tally(model, data, var, rows);
+        if rule.comparison().is_some_and(|it| it.excess(&field).is_none()) {
+            found += ", with which it overflows 128 bits";
+        }
+        let cells = rule.vars.iter().filter_map(|&var| match model.vars[var].role {
+            Role::Tally { of, .. } => {
+                let outer = model.vars[var].scope;
+                let span = data.within(model, model.vars[of].scope, outer, rows[outer]);
+                Some((of, span.rev().find(|&row| data.columns[of].values[row] != ABSENT)?))
+            }
+            Role::Position => None,
+            _ => Some((var, rows[model.vars[var].scope])),
+        });
+        self.violation(cells.max(), &found)
+    }
+
+    fn violation(&self, cell: Option<(VarId, usize)>, found: &str) -> Violation {
+        let message = format!("expected {}, found {found}", self.rule.reading);
+        Violation { cell, message, rule_at: self.rule.at }
+    }
+}

@@ -1,0 +1,202 @@
+//! The sampler, which gives each field a target: the value that it gets if the rules allow.
+//!
+//! No one style finds most bugs; variety does. So each case picks, for each field, a size and a
+//! style, and sizes and values vary apart: an overflow needs large values in a small case, and a
+//! brute force needs small ones.
+
+mod graphs;
+mod numbers;
+mod patterns;
+mod sizes;
+mod words;
+
+use numbers::Style;
+pub(super) use sizes::Roles;
+use words::WordStyle;
+pub(super) use words::plain_order;
+
+use super::build::Constraints;
+use super::interval::{INFINITY, Interval};
+use super::model::{Model, VarId};
+use crate::problem::{Gen, Size};
+
+/// The bytes of a max-size case whose limits allow more than an input may have.
+pub(super) const ROOM_AT_MAX: i128 = 64 << 20;
+
+/// A kind of derived case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Strategy {
+    SmallValues,
+    Swarm,
+    OneStyle,
+    Related,
+    /// The only one that depends on the programs, so `gen` can repeat any other without them.
+    Literals,
+    /// Records that are alike in all but a field or two, so that tie-breaks decide.
+    Ties,
+    Limits,
+    /// One count is tiny and the others are not, as with many roads between two towns.
+    Lopsided,
+    Uniform,
+    ManyTests,
+    /// Every target is the plainest, as when a shrunk case lacks a value.
+    Plainest,
+}
+
+/// Literals from the programs' sources, which are often the values that matter.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Dictionary {
+    pub(crate) numbers: Vec<i128>,
+    pub(crate) words: Vec<String>,
+}
+
+pub(super) struct Sampler<'a> {
+    model: &'a Model,
+    constraints: &'a Constraints,
+    roles: &'a Roles,
+    dictionary: &'a Dictionary,
+    g: &'a mut Gen,
+    strategy: Strategy,
+    /// Of the test in hand, which may be smaller than its file's.
+    size: Size,
+    /// The percentage of each drawn size that is kept. It falls with each case that fails.
+    size_percent: i128,
+    /// Each field's style in the test in hand, once it is picked, and the one that all may share.
+    styles: Vec<Option<Style>>,
+    word_styles: Vec<Option<WordStyle>>,
+    shared: Style,
+    /// Picks the few letters that all the words of a test favour.
+    letter_seed: usize,
+    /// Points cluster only if all their coordinates do.
+    is_clustered: bool,
+    is_greedy: bool,
+    is_cautious: bool,
+    /// Among many tiny tests, the one that is as large as the file's size allows.
+    huge_test: Option<usize>,
+    /// In a lopsided case, the count that stays tiny.
+    starved: Option<VarId>,
+    is_cut: bool,
+}
+
+impl<'a> Sampler<'a> {
+    pub(super) fn new(format: &'a super::Format, strategy: Strategy, g: &'a mut Gen) -> Self {
+        let model = &format.model;
+        let mut sampler = Self {
+            model,
+            constraints: &format.constraints,
+            roles: &format.roles,
+            dictionary: &format.dictionary,
+            size: g.size(),
+            g,
+            strategy,
+            size_percent: 100,
+            styles: vec![None; model.vars.len()],
+            word_styles: vec![None; model.vars.len()],
+            shared: Style::PLAIN,
+            letter_seed: 0,
+            is_clustered: false,
+            is_greedy: false,
+            is_cautious: false,
+            huge_test: None,
+            starved: None,
+            is_cut: false,
+        };
+        if strategy == Strategy::Lopsided && !format.roles.rivals.is_empty() {
+            sampler.starved = Some(*sampler.g.pick(&format.roles.rivals));
+        }
+        sampler.restyle();
+        sampler
+    }
+
+    /// For another try, after a case that broke a rule.
+    pub(super) fn after_failure(self, size_percent: i128, is_cautious: bool) -> Self {
+        Self { size_percent, is_cautious, ..self }
+    }
+
+    fn restyle(&mut self) {
+        self.styles.fill(None);
+        self.word_styles.fill(None);
+        self.shared = self.pick_style();
+        self.letter_seed = if self.g.chance(60) { 0 } else { self.g.int(0..=9999) };
+        self.is_greedy = self.size < Size::Large || self.g.chance(25);
+        self.is_clustered =
+            matches!(self.strategy, Strategy::Limits | Strategy::OneStyle) && self.g.chance(20);
+    }
+
+    /// Starts a test. It returns among how many equal tests the file's room would give this one's.
+    pub(super) fn begin_test(&mut self, done: usize, count: usize) -> usize {
+        let file_size = self.g.size();
+        if self.strategy != Strategy::ManyTests {
+            if done > 0 && self.g.chance(50) {
+                self.restyle();
+            }
+            self.is_greedy &= file_size < Size::Large;
+            return count;
+        }
+        if done == 0 {
+            let at = self.g.edgy(0..=count - 1);
+            self.huge_test = (file_size >= Size::Large && self.g.chance(60)).then_some(at);
+        }
+        let is_huge = self.huge_test == Some(done);
+        self.size = match file_size {
+            _ if is_huge => file_size,
+            Size::Medium if self.g.chance(40) => Size::Small,
+            _ => Size::Tiny,
+        };
+        self.restyle();
+        self.is_greedy = true;
+        if is_huge { 2 } else { count * (1 + usize::from(self.huge_test.is_some())) }
+    }
+
+    /// The bytes that one field may take in the whole case.
+    pub(super) fn room(&self) -> i128 {
+        let packed = if self.strategy == Strategy::ManyTests { 8 } else { 1 };
+        match self.g.size() {
+            Size::Tiny => 800,
+            Size::Small => 6_000 * packed,
+            Size::Medium => 100_000,
+            Size::Large => 1 << 20,
+            Size::Max if self.roles.heavy_fields == 0 => INFINITY,
+            Size::Max => ROOM_AT_MAX / self.roles.heavy_fields,
+        }
+    }
+
+    /// Whether a row takes all of a sum's bound that it can, rather than an equal share.
+    pub(super) fn is_greedy(&self) -> bool {
+        self.is_greedy
+    }
+
+    pub(super) fn is_cautious(&self) -> bool {
+        self.is_cautious
+    }
+
+    /// A target was lowered for want of room.
+    pub(super) fn note_cut(&mut self) {
+        self.is_cut |=
+            self.g.size() == Size::Max && (!self.is_greedy || self.model.budgets.is_empty());
+    }
+
+    pub(super) fn is_cut(&self) -> bool {
+        self.is_cut
+    }
+
+    #[inline]
+    pub(super) fn uniform(&mut self, range: Interval) -> i128 {
+        match u64::try_from(range.hi - range.lo) {
+            Ok(span) => range.lo + i128::from(self.g.up_to(span)),
+            Err(_) => {
+                let bits =
+                    u128::from(self.g.up_to(u64::MAX)) << 64 | u128::from(self.g.up_to(u64::MAX));
+                range.lo + (bits % (range.hi.abs_diff(range.lo) + 1)) as i128
+            }
+        }
+    }
+
+    pub(super) fn shuffle<T>(&mut self, items: &mut [T]) {
+        self.g.shuffle(items);
+    }
+
+    pub(super) fn one_of<T: Copy>(&mut self, items: &[T]) -> T {
+        if self.strategy == Strategy::Plainest { items[0] } else { *self.g.pick(items) }
+    }
+}

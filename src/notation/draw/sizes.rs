@@ -1,0 +1,212 @@
+//! Counts and lengths.
+
+use super::{Sampler, Strategy};
+use crate::input::MAX_INPUT_BYTES;
+use crate::notation::expr::Expr;
+use crate::notation::interval::{Interval, root};
+use crate::notation::model::{Law, Model, Role, VarId};
+use crate::problem::Size;
+
+/// A word that cannot be longer than this is a name, and may be at its longest in a tiny case.
+const LONGEST_NAME: i128 = 32;
+
+/// What each field is to the size of a case.
+#[derive(Clone, Debug)]
+pub(in crate::notation) struct Roles {
+    /// It counts rows, vertices or letters.
+    pub(in crate::notation) is_size: Vec<bool>,
+    /// It is no size, but bounds the values of a repetition, as the side of a board does.
+    pub(in crate::notation) is_extent: Vec<bool>,
+    /// It multiplies or adds to a later field under one bound, so its greatest value is not the
+    /// only large one.
+    shares_bound: Vec<bool>,
+    /// The sizes of one test that vary, where there are several.
+    pub(in crate::notation) rivals: Vec<VarId>,
+    /// How many fields can take over a MiB, where all together can pass an input's limit; else 0.
+    pub(super) heavy_fields: i128,
+}
+
+impl Roles {
+    pub(in crate::notation) fn of(model: &Model) -> Self {
+        let comparisons = || model.rules.iter().filter(|rule| rule.comparison().is_some());
+        let is_word = |&var: &VarId| model.vars[var].domain.letters().is_some();
+        let is_size = |var: VarId| {
+            model.is_count(var)
+                || is_word(&var)
+                || model.graphs().any(|graph| graph.vertices().vars().contains(&var))
+                || comparisons().any(|rule| {
+                    rule.vars.contains(&var)
+                        && rule.vars.iter().any(is_word)
+                        && rule.comparison().is_some_and(|it| {
+                            !it.left.vars().contains(&var)
+                                || it.relation == crate::notation::expr::Relation::Equal
+                        })
+                })
+        };
+        let is_size: Vec<bool> = (0..model.vars.len()).map(is_size).collect();
+        let is_extent = |var: VarId| {
+            let own = &model.vars[var];
+            let is_bounded = |&other: &VarId| {
+                is_size[other] || !model.encloses(model.vars[other].scope, own.scope)
+            };
+            !is_size[var]
+                && own.role == Role::Single
+                && own.domain.unit() == 1
+                && comparisons().filter_map(|rule| rule.comparison()).any(|it| {
+                    it.right.vars().contains(&var) && it.left.vars().iter().any(is_bounded)
+                })
+        };
+        let shares_bound = |var: VarId| {
+            let is_shared = |side: &Expr| {
+                side.vars().contains(&var) && side.vars().iter().any(|&other| other > var)
+            };
+            model.laws().any(|law| match law {
+                Law::Compare(comparison) => is_shared(&comparison.left),
+                Law::Sum { term, .. } => is_shared(term),
+                _ => false,
+            })
+        };
+        let ranges = model.ranges();
+        let bytes: Vec<i128> =
+            model.fields().map(|var| model.bytes(var, 0).range(&ranges).hi).collect();
+        let can_pass_limit =
+            bytes.iter().copied().fold(0, i128::saturating_add) > MAX_INPUT_BYTES as i128;
+        let is_rival = |&var: &VarId| {
+            let range = model.vars[var].range;
+            (is_size[var] || is_extent(var)) && range.lo < range.hi && !model.is_tests_count(var)
+        };
+        let rivals: Vec<VarId> = model.fields().filter(is_rival).collect();
+        Self {
+            rivals: if rivals.len() > 1 { rivals } else { Vec::new() },
+            is_extent: (0..model.vars.len()).map(is_extent).collect(),
+            shares_bound: (0..model.vars.len()).map(shares_bound).collect(),
+            is_size,
+            heavy_fields: if can_pass_limit {
+                bytes.iter().filter(|&&it| it > 1 << 20).count() as i128
+            } else {
+                0
+            },
+        }
+    }
+}
+
+impl Sampler<'_> {
+    /// Targets for a field that sizes something, one for each of `count` rows.
+    pub(super) fn sizes(&mut self, var: VarId, count: usize, range: Interval, out: &mut Vec<i128>) {
+        if self.model.is_tests_count(var) {
+            let tests = self.tests(range);
+            return out.push(self.scaled(tests, range));
+        }
+        let is_inner = self.model.is_repeated(self.model.vars[var].scope);
+        if let Some(size) = self.special_size(var, range) {
+            return out.resize(count, self.scaled(size, range));
+        }
+        // One size is not the size of every field: a long list may hold short words.
+        let size = match self.size {
+            Size::Max
+                if self.strategy == Strategy::Limits || self.strategy == Strategy::Uniform =>
+            {
+                Size::Max
+            }
+            Size::Max if !is_inner => Size::Max,
+            size if self.g.chance(if is_inner { 45 } else { 12 }) => {
+                Size::ALL[self.g.int(0..=size as usize)]
+            }
+            size => size,
+        };
+        let top = match size {
+            Size::Max if self.roles.shares_bound[var] => {
+                let side = root(range.hi.max(0), 2);
+                self.one_of(&[range.hi, side, side, side, range.lo.max(2), range.hi / 2])
+            }
+            _ => self.size_within(size, range),
+        };
+        let top = self.scaled(top, range);
+        let least = if count == 1 || self.g.chance(35) { top } else { range.lo.max(0).min(top) };
+        let top = if least < top && size == Size::Tiny { range.nearest(top.max(3)) } else { top };
+        for _ in 0..count {
+            out.push(self.uniform(Interval::new(least, top)));
+        }
+    }
+
+    /// One size for every row, where the strategy has a use for it.
+    fn special_size(&mut self, var: VarId, range: Interval) -> Option<i128> {
+        let is_name = self.model.vars[var].domain.letters().is_some() && range.hi <= LONGEST_NAME;
+        match self.strategy {
+            Strategy::Lopsided if self.starved == Some(var) => {
+                Some(self.one_of(&[1, 2, 2, 3, 4, 10]))
+            }
+            Strategy::Lopsided if self.size == Size::Max => Some(range.hi),
+            Strategy::Ties if range.lo <= 0 && self.g.chance(65) => Some(0),
+            Strategy::Ties | Strategy::Limits | Strategy::Related
+                if is_name && self.g.chance(40) =>
+            {
+                Some(range.hi)
+            }
+            Strategy::Limits
+                if self.size == Size::Max && !self.roles.shares_bound[var] && self.g.chance(80) =>
+            {
+                Some(range.hi)
+            }
+            Strategy::Literals
+                if is_name && !self.dictionary.words.is_empty() && self.g.chance(50) =>
+            {
+                Some(self.g.pick(&self.dictionary.words).len() as i128)
+            }
+            _ => None,
+        }
+    }
+
+    fn scaled(&self, size: i128, range: Interval) -> i128 {
+        range.nearest(if self.size_percent == 100 {
+            size
+        } else {
+            size / 100 * self.size_percent + size % 100 * self.size_percent / 100
+        })
+    }
+
+    pub(super) fn size_within(&mut self, size: Size, range: Interval) -> i128 {
+        let (least, most) = match size {
+            Size::Tiny if range.lo <= 0 && self.g.chance(12) => (0, 0),
+            Size::Tiny => (1, 4),
+            Size::Small => (3, 16),
+            Size::Medium if self.g.chance(60) => (17, 50),
+            Size::Medium => (51, 300),
+            Size::Large if range.hi > 301 => {
+                let bits = self.g.int(8..=range.hi.ilog2());
+                // Tables, segment trees and hashes have their edges at powers of two.
+                let top = if self.g.chance(35) { 1 << bits } else { (2 << bits) - 1 };
+                if top == 1 << bits && range.contains(top) {
+                    return top;
+                }
+                (301.max(1 << bits), top.max(301))
+            }
+            Size::Large => (range.hi / 2, range.hi),
+            Size::Max => return range.hi,
+        };
+        // Limits that leave a size no values of its own give it their nearest few.
+        let most = range
+            .nearest(most.max(range.lo + (most - least).min(2) * i128::from(range.lo >= most)));
+        let least =
+            range.nearest(least.min(most / 2 + 1).max(if most >= least * 2 { least } else { 0 }));
+        self.uniform(Interval::new(least.min(most), most))
+    }
+
+    fn tests(&mut self, range: Interval) -> i128 {
+        let wanted = match (self.strategy, self.size) {
+            (Strategy::ManyTests, Size::Tiny) => Interval::new(2, 4),
+            (Strategy::ManyTests, Size::Small) => Interval::new(10, 16),
+            (Strategy::ManyTests, Size::Medium) => Interval::new(100, 300),
+            (Strategy::ManyTests, Size::Large) => Interval::new(301, 1000),
+            (Strategy::ManyTests, Size::Max) => Interval::point(range.hi),
+            // With no sum to share, the limit is every test at its largest.
+            (Strategy::Limits | Strategy::Uniform, Size::Max) if self.model.budgets.is_empty() => {
+                Interval::point(range.hi)
+            }
+            (_, Size::Max) => Interval::point(1),
+            _ if self.g.chance(55) => Interval::point(1),
+            _ => Interval::new(2, 3),
+        };
+        range.nearest(self.uniform(wanted))
+    }
+}

@@ -1,0 +1,166 @@
+//! Whether edges make the graph that a rule asks for.
+
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
+
+use super::model::Graph;
+
+/// Sets of vertices that are joined one edge at a time.
+pub(super) struct Components(Vec<usize>);
+
+impl Components {
+    pub(super) fn new(vertices: usize) -> Self {
+        Self((0..vertices).collect())
+    }
+
+    pub(super) fn leader(&mut self, mut vertex: usize) -> usize {
+        while self.0[vertex] != vertex {
+            self.0[vertex] = self.0[self.0[vertex]];
+            vertex = self.0[vertex];
+        }
+        vertex
+    }
+
+    /// Puts `follower`'s set under `other`'s leader. False if they were one set already.
+    pub(super) fn join(&mut self, follower: usize, other: usize) -> bool {
+        let (follower, leader) = (self.leader(follower), self.leader(other));
+        self.0[follower] = leader;
+        follower != leader
+    }
+}
+
+/// The edges with their ends numbered from 0, and a bound on those numbers that is at most a few
+/// times their count, however many vertices there are.
+fn renumbered(from: &[i128], to: &[i128]) -> (Vec<(usize, usize)>, usize) {
+    let labels = || from.iter().chain(to).copied();
+    let (least, most) = (labels().min().unwrap_or(0), labels().max().unwrap_or(0));
+    let is_dense = most - least < 4 * from.len() as i128;
+    let mut numbers = HashMap::new();
+    let mut number = |label: i128| {
+        let next = numbers.len();
+        if is_dense { (label - least) as usize } else { *numbers.entry(label).or_insert(next) }
+    };
+    let edges = from.iter().zip(to).map(|(&u, &v)| (number(u), number(v))).collect();
+    (edges, if is_dense { (most - least + 1) as usize } else { numbers.len() })
+}
+
+/// The edge at fault, if one is, and what was found. The ends must be among the `vertices`.
+pub(super) fn check(
+    graph: &Graph,
+    vertices: i128,
+    from: &[i128],
+    to: &[i128],
+) -> Result<(), (Option<usize>, &'static str)> {
+    let (edges, bound) = renumbered(from, to);
+    let (mut components, mut apart) = (Components::new(bound), vertices);
+    // In a forest, a repeated edge is found as a cycle.
+    let looks_for_repeats = graph.is_simple && !graph.is_forest();
+    let mut seen = HashSet::with_capacity(if looks_for_repeats { edges.len() } else { 0 });
+    for (edge, &(u, v)) in edges.iter().enumerate() {
+        if u == v && (graph.is_simple || graph.is_acyclic) {
+            return Err((Some(edge), "a loop"));
+        }
+        let (a, b) = if graph.is_directed { (u, v) } else { (u.min(v), u.max(v)) };
+        if looks_for_repeats && !seen.insert((a as u64) << 32 | b as u64) {
+            return Err((Some(edge), "an edge that stands twice"));
+        }
+        if components.join(u, v) {
+            apart -= 1;
+        } else if graph.is_forest() {
+            return Err((Some(edge), "an edge that closes a cycle"));
+        }
+    }
+    if graph.is_connected && apart > 1 {
+        return Err((None, "vertices that are not connected"));
+    }
+    if graph.is_acyclic && graph.is_directed && has_directed_cycle(edges, bound) {
+        return Err((None, "a cycle"));
+    }
+    Ok(())
+}
+
+/// Takes away vertices that no edge enters, and sees whether edges are left.
+fn has_directed_cycle(mut edges: Vec<(usize, usize)>, bound: usize) -> bool {
+    edges.sort_unstable();
+    let mut entering = vec![0_usize; bound];
+    edges.iter().for_each(|&(_, v)| entering[v] += 1);
+    let mut sources: Vec<usize> = (0..bound).filter(|&vertex| entering[vertex] == 0).collect();
+    while let Some(source) = sources.pop() {
+        let leaving = &edges[edges.partition_point(|&(u, _)| u < source)..];
+        for &(_, v) in leaving.iter().take_while(|&&(u, _)| u == source) {
+            entering[v] -= 1;
+            sources.extend((entering[v] == 0).then_some(v));
+        }
+    }
+    entering.iter().any(|&edges| edges > 0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::notation::expr::Expr;
+
+    const VERTICES: usize = 4;
+
+    /// Whether a path of one edge or more leads from one vertex to another.
+    fn reaches(edges: impl Iterator<Item = (usize, usize)>) -> [[bool; VERTICES]; VERTICES] {
+        let mut reaches = [[false; VERTICES]; VERTICES];
+        edges.for_each(|(u, v)| reaches[u][v] = true);
+        for code in 0..VERTICES.pow(3) {
+            let [via, u, v] = [code / 16, code / 4 % 4, code % 4];
+            reaches[u][v] |= reaches[u][via] && reaches[via][v];
+        }
+        reaches
+    }
+
+    fn by_definition(graph: &Graph, edges: &[(usize, usize)]) -> bool {
+        let both_ways =
+            |edges: &[(usize, usize)]| reaches(edges.iter().flat_map(|&(u, v)| [(u, v), (v, u)]));
+        let is_plain = |(at, &(u, v)): (usize, &(usize, usize))| {
+            let earlier = &edges[..at];
+            let is_repeat =
+                earlier.contains(&(u, v)) || (!graph.is_directed && earlier.contains(&(v, u)));
+            let closes_cycle = match graph.is_directed {
+                true => reaches(earlier.iter().copied())[v][u],
+                false => both_ways(earlier)[v][u],
+            };
+            let faults = [
+                graph.is_simple && (u == v || is_repeat),
+                graph.is_acyclic && (u == v || closes_cycle),
+            ];
+            !faults.contains(&true)
+        };
+        let is_connected = || both_ways(edges)[0][1..].iter().all(|&is| is);
+        edges.iter().enumerate().all(is_plain) && (!graph.is_connected || is_connected())
+    }
+
+    #[test]
+    fn every_list_of_four_edges_is_judged_by_the_definitions_with_close_or_far_labels() {
+        let lists = (0..=4).flat_map(|len| {
+            (0..16_usize.pow(len)).step_by(1 + 6 * (len as usize / 4)).map(move |code| (len, code))
+        });
+        for (len, code) in lists {
+            let edges: Vec<_> =
+                (0..len).map(|at| (code >> (4 * at) & 3, code >> (4 * at + 2) & 3)).collect();
+            for kind in 0..16 {
+                let [is_simple, is_connected, is_directed, is_acyclic] =
+                    [1, 2, 4, 8].map(|bit| kind & bit != 0);
+                let (first, last) = (Expr::Constant(0), Expr::Constant(0));
+                let graph = Graph {
+                    ends: [0, 1],
+                    first,
+                    last,
+                    is_simple,
+                    is_connected,
+                    is_directed,
+                    is_acyclic,
+                };
+                let label =
+                    |vertex: usize| 5 + vertex as i128 * if code % 2 == 0 { 1 } else { 1 << 40 };
+                let (from, to): (Vec<_>, Vec<_>) =
+                    edges.iter().map(|&(u, v)| (label(u), label(v))).unzip();
+                let is_accepted = check(&graph, VERTICES as i128, &from, &to).is_ok();
+                assert_eq!(is_accepted, by_definition(&graph, &edges), "{graph:?} {edges:?}");
+            }
+        }
+    }
+}

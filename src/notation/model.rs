@@ -1,0 +1,303 @@
+//! A description with every name looked up and every rule checked: what all else here works from.
+
+use std::ops::Range;
+
+use super::domain::Domain;
+use super::expr::{Comparison, Expr};
+use super::interval::Interval;
+
+/// Fields are numbered in the order in which an input first has them.
+pub(crate) type VarId = usize;
+pub(crate) type ScopeId = usize;
+
+/// The scope of what stands once in a file.
+pub(crate) const ROOT: ScopeId = 0;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Model {
+    pub(crate) vars: Vec<Var>,
+    pub(crate) scopes: Vec<Scope>,
+    pub(crate) layout: Vec<Node>,
+    /// The scope of one test, which is the root where the file is one test.
+    pub(crate) test: ScopeId,
+    /// What the description says. Reading checks these and nothing else.
+    pub(crate) rules: Vec<Rule>,
+    /// Comparisons that follow from the rules, and let drawing look ahead.
+    pub(crate) implied: Vec<Rule>,
+    pub(crate) budgets: Vec<Budget>,
+    /// Each rule in words, as it was read.
+    pub(crate) readings: Vec<String>,
+}
+
+/// A repetition: the tests, a block, repeated lines or an array. Each copy is a row.
+///
+/// Repetitions with the same count inside the same scope are one scope, so their fields pair by
+/// position.
+#[derive(Clone, Debug)]
+pub(crate) struct Scope {
+    pub(crate) parent: ScopeId,
+    pub(crate) count: Expr,
+    /// The count as it is shown.
+    pub(crate) spelling: String,
+    pub(crate) presence: Option<Presence>,
+    /// The row's number, from 1.
+    pub(crate) position: VarId,
+}
+
+/// The kinds of a line that have a field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Presence {
+    pub(crate) kind: VarId,
+    /// One bit for each kind.
+    pub(crate) kinds: u64,
+}
+
+/// Something with one value in each row of its scope.
+#[derive(Clone, Debug)]
+pub(crate) struct Var {
+    pub(crate) name: String,
+    pub(crate) at: usize,
+    pub(crate) scope: ScopeId,
+    pub(crate) role: Role,
+    pub(crate) presence: Option<Presence>,
+    pub(crate) domain: Domain,
+    /// What reading accepts; for a word, its length.
+    pub(crate) limits: Interval,
+    /// The part of the limits that drawing can use.
+    pub(crate) range: Interval,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Single,
+    Element,
+    /// Which kind a line is, from 0.
+    Kind,
+    Position,
+    /// How often a field has a value, or a word a character, within one test.
+    Tally {
+        of: VarId,
+        value: i128,
+    },
+    /// How much of a sum's bound a row may use while a case is built.
+    Allowance,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Node {
+    Line(Line),
+    /// `declared` are the fields that the body is the first to have.
+    Repeat {
+        scope: ScopeId,
+        body: Vec<Node>,
+        declared: Range<VarId>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Line {
+    pub(crate) at: usize,
+    pub(crate) scope: ScopeId,
+    /// Set where the line has several kinds.
+    pub(crate) kind: Option<VarId>,
+    pub(crate) kinds: Vec<Vec<Field>>,
+    /// The kind and the fields of all kinds.
+    pub(crate) vars: Vec<VarId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Field {
+    Literal(String),
+    Single(VarId),
+    Array(VarId),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Rule {
+    pub(crate) law: Law,
+    /// It holds in each row of this scope in which all its fields stand.
+    pub(crate) scope: ScopeId,
+    /// In order, each once.
+    pub(crate) vars: Vec<VarId>,
+    pub(crate) at: usize,
+    pub(crate) reading: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Law {
+    Compare(Comparison),
+    /// In at least one pair the two differ.
+    Differ(Vec<(Operand, Operand)>),
+    /// The total of `term` within each row of `over` is at most `bound`.
+    Sum {
+        term: Expr,
+        bound: Expr,
+        over: ScopeId,
+    },
+    Parity {
+        var: VarId,
+        is_odd: bool,
+    },
+    /// No tuple of these fields stands twice in one repetition.
+    Distinct(Vec<VarId>),
+    /// No value stands twice among these fields in one row of `over`.
+    AllDistinct {
+        vars: Vec<VarId>,
+        over: ScopeId,
+    },
+    Order {
+        var: VarId,
+        rises: bool,
+        is_strict: bool,
+    },
+    /// These two say what a field is. Other rules state their bounds and distinctness.
+    Permutation(VarId),
+    Parents(VarId),
+    Graph(Graph),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Operand {
+    Number(Expr),
+    Word(VarId),
+    Text(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Graph {
+    pub(crate) ends: [VarId; 2],
+    pub(crate) first: Expr,
+    pub(crate) last: Expr,
+    pub(crate) is_simple: bool,
+    pub(crate) is_connected: bool,
+    pub(crate) is_directed: bool,
+    pub(crate) is_acyclic: bool,
+}
+
+/// How a sum's bound is handed down to the rows that use it up.
+#[derive(Clone, Debug)]
+pub(crate) struct Budget {
+    pub(crate) term: Expr,
+    pub(crate) bound: Expr,
+    pub(crate) over: ScopeId,
+    /// For each scope below `over`, down to the term's: its allowance, and what a row of it needs.
+    pub(crate) levels: Vec<(VarId, Expr)>,
+}
+
+impl Presence {
+    pub(crate) fn has(self, kind: i128) -> bool {
+        self.kinds >> kind & 1 == 1
+    }
+}
+
+impl Var {
+    /// An integer with no bounds yet.
+    pub(crate) fn new(name: String, at: usize, scope: ScopeId, role: Role) -> Self {
+        let (domain, limits) = (Domain::Integer, Interval::ALL);
+        Self { name, at, scope, role, presence: None, domain, limits, range: limits }
+    }
+
+    /// Whether an input spells it.
+    pub(crate) fn is_field(&self) -> bool {
+        matches!(self.role, Role::Single | Role::Element | Role::Kind)
+    }
+
+    /// Whether `other` stands wherever this does, as far as kinds of line go.
+    pub(crate) fn comes_with(&self, other: &Self) -> bool {
+        other.presence.is_none_or(|theirs| {
+            self.presence
+                .is_some_and(|own| own.kind == theirs.kind && own.kinds & !theirs.kinds == 0)
+        })
+    }
+}
+
+impl Graph {
+    pub(crate) fn is_forest(&self) -> bool {
+        self.is_acyclic && !self.is_directed
+    }
+
+    pub(crate) fn vertices(&self) -> Expr {
+        self.last.clone().minus(self.first.clone()).plus(1)
+    }
+}
+
+impl Rule {
+    pub(crate) fn comparison(&self) -> Option<&Comparison> {
+        if let Law::Compare(comparison) = &self.law { Some(comparison) } else { None }
+    }
+}
+
+impl Model {
+    /// `scope` and those around it, innermost first, up to but without `outer` or the root.
+    pub(crate) fn path(&self, scope: ScopeId, outer: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(scope), |&scope| Some(self.scopes[scope].parent))
+            .take_while(move |&scope| scope != outer && scope != ROOT)
+    }
+
+    /// Whether `inner` is `outer`, or inside it.
+    pub(crate) fn encloses(&self, outer: ScopeId, inner: ScopeId) -> bool {
+        outer == ROOT || self.path(inner, ROOT).any(|scope| scope == outer)
+    }
+
+    /// Whether a scope repeats within one test.
+    pub(crate) fn is_repeated(&self, scope: ScopeId) -> bool {
+        scope != ROOT && scope != self.test
+    }
+
+    pub(crate) fn fields(&self) -> impl Iterator<Item = VarId> {
+        (0..self.vars.len()).filter(|&var| self.vars[var].is_field())
+    }
+
+    pub(crate) fn laws(&self) -> impl Iterator<Item = &Law> {
+        self.rules.iter().map(|rule| &rule.law)
+    }
+
+    pub(crate) fn graphs(&self) -> impl Iterator<Item = &Graph> {
+        self.laws().filter_map(|law| if let Law::Graph(graph) = law { Some(graph) } else { None })
+    }
+
+    pub(crate) fn is_tests_count(&self, var: VarId) -> bool {
+        self.test != ROOT && self.scopes[self.test].count == Expr::Var(var)
+    }
+
+    /// Whether a field stands in the count of a repetition.
+    pub(crate) fn is_count(&self, var: VarId) -> bool {
+        self.scopes.iter().any(|scope| scope.count.vars().contains(&var))
+    }
+
+    pub(crate) fn ranges(&self) -> Vec<Interval> {
+        self.vars.iter().map(|var| var.range).collect()
+    }
+
+    /// Whether `rule` has a row to hold in wherever `var` stands, given these ranges.
+    pub(crate) fn surely_applies(&self, rule: &Rule, var: VarId, ranges: &[Interval]) -> bool {
+        let own = &self.vars[var];
+        let is_filled = |scope: ScopeId| {
+            self.encloses(scope, own.scope) || self.scopes[scope].count.range(ranges).lo > 0
+        };
+        rule.vars.iter().all(|&other| own.comes_with(&self.vars[other]))
+            && self.path(rule.scope, ROOT).all(is_filled)
+    }
+
+    /// The bytes that `var` takes within one row of `outer`, with numbers at their longest.
+    pub(crate) fn bytes(&self, var: VarId, outer: ScopeId) -> Expr {
+        let field = &self.vars[var];
+        let width = match field.domain {
+            Domain::Word(_) => Expr::Var(var).plus(1),
+            _ => Expr::Constant(field.domain.width(field.range) + 1),
+        };
+        // A triangle is taken for its square.
+        let last_position = |rows: Expr, scope: ScopeId| {
+            rows.replaced(self.scopes[scope].position, &self.scopes[scope].count)
+        };
+        self.path(field.scope, outer)
+            .fold(self.occurrences(field.scope, outer), last_position)
+            .times(width)
+    }
+
+    /// How many rows `scope` has within one row of `outer`.
+    pub(crate) fn occurrences(&self, scope: ScopeId, outer: ScopeId) -> Expr {
+        let counts = self.path(scope, outer).map(|scope| self.scopes[scope].count.clone());
+        counts.fold(Expr::Constant(1), Expr::times)
+    }
+}

@@ -1,0 +1,224 @@
+//! Comparisons that follow from the rules: a tree has n - 1 edges, and ten distinct values need a
+//! range of ten. With them, a count is drawn so that what it counts can be drawn too.
+
+use crate::notation::domain::Domain;
+use crate::notation::expr::{Comparison, Expr, Operator, Relation};
+use crate::notation::interval::Interval;
+use crate::notation::model::{Budget, Graph, Law, Model, ROOT, Role, Rule, ScopeId, Var, VarId};
+
+/// What sums, trees and graphs imply. A field may get its bounds from these.
+pub(super) fn add_bounding(model: &mut Model) {
+    for rule in model.rules.clone() {
+        match &rule.law {
+            Law::Sum { term, bound, over } => add_budget(model, &rule, term, bound, *over),
+            Law::Graph(graph) => {
+                let scope = &model.scopes[rule.scope];
+                for comparison in edge_counts(graph, &scope.count.clone()) {
+                    imply(model, &rule, model.scopes[rule.scope].parent, comparison);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+fn imply(model: &mut Model, source: &Rule, scope: ScopeId, comparison: Comparison) {
+    let mut vars = comparison.vars();
+    vars.sort_unstable();
+    vars.dedup();
+    let law = Law::Compare(comparison);
+    model.implied.push(Rule { law, scope, vars, at: source.at, reading: source.reading.clone() });
+}
+
+fn edge_counts(graph: &Graph, edges: &Expr) -> Vec<Comparison> {
+    let vertices = graph.vertices();
+    let spanning = vertices.clone().plus(-1);
+    let mut comparisons = Vec::new();
+    if graph.is_connected {
+        comparisons.push(Comparison::at_most(spanning.clone(), edges.clone()));
+    }
+    if graph.is_forest() {
+        comparisons.push(Comparison::at_most(edges.clone(), spanning.clone()));
+    } else if graph.is_simple {
+        let ways = if graph.is_directed && !graph.is_acyclic { 1 } else { 2 };
+        let ordered_pairs = vertices.times(spanning);
+        comparisons
+            .push(Comparison::at_most(edges.clone().times(Expr::Constant(ways)), ordered_pairs));
+    }
+    if graph.is_simple || graph.is_acyclic {
+        comparisons.push(Comparison::at_most(Expr::Constant(0), edges.clone()));
+    }
+    comparisons
+}
+
+fn add_budget(model: &mut Model, rule: &Rule, term: &Expr, bound: &Expr, over: ScopeId) {
+    // A term that only some kinds of line have may not stand at all.
+    let is_kinded = term.vars().iter().any(|&var| {
+        let own = &model.vars[var];
+        own.presence.is_some() && model.scopes[own.scope].presence.is_none()
+    });
+    let need = |model: &Model, level: ScopeId| {
+        let is_optional =
+            model.path(rule.scope, level).any(|it| model.scopes[it].presence.is_some());
+        if level != rule.scope && (is_kinded || is_optional) {
+            return Expr::Constant(0);
+        }
+        model.occurrences(rule.scope, level).times(term.clone())
+    };
+    imply(model, rule, over, Comparison::at_most(need(model, over), bound.clone()));
+    let mut levels = Vec::new();
+    for scope in model.path(rule.scope, over).collect::<Vec<_>>() {
+        let allowance = model.vars.len();
+        model.vars.push(Var::new("allowance".to_owned(), rule.at, scope, Role::Allowance));
+        let need = need(model, scope);
+        imply(model, rule, scope, Comparison::at_most(need.clone(), Expr::Var(allowance)));
+        levels.push((allowance, if is_kinded { Expr::Constant(0) } else { need }));
+    }
+    model.budgets.push(Budget { term: term.clone(), bound: bound.clone(), over, levels });
+}
+
+/// What counts, distinctness, orders, positions and tallies imply. It needs the fields' limits.
+pub(super) fn add_room(model: &mut Model) {
+    for scope in 1..model.scopes.len() {
+        let own = &model.scopes[scope];
+        let (at, reading) =
+            (model.vars[own.position].at, format!("0 ≤ {}, as a count", own.spelling));
+        let comparison = Comparison::at_most(Expr::Constant(0), own.count.clone());
+        let source = Rule { law: Law::Distinct(Vec::new()), scope, vars: Vec::new(), at, reading };
+        if own.presence.is_none() {
+            imply(model, &source, own.parent, comparison);
+        }
+    }
+    for rule in model.rules.clone() {
+        if rule.scope == ROOT || rule.vars.iter().any(|&var| model.vars[var].presence.is_some()) {
+            continue;
+        }
+        let scope = model.scopes[rule.scope].clone();
+        let needs = match &rule.law {
+            Law::Distinct(vars) => {
+                let choices = vars.iter().map(|&var| choices(model, var)).reduce(Expr::times);
+                choices
+                    .map(|choices| Comparison::at_most(scope.count, choices))
+                    .into_iter()
+                    .collect()
+            }
+            &Law::Order { var, is_strict: true, .. } => {
+                vec![Comparison::at_most(scope.count, choices(model, var))]
+            }
+            Law::Compare(comparison) if rule.vars.contains(&scope.position) => {
+                at_last_position(model, &rule, comparison)
+            }
+            _ => Vec::new(),
+        };
+        needs.into_iter().for_each(|need| imply(model, &rule, scope.parent, need));
+    }
+    for counted in model.fields().collect::<Vec<_>>() {
+        let is_own =
+            |&var: &VarId| matches!(model.vars[var].role, Role::Tally { of, .. } if of == counted);
+        let tallies: Vec<VarId> = (0..model.vars.len()).filter(is_own).collect();
+        let Some(rule) = model.rules.iter().rfind(|rule| rule.vars.iter().any(is_own)).cloned()
+        else {
+            continue;
+        };
+        let (own, outer) = (&model.vars[counted], model.vars[tallies[0]].scope);
+        let each =
+            if own.domain.letters().is_some() { Expr::Var(counted) } else { Expr::Constant(1) };
+        let places = model.occurrences(own.scope, outer).times(each);
+        let total = tallies
+            .into_iter()
+            .fold(Expr::Constant(0), |sum, it| sum.join(Operator::Add, Expr::Var(it)));
+        imply(model, &rule, outer, Comparison::at_most(total, places));
+    }
+}
+
+/// For `i ≤ a_i` with `a_i ≤ m`: the last position must not pass m.
+fn at_last_position(model: &Model, rule: &Rule, comparison: &Comparison) -> Vec<Comparison> {
+    let scope = &model.scopes[rule.scope];
+    let (Expr::Var(var), Relation::Less | Relation::AtMost) =
+        (&comparison.right, comparison.relation)
+    else {
+        return Vec::new();
+    };
+    let left = comparison.left.replaced(scope.position, &scope.count);
+    if *var == scope.position || left.vars().iter().any(|&it| model.vars[it].scope == rule.scope) {
+        return Vec::new();
+    }
+    vec![Comparison { left, relation: comparison.relation, right: outer_bound(model, *var, true) }]
+}
+
+/// At most how many values a field can take within one repetition.
+fn choices(model: &Model, var: VarId) -> Expr {
+    let own = &model.vars[var];
+    let (least, most) = (outer_bound(model, var, false), outer_bound(model, var, true));
+    let span = most.clone().minus(least.clone()).plus(1);
+    let has_parity =
+        model.laws().any(|law| matches!(law, Law::Parity { var: other, .. } if *other == var));
+    match &own.domain {
+        Domain::Word(letters) if letters.len() > 1 => {
+            // The shorter words together are fewer than the longest.
+            let kinds = if least == most { 1 } else { 2 };
+            let longest = most.join(Operator::Min, Expr::Constant(40));
+            let base = Expr::Constant(letters.len() as i128);
+            base.join(Operator::Power, longest).times(Expr::Constant(kinds))
+        }
+        Domain::Set(set) => {
+            let size = |range: &Interval| range.hi - range.lo + 1;
+            span.join(Operator::Min, Expr::Constant(set.ranges.iter().map(size).sum()))
+        }
+        _ if has_parity => span.plus(1).join(Operator::Divide, Expr::Constant(2)),
+        _ => span,
+    }
+}
+
+/// A field's upper or lower bound, in terms of what stands outside its repetition.
+fn outer_bound(model: &Model, var: VarId, is_upper: bool) -> Expr {
+    let own = &model.vars[var];
+    let mut bounds = Vec::new();
+    let (mut chain, mut visited) = (vec![var], 0);
+    while let Some(&link) = chain.get(visited) {
+        visited += 1;
+        for it in model.rules.iter().filter_map(Rule::comparison) {
+            let sides = match it.relation {
+                Relation::Differs => Vec::new(),
+                Relation::Equal => vec![(&it.left, &it.right), (&it.right, &it.left)],
+                _ if is_upper => vec![(&it.left, &it.right)],
+                _ => vec![(&it.right, &it.left)],
+            };
+            for (_, bound) in sides.into_iter().filter(|(near, _)| **near == Expr::Var(link)) {
+                let is_outer = |&other: &VarId| {
+                    let other = &model.vars[other];
+                    other.scope != own.scope
+                        && model.encloses(other.scope, own.scope)
+                        && other.presence.is_none()
+                };
+                let gap = i128::from(it.relation == Relation::Less);
+                match *bound {
+                    Expr::Constant(_) => {}
+                    _ if bound.vars().iter().all(is_outer) => {
+                        bounds.push(bound.clone().plus(if is_upper { -gap } else { gap }))
+                    }
+                    Expr::Var(next)
+                        if !chain.contains(&next) && own.comes_with(&model.vars[next]) =>
+                    {
+                        chain.push(next)
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+    let (limit, tighter) =
+        if is_upper { (own.limits.hi, Operator::Min) } else { (own.limits.lo, Operator::Max) };
+    let limits: Vec<Interval> = model.vars.iter().map(|var| var.limits).collect();
+    let is_enough = |bound: &Expr| {
+        if is_upper { bound.range(&limits).hi <= limit } else { bound.range(&limits).lo >= limit }
+    };
+    if !bounds.iter().any(is_enough) {
+        bounds.insert(0, Expr::Constant(limit));
+    }
+    bounds
+        .into_iter()
+        .take(8)
+        .reduce(|all, bound| all.join(tighter, bound))
+        .unwrap_or(Expr::Constant(limit))
+}

@@ -1,0 +1,235 @@
+//! From layout lines to fields and scopes.
+
+use super::Resolver;
+use super::terms::Context;
+use crate::notation::domain::{Domain, Set};
+use crate::notation::expr::Expr;
+use crate::notation::fault::{Fault, fault};
+use crate::notation::interval::Interval;
+use crate::notation::model::{Field, Line, Node, Presence, ROOT, Role, Scope, ScopeId, VarId};
+use crate::notation::syntax::{Entry, EntryShape, Layout, Term};
+
+const MAX_KINDS: usize = 64;
+
+fn name_of(entry: &Entry) -> Option<&str> {
+    match &entry.shape {
+        EntryShape::Single(name) | EntryShape::Array { name, .. } => Some(name),
+        EntryShape::Literal(_) => None,
+    }
+}
+
+impl Resolver {
+    pub(super) fn nodes(&mut self, layout: &[Layout], scope: ScopeId) -> Result<Vec<Node>, Fault> {
+        let mut nodes = Vec::new();
+        for item in layout {
+            let (count, body) = match item {
+                Layout::Line(at, kinds) => {
+                    nodes.push(self.line(*at, kinds, scope)?);
+                    continue;
+                }
+                Layout::Tests(count, body) => {
+                    let shape = EntryShape::Single(count.name().unwrap_or_default().to_owned());
+                    nodes.push(self.line(
+                        count.at,
+                        &[vec![Entry { at: count.at, shape }]],
+                        scope,
+                    )?);
+                    (count, body)
+                }
+                Layout::Repeat(count, body) => (count, body),
+            };
+            let first = self.model.vars.len();
+            let inner = self.scope(count, scope, None)?;
+            if let Layout::Tests(..) = item {
+                self.model.test = inner;
+            }
+            let body = self.nodes(body, inner)?;
+            nodes.push(Node::Repeat { scope: inner, body, declared: first..self.model.vars.len() });
+        }
+        Ok(nodes)
+    }
+
+    /// The scope that repeats so often within `parent`.
+    fn scope(
+        &mut self,
+        count: &Term,
+        parent: ScopeId,
+        presence: Option<Presence>,
+    ) -> Result<ScopeId, Fault> {
+        let has_position = count.has(&|form| self.names.is_position(form));
+        let position = if has_position { self.position(parent, count.at)? } else { None };
+        let expr = self.integer(count, &Context { position, is_count: true, line: None })?;
+        for var in expr.vars() {
+            let own = &self.model.vars[var];
+            let stands_here = own.presence.is_none_or(|theirs| {
+                presence.is_some_and(|it| it.kind == theirs.kind && it.kinds & !theirs.kinds == 0)
+            });
+            if !self.model.encloses(own.scope, parent) || !stands_here {
+                return fault(
+                    count.at,
+                    format!("`{}` has no single value where this count is needed", own.name),
+                );
+            }
+        }
+        if expr.constant().is_some_and(|count| count < 0) {
+            return fault(count.at, "a count is not negative");
+        }
+        let is_same = |scope: &Scope| {
+            (scope.parent, &scope.count, scope.presence) == (parent, &expr, presence)
+        };
+        if let Some(known) = self.model.scopes.iter().skip(1).position(is_same) {
+            return Ok(known + 1);
+        }
+        let (scope, spelling) = (self.model.scopes.len(), self.reading(count));
+        let position = self.add_var("i".to_owned(), count.at, scope, Role::Position)?;
+        self.model.vars[position].limits = Interval::at_least(1);
+        self.model.scopes.push(Scope { parent, count: expr, spelling, presence, position });
+        Ok(scope)
+    }
+
+    /// What `i` is within `scope`, if that repeats.
+    pub(super) fn position(&self, scope: ScopeId, at: usize) -> Result<Option<Expr>, Fault> {
+        match self.model.path(scope, self.model.test).count() {
+            0 => Ok(None),
+            1 => Ok(Some(Expr::Var(self.model.scopes[scope].position))),
+            _ => fault(at, "is `i` the row or the column? It stands under one repetition only"),
+        }
+    }
+
+    fn line(&mut self, at: usize, kinds: &[Vec<Entry>], scope: ScopeId) -> Result<Node, Fault> {
+        let first = self.model.vars.len();
+        let kind = if kinds.len() > 1 { Some(self.kind(at, kinds, scope)?) } else { None };
+        let presence = |name: &str| {
+            let has = |entries: &Vec<Entry>| entries.iter().any(|it| name_of(it) == Some(name));
+            let bits =
+                kinds.iter().rev().fold(0, |bits, entries| bits << 1 | u64::from(has(entries)));
+            kind.filter(|_| !kinds.iter().all(has)).map(|kind| Presence { kind, kinds: bits })
+        };
+        let mut line = Line { at, scope, kind, kinds: Vec::new(), vars: Vec::new() };
+        for entries in kinds {
+            let mut fields = Vec::new();
+            for (position, entry) in entries.iter().enumerate() {
+                let name = name_of(entry).unwrap_or_default();
+                let (role, own_scope) = match &entry.shape {
+                    EntryShape::Literal(text) => {
+                        fields.push(Field::Literal(text.clone()));
+                        continue;
+                    }
+                    EntryShape::Single(_) => (Role::Single, scope),
+                    EntryShape::Array { count, is_ranged, .. } => {
+                        if !is_ranged && count.has(&|form| self.names.is_position(form)) {
+                            let hint =
+                                format!("write `{name}` for one, or `{name}[1..i]` for i fields");
+                            return fault(
+                                entry.at,
+                                format!(
+                                    "is this a single field or a triangle? To say which, {hint}"
+                                ),
+                            );
+                        }
+                        let inner = self.scope(count, scope, presence(name))?;
+                        let is_ahead = |var: &VarId| {
+                            *var >= first
+                                && self.model.vars[*var].is_field()
+                                && !fields.contains(&Field::Single(*var))
+                        };
+                        if self.model.scopes[inner].count.vars().iter().any(is_ahead) {
+                            return fault(
+                                count.at,
+                                "a count cannot depend on a field that comes later",
+                            );
+                        }
+                        (Role::Element, inner)
+                    }
+                };
+                let var = self.field(name, entry.at, (role, own_scope), first)?;
+                self.model.vars[var].presence = presence(name);
+                let field =
+                    if role == Role::Single { Field::Single(var) } else { Field::Array(var) };
+                if fields.contains(&field) {
+                    return declared_twice(name, entry.at);
+                }
+                if self.model.vars[var].domain.has_space()
+                    && (role == Role::Element || position + 1 < entries.len())
+                {
+                    return fault(
+                        entry.at,
+                        format!("`{name}` may hold spaces, so it is one field that ends its line"),
+                    );
+                }
+                fields.push(field);
+            }
+            line.kinds.push(fields);
+        }
+        line.vars = self.model.fields().filter(|&var| var >= first).collect();
+        self.lines.push(line.clone());
+        Ok(Node::Line(line))
+    }
+
+    /// A new field, or one that another kind of this line, from `first` on, has declared alike.
+    fn field(
+        &mut self,
+        name: &str,
+        at: usize,
+        (role, scope): (Role, ScopeId),
+        first: VarId,
+    ) -> Result<VarId, Fault> {
+        if let Some(&var) = self.declared.get(name) {
+            let own = &self.model.vars[var];
+            return if var >= first && (own.role, own.scope) == (role, scope) {
+                Ok(var)
+            } else {
+                declared_twice(name, at)
+            };
+        }
+        let var = self.add_var(name.to_owned(), at, scope, role)?;
+        self.declared.insert(name.to_owned(), var);
+        if let Some(domain) = self.domains.get(name) {
+            self.set_domain(var, domain.clone());
+        }
+        Ok(var)
+    }
+
+    fn kind(&mut self, at: usize, kinds: &[Vec<Entry>], scope: ScopeId) -> Result<VarId, Fault> {
+        let mut words = Vec::new();
+        for first in kinds.iter().map(|entries| &entries[0]) {
+            match &first.shape {
+                _ if words.len() == MAX_KINDS => {
+                    return fault(first.at, format!("a line has at most {MAX_KINDS} kinds"));
+                }
+                EntryShape::Literal(text) if !words.contains(text) => words.push(text.clone()),
+                _ => {
+                    return fault(
+                        first.at,
+                        "each kind starts with a literal of its own, as in `1 l r or 2 k`",
+                    );
+                }
+            }
+        }
+        let kind = self.add_var("kind".to_owned(), at, scope, Role::Kind)?;
+        self.set_domain(kind, Domain::Set(Set::new(Vec::new(), words)));
+        Ok(kind)
+    }
+
+    fn set_domain(&mut self, var: VarId, domain: Domain) {
+        self.model.vars[var].limits = match &domain {
+            Domain::Word(_) => Interval::at_least(1),
+            Domain::Set(set) => set.hull(),
+            _ => Interval::ALL,
+        };
+        self.model.vars[var].domain = domain;
+    }
+
+    pub(super) fn line_at(&self, at: Option<usize>) -> Option<&Line> {
+        self.lines.iter().find(|line| Some(line.at) == at)
+    }
+
+    /// The scope of one test, or the root for what stands before the tests.
+    pub(super) fn test_of(&self, scope: ScopeId) -> ScopeId {
+        if self.model.encloses(self.model.test, scope) { self.model.test } else { ROOT }
+    }
+}
+
+fn declared_twice<T>(name: &str, at: usize) -> Result<T, Fault> {
+    fault(at, format!("`{name}` is declared twice; give each field a name of its own"))
+}

@@ -1,0 +1,232 @@
+//! From a description as it was written to a model. Whatever could mean two things is refused.
+
+mod bounds;
+mod chain;
+mod implied;
+mod layout;
+mod names;
+mod rules;
+mod terms;
+
+use std::collections::HashMap;
+
+use names::Names;
+
+use super::check::has_tally;
+use super::domain::Domain;
+use super::expr::Expr;
+use super::fault::{Fault, fault};
+use super::interval::Interval;
+use super::model::{Law, Line, Model, Operand, ROOT, Role, Rule, Scope, ScopeId, Var, VarId};
+use super::syntax::{COMMENT_OR_DIVISION, Claim, Document, Statement};
+
+/// Lists multiply, so a short chain can stand for very many comparisons.
+const MAX_RULES: usize = 1000;
+const MAX_SUMS: usize = 32;
+/// The fields, kinds, repetitions and tallies together.
+const MAX_VARS: usize = 500;
+
+struct Resolver {
+    model: Model,
+    names: Names,
+    domains: HashMap<String, Domain>,
+    /// The names that the layout has declared so far.
+    declared: HashMap<String, VarId>,
+    lines: Vec<Line>,
+    /// Beside these fields, `i` starts at 2.
+    parents: Vec<VarId>,
+    /// Divisors and exponents, each with the least value that it may take, and its place.
+    signed: Vec<(Expr, i128, usize)>,
+    readings: Vec<(usize, String)>,
+}
+
+pub(crate) fn resolve(document: &Document) -> Result<Model, Fault> {
+    let mut resolver = Resolver::new(Names::of(&document.layout)?);
+    resolver.refuse_doubts(document)?;
+    let statements = || document.statements.iter();
+    statements().try_for_each(|statement| resolver.domain(statement))?;
+    resolver.model.layout = resolver.nodes(&document.layout, ROOT)?;
+    for statement in statements() {
+        if let Claim::Property("parents", subject) = &statement.claim {
+            resolver.parents.push(resolver.var(subject)?);
+        }
+    }
+    // Where a permutation starts depends on the bounds, which may stand anywhere.
+    let is_chain = |statement: &&Statement| matches!(statement.claim, Claim::Chain(_));
+    let mut ordered = statements().filter(is_chain).chain(statements().filter(|it| !is_chain(it)));
+    ordered.try_for_each(|statement| resolver.statement(statement))?;
+
+    let Resolver { mut model, signed, mut readings, .. } = resolver;
+    bounds::settle(&mut model, &signed)?;
+    readings.sort_by_key(|&(at, _)| at);
+    readings.dedup();
+    let of_one_rule = |group: &[(usize, String)]| {
+        group.iter().map(|it| it.1.as_str()).collect::<Vec<_>>().join("; ")
+    };
+    model.readings = readings.chunk_by(|a, b| a.0 == b.0).map(of_one_rule).collect();
+    Ok(model)
+}
+
+pub(super) fn constant(term: &super::syntax::Term) -> Option<f64> {
+    let fraction =
+        Resolver::new(Names::of(&[]).ok()?).fraction(term, &terms::Context::default()).ok()?;
+    Some(fraction.top.constant()? as f64 / fraction.under.constant()? as f64)
+}
+
+impl Resolver {
+    fn new(names: Names) -> Self {
+        let root = Scope {
+            parent: ROOT,
+            count: Expr::Constant(1),
+            spelling: String::new(),
+            presence: None,
+            position: 0,
+        };
+        let position =
+            Var { limits: Interval::point(1), ..Var::new("i".to_owned(), 0, ROOT, Role::Position) };
+        let model = Model {
+            vars: vec![position],
+            scopes: vec![root],
+            layout: Vec::new(),
+            test: ROOT,
+            rules: Vec::new(),
+            implied: Vec::new(),
+            budgets: Vec::new(),
+            readings: Vec::new(),
+        };
+        Self {
+            model,
+            names,
+            domains: HashMap::new(),
+            declared: HashMap::new(),
+            lines: Vec::new(),
+            parents: Vec::new(),
+            signed: Vec::new(),
+            readings: Vec::new(),
+        }
+    }
+
+    fn refuse_doubts(&self, document: &Document) -> Result<(), Fault> {
+        let is_known = |name: &String| self.names.split(name).is_some();
+        if let Some((at, _)) =
+            document.doubtful_comments.iter().find(|(_, names)| names.iter().all(is_known))
+        {
+            return fault(*at, COMMENT_OR_DIVISION);
+        }
+        match document.doubtful_numbers.first() {
+            Some(&at) if self.names.has("e") || self.names.has("E") => {
+                fault(at, "is `e` an exponent or the field? Write `10^-6`, or `2·e - 1`")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn statement(&mut self, statement: &Statement) -> Result<(), Fault> {
+        match &statement.claim {
+            Claim::Chain(chain) if rules::decimals(chain).is_none() => self.chain(statement, chain),
+            Claim::Chain(_) | Claim::Alphabet { .. } | Claim::Set { .. } => Ok(()),
+            Claim::Property(word, subject) => self.property(word, subject),
+            Claim::AllDistinct(names) => self.all_distinct(names, statement.at),
+            Claim::Graph { words, first, last } => {
+                self.graph(statement, words, first.as_ref(), last)
+            }
+        }
+    }
+
+    fn add_var(
+        &mut self,
+        name: String,
+        at: usize,
+        scope: ScopeId,
+        role: Role,
+    ) -> Result<VarId, Fault> {
+        if self.model.vars.len() == MAX_VARS {
+            return fault(
+                at,
+                format!("a description has at most {MAX_VARS} fields, repetitions and counts"),
+            );
+        }
+        self.model.vars.push(Var::new(name, at, scope, role));
+        Ok(self.model.vars.len() - 1)
+    }
+
+    fn refuse_too_many(&self, more: usize, at: usize) -> Result<(), Fault> {
+        let sums = self.model.laws().filter(|law| matches!(law, Law::Sum { .. })).count();
+        if self.model.rules.len() + more > MAX_RULES || sums > MAX_SUMS {
+            return fault(
+                at,
+                format!("a description has at most {MAX_RULES} comparisons and {MAX_SUMS} sums"),
+            );
+        }
+        Ok(())
+    }
+
+    /// The innermost of these fields' scopes, which the others must enclose.
+    fn deepest(&self, vars: &[VarId], at: usize) -> Result<ScopeId, Fault> {
+        let model = &self.model;
+        let depth = |&&var: &&VarId| model.path(model.vars[var].scope, ROOT).count();
+        let Some(inner) = vars.iter().max_by_key(depth).map(|&var| &model.vars[var]) else {
+            return Ok(ROOT);
+        };
+        match vars
+            .iter()
+            .map(|&var| &model.vars[var])
+            .find(|it| !model.encloses(it.scope, inner.scope))
+        {
+            None => Ok(inner.scope),
+            Some(other) => {
+                let (a, b) = (&other.name, &inner.name);
+                fault(
+                    at,
+                    format!(
+                        "`{a}` and `{b}` pair by position, so they need the same count in the same block"
+                    ),
+                )
+            }
+        }
+    }
+
+    fn add_rule(&mut self, law: Law, at: usize, reading: String) -> Result<(), Fault> {
+        self.refuse_too_many(1, at)?;
+        let of_operand = |operand: &Operand| match operand {
+            Operand::Number(expr) => expr.vars(),
+            Operand::Word(var) => vec![*var],
+            Operand::Text(_) => Vec::new(),
+        };
+        let mut vars = match &law {
+            Law::Compare(comparison) => comparison.vars(),
+            Law::Differ(pairs) => {
+                pairs.iter().flat_map(|(a, b)| [a, b]).flat_map(of_operand).collect()
+            }
+            Law::Sum { term, .. } => term.vars(),
+            Law::Distinct(vars) | Law::AllDistinct { vars, .. } => vars.clone(),
+            Law::Graph(graph) => graph.ends.to_vec(),
+            Law::Parity { var, .. }
+            | Law::Order { var, .. }
+            | Law::Permutation(var)
+            | Law::Parents(var) => vec![*var],
+        };
+        vars.sort_unstable();
+        vars.dedup();
+        let scope =
+            if let Law::AllDistinct { over, .. } = law { over } else { self.deepest(&vars, at)? };
+        let rule = Rule { law, scope, vars, at, reading: reading.clone() };
+        if has_tally(&self.model, &rule)
+            && (self.model.is_repeated(scope) || rule.comparison().is_none())
+        {
+            return fault(
+                at,
+                "a `count` is of one whole test, so only that test's single fields bound it",
+            );
+        }
+        let presences = || rule.vars.iter().filter_map(|&var| self.model.vars[var].presence);
+        let are_apart =
+            presences().any(|a| presences().any(|b| a.kind == b.kind && a.kinds & b.kinds == 0));
+        if are_apart && !matches!(rule.law, Law::AllDistinct { .. }) {
+            return fault(at, format!("no kind of line has all the fields of `{reading}`"));
+        }
+        self.readings.push((at, reading));
+        self.model.rules.push(rule);
+        Ok(())
+    }
+}

@@ -1,0 +1,119 @@
+//! The declared names, and the ways in which a rule may spell one.
+
+use std::collections::HashSet;
+
+use crate::input::quoted;
+use crate::notation::fault::{Fault, fault};
+use crate::notation::syntax::{EntryShape, Form, Layout, Term};
+
+const MAX_NAMES: usize = 200;
+
+pub(super) struct Names(HashSet<String>);
+
+/// A declared name as a rule mentions it.
+#[derive(Clone, Copy)]
+pub(super) struct Mention<'a> {
+    pub(super) name: &'a str,
+    /// Empty where there is none.
+    pub(super) subscript: &'a str,
+}
+
+impl Names {
+    pub(super) fn of(layout: &[Layout]) -> Result<Self, Fault> {
+        let mut names = Self(HashSet::new());
+        names.collect(layout)?;
+        Ok(names)
+    }
+
+    fn collect(&mut self, layout: &[Layout]) -> Result<(), Fault> {
+        for item in layout {
+            match item {
+                Layout::Line(_, kinds) => {
+                    for entry in kinds.iter().flatten() {
+                        if let EntryShape::Single(name) | EntryShape::Array { name, .. } =
+                            &entry.shape
+                        {
+                            self.add(name, entry.at)?;
+                        }
+                    }
+                }
+                Layout::Tests(count, body) => {
+                    self.add(count.name().unwrap_or_default(), count.at)?;
+                    self.collect(body)?;
+                }
+                Layout::Repeat(_, body) => self.collect(body)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, name: &str, at: usize) -> Result<(), Fault> {
+        if !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
+            return fault(at, "a declared name has only Latin letters, digits and `_`");
+        }
+        self.0.insert(name.to_owned());
+        if self.0.len() > MAX_NAMES {
+            return fault(at, format!("a description has at most {MAX_NAMES} names"));
+        }
+        Ok(())
+    }
+
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.0.contains(name)
+    }
+
+    /// Whether this is `i`, and `i` is no field.
+    pub(super) fn is_position(&self, form: &Form) -> bool {
+        matches!(form, Form::Name(name) if name == "i" && !self.has(name))
+    }
+
+    /// The declared name in `text`, with any subscript.
+    pub(super) fn split<'a>(&self, text: &'a str) -> Option<Mention<'a>> {
+        let braced = text.split_once("_{").map(|(name, rest)| (name, rest.trim_end_matches('}')));
+        let glued = text.strip_suffix('i').map(|name| (name, "i"));
+        let (name, subscript) = [Some((text, "")), braced, text.rsplit_once('_'), glued]
+            .into_iter()
+            .flatten()
+            .find(|(name, _)| self.has(name))?;
+        Some(Mention { name, subscript })
+    }
+
+    /// The field that a term names, where it means every element.
+    pub(super) fn mention<'a>(&self, term: &'a Term) -> Result<Mention<'a>, Fault> {
+        let Some(text) = term.name() else { return fault(term.at, "expected a field's name") };
+        let Some(mention) = self.split(text) else { return self.unknown(text, term.at) };
+        let letters = mention.letters();
+        let is_any = |letter: &char| letter.is_ascii_alphabetic() && !self.has(&letter.to_string());
+        let is_each = letters.len() <= 3
+            && letters.iter().all(is_any)
+            && letters.iter().collect::<HashSet<_>>().len() == letters.len();
+        let is_word = mention.subscript.len() > 1 && text.ends_with(char::is_alphabetic);
+        match (is_each, is_word && !mention.subscript.chars().all(|c| "ijk".contains(c))) {
+            (_, true) => self.unknown(text, term.at),
+            (true, _) => Ok(mention),
+            (false, _) => certain_elements(term.at),
+        }
+    }
+
+    fn unknown<T>(&self, text: &str, at: usize) -> Result<T, Fault> {
+        let mut known: Vec<&str> = self.0.iter().map(String::as_str).collect();
+        known.sort_unstable();
+        let hint = match known.iter().find(|name| name.eq_ignore_ascii_case(text)) {
+            Some(name) => format!("letter case counts, and the layout has `{name}`"),
+            None if known.is_empty() => "no layout line declares a name".to_owned(),
+            None => format!("the layout declares {}", crate::input::cut(&known.join(", "), 100)),
+        };
+        fault(at, format!("unknown name {}; {hint}", quoted(text)))
+    }
+}
+
+impl Mention<'_> {
+    pub(super) fn letters(&self) -> Vec<char> {
+        self.subscript.chars().filter(|&c| c != ',' && !c.is_whitespace()).collect()
+    }
+}
+
+pub(super) fn certain_elements<T>(at: usize) -> Result<T, Fault> {
+    let hint = "a rule holds for every element, as in `a_i ≤ 9` or `a_1 < a_2 < … < a_n`";
+    fault(at, format!("this is a rule on certain elements, which needs a `validator`; {hint}"))
+}

@@ -1,0 +1,306 @@
+//! The rules that are no chains: domains, properties and graphs.
+
+use super::terms::Context;
+use super::{Resolver, bounds};
+use crate::notation::domain::{Domain, Set, alphabet_spelling};
+use crate::notation::expr::{Comparison, Expr};
+use crate::notation::fault::{Fault, fault};
+use crate::notation::interval::Interval;
+use crate::notation::model::{Field, Graph, Law, VarId};
+use crate::notation::syntax::{Chain, Claim, Form, Statement, Term};
+
+const MAX_DECIMALS: i128 = 18;
+
+/// The name and the digits of `decimals(x) = 6` or `decimals(x) ≤ 6`, and whether it is the first.
+pub(super) fn decimals(chain: &Chain) -> Option<(&Term, &Term, bool)> {
+    let [left, right] = &chain.lists[..] else { return None };
+    let (call, digits) = match chain.relations[0] {
+        "=" | "≤" => (&left[..], &right[..]),
+        "≥" => (&right[..], &left[..]),
+        _ => return None,
+    };
+    match (call, digits) {
+        ([Term { form: Form::Call("decimals", names), .. }], [digits]) if !chain.is_per_test => {
+            Some((&names[0], digits, chain.relations[0] == "="))
+        }
+        _ => None,
+    }
+}
+
+impl Resolver {
+    /// Notes an alphabet, a set or decimals. The layout needs them, so they are read first.
+    pub(super) fn domain(&mut self, statement: &Statement) -> Result<(), Fault> {
+        let (names, domain) = match &statement.claim {
+            Claim::Alphabet { names, letters } => (&names[..], Domain::Word(letters.clone())),
+            Claim::Set { names, members } => (&names[..], Domain::Set(self.set(members)?)),
+            Claim::Chain(chain) => {
+                let Some((name, digits, is_padded)) = decimals(chain) else { return Ok(()) };
+                let digits = match self.constant(digits)? {
+                    count @ 1..=MAX_DECIMALS => count as u32,
+                    _ => {
+                        return fault(
+                            digits.at,
+                            format!("a decimal has 1 to {MAX_DECIMALS} digits after its point"),
+                        );
+                    }
+                };
+                (std::slice::from_ref(name), Domain::Decimal { digits, is_padded })
+            }
+            _ => return Ok(()),
+        };
+        for term in names {
+            let name = self.names.mention(term)?.name;
+            if self.domains.insert(name.to_owned(), domain.clone()).is_some() {
+                return fault(
+                    term.at,
+                    format!("`{name}` already has an alphabet, a set or decimals"),
+                );
+            }
+            self.readings.push((
+                statement.at,
+                match &domain {
+                    Domain::Word(letters) => format!("{name} in {}", alphabet_spelling(letters)),
+                    Domain::Set(set) => format!("{name} in {}", set.spelling()),
+                    Domain::Decimal { digits, is_padded: true } => {
+                        format!("decimals({name}) = {digits}")
+                    }
+                    _ => format!("decimals({name}) ≤ {}", domain.unit().ilog10()),
+                },
+            ));
+        }
+        Ok(())
+    }
+
+    fn constant(&mut self, term: &Term) -> Result<i128, Fault> {
+        let value = if term.is_constant() {
+            self.integer(term, &Context::default())?.constant()
+        } else {
+            None
+        };
+        match value.filter(|value| value.abs() < bounds::MAX_VALUE) {
+            Some(value) => Ok(value),
+            None => fault(term.at, "expected an integer constant; a word needs quotes"),
+        }
+    }
+
+    fn set(&mut self, members: &[(Term, Option<Term>)]) -> Result<Set, Fault> {
+        let (mut numbers, mut words) = (Vec::new(), Vec::new());
+        for (first, last) in members {
+            match (&first.form, last) {
+                (Form::Text(word), None) if word.contains(' ') => {
+                    return fault(first.at, "a word of a set is one field, with no space");
+                }
+                (Form::Text(word), None) => match word.parse::<i64>() {
+                    Ok(number) if number.to_string() == *word => {
+                        numbers.push(Interval::point(number.into()))
+                    }
+                    _ if words.contains(word) => {}
+                    _ => words.push(word.clone()),
+                },
+                _ => {
+                    let range = Interval::new(
+                        self.constant(first)?,
+                        self.constant(last.as_ref().unwrap_or(first))?,
+                    );
+                    if range.is_empty() {
+                        return fault(
+                            first.at,
+                            "this range is empty; the smaller end stands first",
+                        );
+                    }
+                    numbers.push(range);
+                }
+            }
+        }
+        Ok(Set::new(numbers, words))
+    }
+
+    fn integer_field(&self, term: &Term, word: &str) -> Result<VarId, Fault> {
+        let var = self.var(term)?;
+        self.need_integer(var, term.at, word).map(|()| var)
+    }
+
+    fn need_integer(&self, var: VarId, at: usize, word: &str) -> Result<(), Fault> {
+        let own = &self.model.vars[var];
+        if own.domain.is_numeric() && own.domain.unit() == 1 {
+            return Ok(());
+        }
+        fault(at, format!("`{word}` is for integers, and `{}` is none", own.name))
+    }
+
+    /// A field that repeats within one test.
+    fn repeated_field(&self, term: &Term, word: &str) -> Result<VarId, Fault> {
+        let var = self.var(term)?;
+        if self.model.is_repeated(self.model.vars[var].scope) {
+            return Ok(var);
+        }
+        let name = &self.model.vars[var].name;
+        fault(
+            term.at,
+            format!("`{word}` is for an array or repeated lines, but a test has one `{name}`"),
+        )
+    }
+
+    pub(super) fn property(&mut self, word: &'static str, subject: &Term) -> Result<(), Fault> {
+        let reading = format!("{word} {}", self.reading(subject));
+        let law = match (word, &subject.form) {
+            ("odd" | "even", _) => {
+                Law::Parity { var: self.integer_field(subject, word)?, is_odd: word == "odd" }
+            }
+            ("distinct", Form::Tuple(terms)) => {
+                let vars: Vec<_> = terms
+                    .iter()
+                    .map(|it| self.repeated_field(it, word))
+                    .collect::<Result<_, _>>()?;
+                if vars
+                    .iter()
+                    .any(|&var| self.model.vars[var].scope != self.model.vars[vars[0]].scope)
+                {
+                    return fault(subject.at, "the names of a tuple repeat together");
+                }
+                Law::Distinct(vars)
+            }
+            ("distinct", _) => Law::Distinct(vec![self.repeated_field(subject, word)?]),
+            ("permutation" | "parents", _) => return self.numbering(word, subject, reading),
+            _ => {
+                let var = self.repeated_field(subject, word)?;
+                if matches!(&self.model.vars[var].domain, Domain::Set(set) if !set.words.is_empty())
+                {
+                    return fault(subject.at, "the words of a set have no order");
+                }
+                let rises = matches!(word, "increasing" | "non-decreasing");
+                Law::Order { var, rises, is_strict: !word.starts_with("non-") }
+            }
+        };
+        self.add_rule(law, subject.at, reading)
+    }
+
+    /// `permutation` or `parents`, whose bounds come from the positions.
+    fn numbering(&mut self, word: &str, subject: &Term, reading: String) -> Result<(), Fault> {
+        self.integer_field(subject, word)?;
+        let (var, at) = (self.repeated_field(subject, word)?, subject.at);
+        let scope = self.model.scopes[self.model.vars[var].scope].clone();
+        let stated = bounds::stated(&self.model, |_| true).map_or(1, |ranges| ranges[var].lo);
+        if self.model.vars[var].presence.is_some() && scope.presence.is_none() {
+            return fault(at, format!("`{word}` needs a field that every kind of its line has"));
+        }
+        let (first, last, reading, laws) = match (word, stated) {
+            ("parents", 0) => {
+                return fault(at, "`parents` numbers from 1; for 0, write `0 ≤ p_i < i` alone");
+            }
+            ("parents", _) => (
+                1,
+                Expr::Var(scope.position),
+                format!("{reading}, from 1 to i - 1, with i from 2"),
+                vec![Law::Parents(var)],
+            ),
+            (_, 0) => (
+                0,
+                scope.count.plus(-1),
+                format!("{reading} of 0..{} - 1", scope.spelling),
+                vec![Law::Distinct(vec![var]), Law::Permutation(var)],
+            ),
+            _ => (
+                1,
+                scope.count,
+                format!("{reading} of 1..{}", scope.spelling),
+                vec![Law::Distinct(vec![var]), Law::Permutation(var)],
+            ),
+        };
+        let bounds = within(var, Expr::Constant(first), last);
+        bounds.into_iter().chain(laws).try_for_each(|law| self.add_rule(law, at, reading.clone()))
+    }
+
+    pub(super) fn all_distinct(&mut self, names: &[Term], at: usize) -> Result<(), Fault> {
+        let mut vars: Vec<VarId> = Vec::new();
+        for term in names {
+            let var = self.var(term)?;
+            let [own, first] = [var, *vars.first().unwrap_or(&var)].map(|it| &self.model.vars[it]);
+            let is_alike = match (&own.domain, &first.domain) {
+                (Domain::Word(_), Domain::Word(_)) => true,
+                (a, b) => a == b || (a.is_numeric() && b.is_numeric() && a.unit() == b.unit()),
+            };
+            if vars.contains(&var)
+                || !is_alike
+                || self.test_of(own.scope) != self.test_of(first.scope)
+            {
+                return fault(
+                    term.at,
+                    "`all distinct` takes fields of one kind and one test, each once",
+                );
+            }
+            vars.push(var);
+        }
+        let names: Vec<&str> = vars.iter().map(|&var| self.model.vars[var].name.as_str()).collect();
+        let (reading, over) = (
+            format!("all distinct {}", names.join(" ")),
+            self.test_of(self.model.vars[vars[0]].scope),
+        );
+        self.add_rule(Law::AllDistinct { vars, over }, at, reading)
+    }
+
+    pub(super) fn graph(
+        &mut self,
+        statement: &Statement,
+        words: &[&str],
+        first: Option<&Term>,
+        last: &Term,
+    ) -> Result<(), Fault> {
+        let at = statement.at;
+        let line = self
+            .line_at(statement.line)
+            .filter(|it| it.kind.is_none() && self.model.is_repeated(it.scope));
+        let mut names = line
+            .iter()
+            .flat_map(|line| &line.kinds[0])
+            .filter(|it| !matches!(it, Field::Literal(_)));
+        let (Some(&Field::Single(u)), Some(&Field::Single(v))) = (names.next(), names.next())
+        else {
+            return fault(
+                at,
+                "a tree or a graph belongs on or right below its edges, as in `m lines: u v`",
+            );
+        };
+        [u, v].into_iter().try_for_each(|end| self.need_integer(end, at, "on"))?;
+        let context = Context { is_count: true, ..Context::default() };
+        let is_tree = words == ["tree"];
+        let has = |word| words.contains(&word);
+        let graph = Graph {
+            ends: [u, v],
+            first: first.map_or(Ok(Expr::Constant(1)), |first| self.integer(first, &context))?,
+            last: self.integer(last, &context)?,
+            is_simple: has("simple"),
+            is_connected: is_tree || has("connected"),
+            is_directed: has("directed"),
+            is_acyclic: is_tree || has("acyclic"),
+        };
+        let around = self.model.scopes[self.model.vars[u].scope].parent;
+        let is_known = |&var: &VarId| {
+            var < u
+                && self.model.encloses(self.model.vars[var].scope, around)
+                && self.model.vars[var].presence.is_none()
+        };
+        if !graph.vertices().vars().iter().all(is_known) {
+            return fault(
+                last.at,
+                "the vertices are given by fields that stand once, before the edges",
+            );
+        }
+        if self.model.graphs().any(|other| other.ends == graph.ends) {
+            return fault(at, "these edges already have a tree or graph rule");
+        }
+        let noun = if is_tree { "tree".to_owned() } else { [words, &["graph"]].concat().join(" ") };
+        let (from, to) =
+            (first.map_or("1".to_owned(), |first| self.reading(first)), self.reading(last));
+        let [a, b] = [u, v].map(|end| &self.model.vars[end].name);
+        let reading = format!("{noun} on {from}..{to} with edges {a} {b}");
+        let bounds = [u, v].map(|end| within(end, graph.first.clone(), graph.last.clone()));
+        let mut laws = bounds.into_iter().flatten().chain([Law::Graph(graph)]);
+        laws.try_for_each(|law| self.add_rule(law, at, reading.clone()))
+    }
+}
+
+fn within(var: VarId, first: Expr, last: Expr) -> [Law; 2] {
+    [Comparison::at_most(first, Expr::Var(var)), Comparison::at_most(Expr::Var(var), last)]
+        .map(Law::Compare)
+}

@@ -1,0 +1,298 @@
+//! Rules as they were written, and where one ends and the next begins.
+
+use winnow::combinator::{delimited, opt, preceded, separated};
+use winnow::prelude::*;
+use winnow::token::any;
+
+use super::term::{Form, Place, RELATIONS, Term, name, term};
+use super::token::{Kind, Token, Tokens, mark, needed, takes};
+use crate::notation::fault::{Fault, fault};
+
+/// Words that start a rule, or that only a rule has.
+pub(super) const RULE_WORDS: [&str; 17] = [
+    "in",
+    "odd",
+    "even",
+    "distinct",
+    "increasing",
+    "decreasing",
+    "non-decreasing",
+    "non-increasing",
+    "all",
+    "permutation",
+    "parents",
+    "tree",
+    "graph",
+    "simple",
+    "connected",
+    "directed",
+    "acyclic",
+];
+const ADJECTIVES: [&str; 4] = ["simple", "connected", "directed", "acyclic"];
+
+#[derive(Clone, Debug)]
+pub(in crate::notation) struct Statement {
+    pub(in crate::notation) at: usize,
+    /// Where the layout line that it stands on or under starts.
+    pub(in crate::notation) line: Option<usize>,
+    pub(in crate::notation) claim: Claim,
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::notation) enum Claim {
+    Chain(Chain),
+    Alphabet {
+        names: Vec<Term>,
+        letters: Vec<u8>,
+    },
+    /// Each member is a value, or the two ends of a range.
+    Set {
+        names: Vec<Term>,
+        members: Vec<(Term, Option<Term>)>,
+    },
+    /// A word such as `odd` or `distinct`, and its name or tuple.
+    Property(&'static str, Term),
+    AllDistinct(Vec<Term>),
+    /// `words` has `tree`, or the adjectives of a graph. With no `first` vertex it is 1.
+    Graph {
+        words: Vec<&'static str>,
+        first: Option<Term>,
+        last: Term,
+    },
+}
+
+/// Lists of terms, with a relation between each two.
+#[derive(Clone, Debug)]
+pub(in crate::notation) struct Chain {
+    pub(in crate::notation) lists: Vec<Vec<Term>>,
+    pub(in crate::notation) relations: Vec<&'static str>,
+    pub(in crate::notation) is_per_test: bool,
+}
+
+/// Rules, up to the end of the line or a closing parenthesis.
+pub(super) fn statements(
+    input: &mut Tokens<'_>,
+    line: Option<usize>,
+) -> Result<Vec<Statement>, Fault> {
+    let is_over = |input: Tokens<'_>| input[0].kind == Kind::End || input[0].is(")");
+    let mut statements = Vec::new();
+    loop {
+        statements.push(Statement { at: input[0].at, line, claim: claim(input)? });
+        if !is_over(input) && !takes(input, ",") && !takes(input, ";") {
+            return input[0].unexpected("`,` or `;` before the next rule");
+        }
+        if is_over(input) {
+            return Ok(statements);
+        }
+    }
+}
+
+fn claim(input: &mut Tokens<'_>) -> Result<Claim, Fault> {
+    match input[0].kind {
+        Kind::Mark("tree" | "graph" | "simple" | "connected" | "directed" | "acyclic") => {
+            graph(input)
+        }
+        Kind::Mark("all") => {
+            let mut names = vec![preceded((any, needed("distinct")), name).parse_next(input)?];
+            while input[0].kind == Kind::Name {
+                names.push(name(input)?);
+            }
+            refuse_trailing_name(input, "`all distinct a b` takes its names with no commas")?;
+            Ok(Claim::AllDistinct(names))
+        }
+        Kind::Mark(word) if word != "in" && RULE_WORDS.contains(&word) => {
+            *input = &input[1..];
+            let subject = term(input, Place::FIRST)?;
+            let hint = match word {
+                "distinct" => {
+                    "write `distinct a; distinct b`, `distinct (a, b)` or `all distinct a b`"
+                }
+                _ => "repeat the word for each name, and end a rule with `;`",
+            };
+            refuse_trailing_name(input, hint)?;
+            Ok(Claim::Property(word, subject))
+        }
+        _ => chain_or_membership(input),
+    }
+}
+
+fn one_rule_or_two<T>(comma: Token<'_>, hint: &str) -> Result<T, Fault> {
+    fault(comma.at, format!("is this one rule or two? {hint}"))
+}
+
+/// Refuses `, b` where `b` is no rule of its own.
+fn refuse_trailing_name(input: Tokens<'_>, hint: &str) -> Result<(), Fault> {
+    match names_ahead(input) {
+        (names, after) if names.len() > 1 || (names.len() == 1 && ends_rule(after[0])) => {
+            one_rule_or_two(input[0], hint)
+        }
+        _ => Ok(()),
+    }
+}
+
+fn ends_rule(token: Token<'_>) -> bool {
+    token.kind == Kind::End || token.is_any(&[",", ";", ")"])
+}
+
+/// The names that follow, each after a comma, and the tokens after them.
+fn names_ahead(mut input: Tokens<'_>) -> (Vec<Term>, Tokens<'_>) {
+    let mut names = Vec::new();
+    loop {
+        let mut rest = input;
+        match takes(&mut rest, ",").then(|| term(&mut rest, Place::FIRST)) {
+            Some(Ok(item)) if item.listed_name().is_some() || item.form == Form::Ellipsis => {
+                names.push(item);
+                input = rest;
+            }
+            _ => return (names, input),
+        }
+    }
+}
+
+/// Whether a relation says that what follows is greater; `None` for `=` and `≠`.
+pub(in crate::notation) fn rises(relation: &str) -> Option<bool> {
+    match relation {
+        "≤" | "<" => Some(true),
+        "≥" | ">" => Some(false),
+        _ => None,
+    }
+}
+
+fn relation_ahead(input: Tokens<'_>) -> Option<&'static str> {
+    RELATIONS.into_iter().find(|relation| input[0].is(relation))
+}
+
+fn chain_or_membership(input: &mut Tokens<'_>) -> Result<Claim, Fault> {
+    let mut first = vec![term(input, Place::FIRST)?];
+    if first[0].listed_name().is_some() {
+        let (names, after) = names_ahead(input);
+        first.extend(names);
+        *input = after;
+    }
+    if takes(input, "in") {
+        return membership(input, first);
+    }
+    let mut chain = Chain { lists: vec![first], relations: Vec::new(), is_per_test: false };
+    while let Some(relation) = relation_ahead(input) {
+        *input = &input[1..];
+        let mut list = vec![term(input, Place::LATER)?];
+        if chain.relations.is_empty() && list[0].listed_name().is_some() {
+            list.extend(list_after_one_relation(input, &chain.lists[0][0], relation)?);
+        }
+        chain.relations.push(relation);
+        chain.lists.push(list);
+    }
+    if chain.relations.is_empty() {
+        return input[0].unexpected("a relation such as `≤`, or `in`");
+    }
+    chain.is_per_test = opt((mark("per"), needed("test"))).parse_next(input)?.is_some();
+    refuse_trailing_name(input, "a list stands first, or after one constant: `1 ≤ a, b ≤ 9`")
+        .or_else(|fault| if ends_rule(names_ahead(input).1[0]) { Err(fault) } else { Ok(()) })?;
+    Ok(Claim::Chain(chain))
+}
+
+/// The rest of the list in `1 ≤ a, b ≤ 9`, if there is one.
+fn list_after_one_relation(
+    input: &mut Tokens<'_>,
+    first: &Term,
+    relation: &str,
+) -> Result<Vec<Term>, Fault> {
+    let (names, after) = names_ahead(input);
+    let is_own_rule = names.len() == 1 && after[0].is("in");
+    if names.is_empty() || is_own_rule || rises(relation).is_none() {
+        return Ok(Vec::new());
+    }
+    let goes_on = relation_ahead(after).is_some_and(|next| rises(next) == rises(relation));
+    if !first.is_constant() || !(goes_on || ends_rule(after[0])) {
+        return one_rule_or_two(input[0], "end a rule with `;`, or write a chain for each name");
+    }
+    *input = after;
+    Ok(names)
+}
+
+fn membership(input: &mut Tokens<'_>, names: Vec<Term>) -> Result<Claim, Fault> {
+    if input[0].kind == Kind::Alphabet {
+        return Ok(Claim::Alphabet { names, letters: letters(any.parse_next(input)?)? });
+    }
+    if !input[0].is("{") {
+        return input[0].unexpected("an alphabet such as `[a-z]`, or a set such as `{0, 1}`");
+    }
+    let value = |input: &mut Tokens<'_>| term(input, Place::LISTED);
+    let dots = winnow::combinator::alt((mark(".."), mark("…")));
+    let members = separated(1.., (value, opt(preceded(dots, value))), mark(","));
+    Ok(Claim::Set { names, members: delimited(any, members, needed("}")).parse_next(input)? })
+}
+
+/// An alphabet's characters, in byte order.
+fn letters(token: Token<'_>) -> Result<Vec<u8>, Fault> {
+    let inside = &token.text[1..token.text.len() - 1];
+    let refuse = |message: &str| fault(token.at, message);
+    if inside.starts_with('^') {
+        return refuse(r"an alphabet lists what is allowed; for the character itself write `\^`");
+    }
+    if !inside.chars().all(|c| c == ' ' || c.is_ascii_graphic()) {
+        return refuse("an alphabet holds printable ASCII characters, and a plain `-` for a range");
+    }
+    // Each character, and whether it was escaped.
+    let (mut items, mut bytes) = (Vec::new(), inside.bytes());
+    while let Some(byte) = bytes.next() {
+        items.push(if byte == b'\\' {
+            (bytes.next().unwrap_or(byte), true)
+        } else {
+            (byte, false)
+        });
+    }
+    if items.iter().any(|&(byte, is_escaped)| is_escaped && byte.is_ascii_alphanumeric()) {
+        return refuse(r"a backslash escapes a symbol; for `\d` write `0-9`");
+    }
+    let is = |at: usize, byte| items.get(at) == Some(&(byte, false));
+    let is_between = |at: usize| at > 0 && at + 1 < items.len();
+    let commas: Vec<usize> = (0..items.len()).filter(|&at| is(at, b',')).collect();
+    let is_value = |part: &str| part.trim_matches([' ', '-']).chars().all(char::is_alphanumeric);
+    let is_pair = commas.len() == 1 && is_between(commas[0]) && inside.split(',').all(is_value);
+    let is_interval = inside.contains("..") || is_pair;
+    if is_interval
+        || commas.len() > 1
+        || commas.iter().any(|&at| is_between(at + 1) && is(at + 1, b' '))
+    {
+        return refuse(
+            r"is this an alphabet? Write `[LR]` for two letters, `1 ≤ x ≤ 9` for a range of numbers, or `\,` for a comma",
+        );
+    }
+    let (mut letters, mut rest) = (Vec::new(), &items[..]);
+    while let [(first, _), (b'-', false), (last, _), tail @ ..] | [(first @ last, _), tail @ ..] =
+        rest
+    {
+        let classes = [u8::is_ascii_digit, u8::is_ascii_lowercase, u8::is_ascii_uppercase];
+        let is_wide = first.is_ascii_alphanumeric() && last.is_ascii_alphanumeric();
+        if first > last || (is_wide && !classes.iter().any(|is| is(first) && is(last))) {
+            return refuse("a range rises within one kind of character, as in `[A-Za-z0-9]`");
+        }
+        letters.extend(*first..=*last);
+        rest = tail;
+    }
+    letters.sort_unstable();
+    letters.dedup();
+    if letters.iter().all(|&letter| letter == b' ') {
+        return refuse("an alphabet needs a character other than a space");
+    }
+    Ok(letters)
+}
+
+fn graph(input: &mut Tokens<'_>) -> Result<Claim, Fault> {
+    let mut words = Vec::new();
+    if takes(input, "tree") {
+        words.push("tree");
+    } else {
+        while let Some(word) = ADJECTIVES.into_iter().find(|word| takes(input, word)) {
+            words.push(word);
+        }
+        needed("graph").parse_next(input)?;
+    }
+    let end = |input: &mut Tokens<'_>| term(input, Place::LATER);
+    let ends = (preceded(needed("on"), end), opt(preceded(mark(".."), end))).parse_next(input)?;
+    Ok(match ends {
+        (first, Some(last)) => Claim::Graph { words, first: Some(first), last },
+        (last, None) => Claim::Graph { words, first: None, last },
+    })
+}

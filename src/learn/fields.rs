@@ -129,7 +129,7 @@ impl<'a> Namer<'a> {
             Count::Linear(at, 1, plus) => format!("{}{plus:+}", name(at)),
             Count::Linear(at, times, _) => format!("{times}·{}", name(at)),
             Count::Product(one, other) => format!("{}·{}", name(one), name(other)),
-            Count::Fixed(value) => super::number(&Domain::Integer, value.into()),
+            Count::Fixed(value) => number(&Domain::Integer, value.into()),
             Count::Position => "1..i".to_owned(),
         }
     }
@@ -280,7 +280,7 @@ impl Field {
                 self.members = Some(
                     distinct
                         .iter()
-                        .filter_map(|it| Some(super::number(&Domain::Integer, it.parse().ok()?)))
+                        .filter_map(|it| Some(number(&Domain::Integer, it.parse().ok()?)))
                         .collect(),
                 );
             }
@@ -301,7 +301,7 @@ impl Field {
         if !is_digit_string && words.len() == 1 && numbers.len() >= 2 && words.iter().all(is_mark) {
             // Numbers, with one mark for a missing one.
             let range = hull(&mut numbers.iter().filter_map(|it| it.parse().ok()));
-            let [lo, hi] = [range.lo, range.hi].map(|end| super::number(&Domain::Integer, end));
+            let [lo, hi] = [range.lo, range.hi].map(|end| number(&Domain::Integer, end));
             self.members = Some(
                 [format!("{lo}..{hi}")]
                     .into_iter()
@@ -348,7 +348,7 @@ impl Field {
     /// Its domain and its bounds.
     pub(super) fn rules(&self) -> Vec<String> {
         let name = &self.name;
-        let [lo, hi] = [self.bounds.lo, self.bounds.hi].map(|end| super::number(&self.domain, end));
+        let [lo, hi] = [self.bounds.lo, self.bounds.hi].map(|end| number(&self.domain, end));
         let bounds = if lo == hi {
             format!("{} = {lo}", self.term())
         } else {
@@ -367,5 +367,17 @@ impl Field {
             }
             _ => vec![bounds],
         }
+    }
+}
+
+/// A number as a description may write it.
+pub(super) fn number(domain: &Domain, value: i128) -> String {
+    match value.abs() {
+        _ if domain.unit() > 1 => {
+            Domain::Decimal { digits: domain.unit().ilog10(), is_padded: true }.spelling(value)
+        }
+        // These would be refused as powers that have lost their exponents.
+        103..=109 | 230 | 231 | 1010..=1018 => format!("{}{:+}", value / 100 * 100, value % 100),
+        _ => value.to_string(),
     }
 }

@@ -11,7 +11,7 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-use fields::{Field, Written};
+use fields::{Field, Written, number};
 
 use crate::input::{Mode, counted};
 use crate::notation::check::check;
@@ -33,18 +33,6 @@ pub(crate) struct Learned {
     /// Each with the layout line that it stands on.
     rules: Vec<(usize, String)>,
     inputs: usize,
-}
-
-/// A number as a description may write it.
-fn number(domain: &Domain, value: i128) -> String {
-    match value.abs() {
-        _ if domain.unit() > 1 => {
-            Domain::Decimal { digits: domain.unit().ilog10(), is_padded: true }.spelling(value)
-        }
-        // These would be refused as powers that have lost their exponents.
-        103..=109 | 230 | 231 | 1010..=1018 => format!("{}{:+}", value / 100 * 100, value % 100),
-        _ => value.to_string(),
-    }
 }
 
 /// A description that loads and accepts every one of these inputs, if their layout is found.

@@ -1,7 +1,9 @@
 //! Integer expressions over fields: their value, their range, and what a range of theirs implies.
 
 use super::interval::{INFINITY, Interval, root};
-use super::model::VarId;
+
+/// Fields are numbered in the order in which an input first has them.
+pub(crate) type VarId = usize;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Expr {

@@ -1,6 +1,7 @@
 //! The body of the fuzz target for descriptions.
 
-use super::{Description, Format, Strategy, least_bytes, resolve};
+use super::generate::least_bytes;
+use super::{Description, Format, Strategy, resolve};
 use crate::input::Mode;
 use crate::problem::{Gen, Size};
 
@@ -40,7 +41,7 @@ fn exercise(format: &Format, seed: u64) {
         let untidy = format!("\u{FEFF}{}", drawn.input.replace('\n', " \r\n"));
         assert_eq!(format.read(untidy.as_bytes(), Mode::Ordinary).as_ref(), Ok(&drawn.data));
         format.mutate(&drawn.data, &mut g);
-        for edit in 0..format.edits.len() {
+        for edit in 0..format.edit_phases().len() {
             let Some(last) = format.edit_len(edit, &drawn.data).checked_sub(1) else { continue };
             let start = g.int(0..=last);
             let range = start..g.int(start..=last) + 1;

@@ -3,11 +3,10 @@
 use std::ops::Range;
 
 use super::domain::Domain;
+pub(crate) use super::expr::VarId;
 use super::expr::{Comparison, Expr};
 use super::interval::Interval;
 
-/// Fields are numbered in the order in which an input first has them.
-pub(crate) type VarId = usize;
 pub(crate) type ScopeId = usize;
 
 /// The scope of what stands once in a file.

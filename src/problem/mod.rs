@@ -10,6 +10,7 @@ mod parts;
 mod random;
 mod shape;
 mod sharing;
+mod size;
 mod solver;
 mod stop;
 mod typed;
@@ -33,9 +34,10 @@ pub(crate) use parts::{
     Solution, Solutions,
 };
 pub use random::Gen;
+pub use shape::Shape;
 pub(crate) use shape::{Maker, ShapeLabel};
-pub use shape::{Shape, Size};
 pub(crate) use sharing::{Sharing, all_cores};
+pub use size::Size;
 pub use solver::{Mistake, Solver};
 pub(crate) use stop::Stop;
 pub(crate) use words::Words;

@@ -4,22 +4,16 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
 
-use super::absolute;
-use super::compiler::Compiler;
+use super::RunError;
+use super::compiler::{Compiler, Variant};
 use super::language::{Language, Source, Tool, words};
-use super::launch::{Folder, Launch, Limits, RunError};
-use super::tools::{ask, compile, executable, os_words};
+use super::launch::{Folder, Launch, Limits};
+use super::paths::{absolute, executable};
+use super::tools::{ask, compile, os_words};
 
 /// A leak is no fault, and a failed assertion should show where it was called from.
 const SANITIZER_OPTIONS: &str =
     "detect_leaks=0:handle_abort=1:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Variant {
-    Plain,
-    /// With sanitizers and the standard library's assertions.
-    Checked,
-}
 
 #[derive(Debug)]
 pub(super) struct Built {

@@ -4,12 +4,12 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::absolute;
-use super::build::Variant;
+use super::RunError;
 use super::cache::{self, Key};
 use super::language::{Language, Source, words};
-use super::launch::{Limits, RunError};
-use super::tools::{ask, compile, executable, os_words};
+use super::launch::Limits;
+use super::paths::{absolute, executable};
+use super::tools::{ask, compile, os_words};
 
 const CHECKS: [&str; 6] = [
     "-g",
@@ -29,6 +29,13 @@ const SEARCH_VARIABLES: [&str; 7] = [
     "GOFLAGS",
     "RUSTUP_TOOLCHAIN",
 ];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Variant {
+    Plain,
+    /// With sanitizers and the standard library's assertions.
+    Checked,
+}
 
 pub(super) struct Compiler<'a> {
     source: &'a Source,

@@ -1,12 +1,10 @@
 //! One run of a command: what is asked for, and what came of it.
 
 use std::ffi::OsString;
+use std::fmt;
 use std::time::Duration;
-use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
-
-use super::{interrupt, system};
 
 /// More standard output than this is a verdict of its own.
 pub(crate) const MAX_OUTPUT_BYTES: usize = 64 << 20;
@@ -69,48 +67,9 @@ pub(crate) enum Status {
     Signal(i32),
 }
 
-#[derive(Clone, Debug, thiserror::Error, Serialize, Deserialize)]
-pub(crate) enum RunError {
-    #[error("interrupted")]
-    Interrupted,
-    /// The compiler's message.
-    #[error("it does not compile:\n{0}")]
-    Compile(String),
-    /// A whole sentence, which names the command.
-    #[error("{0}")]
-    Start(String),
-    /// A whole sentence: a missing compiler, a full disk.
-    #[error("{0}")]
-    System(String),
-}
-
-impl From<io::Error> for RunError {
-    fn from(error: io::Error) -> Self {
-        Self::System(format!(
-            "cannot run the program: {error}{}",
-            super::start_error::scarcity(&error)
-        ))
-    }
-}
-
 impl Launch {
     pub(super) fn new(command: Vec<OsString>, folder: Folder) -> Self {
         Self { command, environment: Vec::new(), folder, is_forked: false }
-    }
-
-    pub(super) fn run(
-        &self,
-        arguments: &[OsString],
-        input: &[u8],
-        limits: Limits,
-    ) -> Result<Run, RunError> {
-        let run = if interrupt::is_requested() {
-            Err(RunError::Interrupted)
-        } else {
-            system::run(self, arguments, input, limits)
-        };
-        // Ctrl-C may have reached the program too, and that is no fault of its own.
-        if interrupt::is_requested() { Err(RunError::Interrupted) } else { run }
     }
 }
 

@@ -7,11 +7,13 @@ mod build;
 mod cache;
 mod compiler;
 pub(crate) mod diagnosis;
+mod error;
 pub(crate) mod interrupt;
 mod language;
 mod launch;
-mod start_error;
+mod paths;
 mod stderr;
+mod system;
 mod tools;
 #[cfg(unix)]
 mod unix;
@@ -19,20 +21,19 @@ mod unix;
 mod windows;
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
-use build::{Built, Variant};
+use build::Built;
+use compiler::Variant;
+pub(crate) use error::RunError;
 pub(crate) use language::{Language, Source};
-pub(crate) use launch::{End, Limits, MAX_OUTPUT_BYTES, Run, RunError, Status};
+pub(crate) use launch::{End, Limits, MAX_OUTPUT_BYTES, Run, Status};
 use launch::{Folder, Launch};
+pub(crate) use paths::absolute;
 pub(crate) use system::{serve_if_asked, wind_up};
-#[cfg(unix)]
-use unix as system;
-#[cfg(windows)]
-use windows as system;
 
 /// One run in so many starts plainly, and is held against the quick way.
 const PLAIN_EVERY: usize = 20;
@@ -196,7 +197,7 @@ impl Program {
         time: Duration,
     ) -> Result<Run, RunError> {
         let own = if let Origin::Source(_, _, own) = &self.origin { &own[..] } else { &[] };
-        launch.run(&[own, arguments].concat(), input, Limits { time, ..self.limits })
+        system::run(launch, &[own, arguments].concat(), input, Limits { time, ..self.limits })
     }
 }
 
@@ -206,9 +207,4 @@ fn with_java_stack(mut launch: Launch, limits: Limits) -> Launch {
         launch.command.splice(1..1, build::java_stack(limits).map(OsString::from));
     }
     launch
-}
-
-/// A path that still leads there from another folder.
-pub(crate) fn absolute(path: &Path) -> PathBuf {
-    std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned())
 }

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex};
 use std::time::Duration;
 
-use super::launch::{End, Folder, Launch, Limits, Run, RunError};
+use super::launch::{End, Folder, Launch, Limits, Run};
+use super::{RunError, system};
 use crate::lock::lock;
 
 const COMPILER_LIMITS: Limits =
@@ -19,12 +19,8 @@ macro_rules! os_words {
 }
 pub(super) use os_words;
 
-pub(super) fn executable(folder: &Path, name: &str) -> PathBuf {
-    folder.join(name).with_extension(std::env::consts::EXE_EXTENSION)
-}
-
 fn run_tool(tool: &[OsString], arguments: &[OsString]) -> Result<Run, RunError> {
-    Launch::new(tool.to_vec(), Folder::Users).run(arguments, b"", COMPILER_LIMITS)
+    system::run(&Launch::new(tool.to_vec(), Folder::Users), arguments, b"", COMPILER_LIMITS)
 }
 
 /// A warning is no error: only how the compiler ends counts.

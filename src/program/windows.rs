@@ -18,9 +18,10 @@ use windows_sys::Win32::System::JobObjects::*;
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::{CREATE_SUSPENDED, WaitForSingleObject};
 
-use super::launch::{End, Folder, Launch, Limits, MAX_OUTPUT_BYTES, Run, RunError, Status};
+use super::error::{RunError, start_failure};
+use super::interrupt;
+use super::launch::{End, Folder, Launch, Limits, MAX_OUTPUT_BYTES, Run, Status};
 use super::stderr::Stderr;
-use super::{interrupt, start_error};
 
 /// How often memory is looked at, in milliseconds.
 const TICK: u32 = 10;
@@ -127,7 +128,7 @@ pub(super) fn run(
     let mut child = command
         .creation_flags(CREATE_SUSPENDED)
         .spawn()
-        .map_err(|cause| start_error::explained(&command, &cause))?;
+        .map_err(|cause| start_failure(&command, &cause))?;
     job.adopt(&child).inspect_err(|_| _ = child.kill())?;
 
     let (start, written) = (Instant::now(), AtomicUsize::new(0));

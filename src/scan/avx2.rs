@@ -3,6 +3,7 @@
 
 use std::arch::x86_64::*;
 
+pub(crate) use super::kernel::Avx2;
 use super::{BLOCK, ByteClass, Kernel, MAX_DIGITS, array_at};
 
 const VECTOR: usize = 32;
@@ -29,21 +30,7 @@ static PACK_LANES: [[u8; 16]; 256] = {
     table
 };
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Avx2(());
-
 impl Avx2 {
-    pub(crate) fn detect() -> Option<Self> {
-        let features = [
-            is_x86_feature_detected!("avx2"),
-            is_x86_feature_detected!("bmi1"),
-            is_x86_feature_detected!("bmi2"),
-            is_x86_feature_detected!("lzcnt"),
-            is_x86_feature_detected!("popcnt"),
-        ];
-        (!features.contains(&false)).then_some(Self(()))
-    }
-
     #[inline(always)]
     fn load(self, bytes: &[u8; VECTOR]) -> __m256i {
         self.load_as(bytes)

@@ -1,7 +1,6 @@
 //! One value: the target for it, or the nearest thing that the rules allow.
 
-use foldhash::HashMap;
-
+use super::state::Seen;
 use super::{Builder, DeadEnd};
 use crate::notation::check::holds;
 use crate::notation::data::ABSENT;
@@ -14,33 +13,10 @@ const WORD_TRIES: usize = 200;
 /// After so many words that were taken, a longer one is tried.
 const TRIES_PER_LENGTH: usize = 6;
 
-/// What a group has had in the current row of its scope.
-#[derive(Clone, Default)]
-pub(super) struct Seen {
-    attempt: usize,
-    /// A number, with a greater one up to which all are taken; or the hash of a word or a tuple.
-    taken: HashMap<i128, i128>,
-}
-
-impl Seen {
-    /// The least number from `value` on that is not taken.
-    fn free_from(&mut self, value: i128) -> i128 {
-        let mut free = value;
-        while let Some(&next) = self.taken.get(&free) {
-            free = next;
-        }
-        let mut passed = value;
-        while passed != free {
-            passed = self.taken.insert(passed, free).unwrap_or(free);
-        }
-        free
-    }
-}
-
 impl Builder<'_, '_> {
     #[inline]
     pub(super) fn cell(&mut self, var: VarId) -> Result<(), DeadEnd> {
-        let (model, field_constraints) = (self.model, &self.by_field[var]);
+        let (model, constraints) = (self.model, &self.by_field[var]);
         let own = &model.vars[var];
         let is_repeated = own.scope != crate::notation::model::ROOT && own.scope != model.test;
         if !is_repeated || self.planned[var].repetition != self.scopes[own.scope].repetition {
@@ -56,7 +32,7 @@ impl Builder<'_, '_> {
         if old_row.is_none() && !planned.is_bound {
             let planned = target;
             target = self.sampler.adapted(var, target, range, progress.is_retry, &self.data);
-            if target > planned && !field_constraints.costs.is_empty() {
+            if target > planned && !constraints.costs.is_empty() {
                 self.afford(var, range, std::slice::from_mut(&mut target));
             }
         }
@@ -64,7 +40,7 @@ impl Builder<'_, '_> {
             Some(letters) => self.word(var, letters, range.nearest(target), range, old_row)?,
             None => self.number(var, target, range)?,
         }
-        for &number in &field_constraints.budgets {
+        for &number in &constraints.budgets {
             let term = &model.budgets[number].term;
             let field = |var| {
                 Some(self.data.value(model, var, &self.rows))
@@ -79,13 +55,13 @@ impl Builder<'_, '_> {
 
     #[inline]
     fn row_range(&mut self, var: VarId) -> Interval {
-        let (model, field_constraints) = (self.model, &self.by_field[var]);
+        let (model, constraints) = (self.model, &self.by_field[var]);
         let own = &model.vars[var];
         let mut range = self.planned[var].range;
-        if let Some(lookahead) = &field_constraints.row {
+        if let Some(lookahead) = &constraints.row {
             range = range.meet(self.look(lookahead));
         }
-        for rule in field_constraints.backward.iter().map(|&number| &model.rules[number]) {
+        for rule in constraints.backward.iter().map(|&number| &model.rules[number]) {
             let (mut rows, mut ranges) = (self.rows.clone(), self.ranges.clone());
             let outcome =
                 self.data.each_row(model, (rule.scope, own.scope), &mut rows, &mut |rows| {
@@ -106,7 +82,7 @@ impl Builder<'_, '_> {
             }
         }
         if let Some((rises, is_strict)) =
-            field_constraints.order.filter(|_| own.domain.letters().is_none())
+            constraints.order.filter(|_| own.domain.letters().is_none())
         {
             let earlier = &self.data.columns[var].values[self.scopes[own.scope].rows.start..];
             if let Some(&last) = earlier.iter().rfind(|&&it| it != ABSENT) {
@@ -123,14 +99,14 @@ impl Builder<'_, '_> {
 
     #[inline]
     fn number(&mut self, var: VarId, target: i128, range: Interval) -> Result<(), DeadEnd> {
-        let field_constraints = &self.by_field[var];
-        let first = field_constraints.lattice.snap(target, range).ok_or(DeadEnd(var))?;
-        if field_constraints.residual.is_empty() && field_constraints.groups.is_empty() {
+        let constraints = &self.by_field[var];
+        let first = constraints.lattice.snap(target, range).ok_or(DeadEnd(var))?;
+        if constraints.residual.is_empty() && constraints.groups.is_empty() {
             self.data.columns[var].values.push(first);
             return Ok(());
         }
         let (start, indices) =
-            (field_constraints.lattice.index(first), field_constraints.lattice.indices(range));
+            (constraints.lattice.index(first), constraints.lattice.indices(range));
         for attempt in 0..NUMBER_TRIES {
             // Its neighbours, then ever nearer to the lower end, then anything.
             let index = match attempt {
@@ -144,9 +120,8 @@ impl Builder<'_, '_> {
             if !indices.contains(index) {
                 continue;
             }
-            let value = self
-                .untaken(var, field_constraints.lattice.member(index), range)
-                .ok_or(DeadEnd(var))?;
+            let value =
+                self.untaken(var, constraints.lattice.member(index), range).ok_or(DeadEnd(var))?;
             self.data.columns[var].values.push(value);
             if self.is_accepted(var) {
                 return Ok(());
@@ -159,11 +134,11 @@ impl Builder<'_, '_> {
 
     /// The first member of the range from `value` on, or else from its start, that no group has had.
     fn untaken(&mut self, var: VarId, mut value: i128, range: Interval) -> Option<i128> {
-        let (field_constraints, mut has_wrapped) = (&self.by_field[var], false);
+        let (constraints, mut has_wrapped) = (&self.by_field[var], false);
         loop {
             let before = value;
             for &group in
-                field_constraints.groups.iter().filter(|&&it| !self.constraints.groups[it].is_tuple)
+                constraints.groups.iter().filter(|&&it| !self.constraints.groups[it].is_tuple)
             {
                 value = self.seen(group).free_from(value);
             }
@@ -171,11 +146,11 @@ impl Builder<'_, '_> {
                 return Some(value);
             }
             *self.steps_left -= 1;
-            value = match field_constraints.lattice.snap(value, Interval::new(value, range.hi)) {
+            value = match constraints.lattice.snap(value, Interval::new(value, range.hi)) {
                 _ if *self.steps_left < 0 => return None,
                 Some(member) => member,
                 None if std::mem::replace(&mut has_wrapped, true) => return None,
-                None => field_constraints.lattice.snap(range.lo, range)?,
+                None => constraints.lattice.snap(range.lo, range)?,
             };
         }
     }
@@ -193,9 +168,9 @@ impl Builder<'_, '_> {
 
     /// Whether the value just added keeps the rules that its range does not. If so, it is noted.
     fn is_accepted(&mut self, var: VarId) -> bool {
-        let (model, field_constraints) = (self.model, &self.by_field[var]);
+        let (model, constraints) = (self.model, &self.by_field[var]);
         let scope = model.vars[var].scope;
-        for rule in field_constraints.residual.iter().map(|&number| &model.rules[number]) {
+        for rule in constraints.residual.iter().map(|&number| &model.rules[number]) {
             let mut check = |rows: &mut Vec<usize>| {
                 holds(model, &self.data, rule, rows).then_some(()).ok_or(())
             };
@@ -203,7 +178,7 @@ impl Builder<'_, '_> {
                 return false;
             }
         }
-        field_constraints.groups.iter().all(|&number| {
+        constraints.groups.iter().all(|&number| {
             let group = &self.constraints.groups[number];
             let vars = if group.is_tuple { &group.vars[..] } else { &[var] };
             if !self.data.has_all(model, vars, &self.rows) {

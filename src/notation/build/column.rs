@@ -4,35 +4,12 @@
 use std::ops::Range;
 
 use super::constraints::Lookahead;
+use super::state::Planned;
 use super::{Builder, DeadEnd};
 use crate::notation::data::ABSENT;
 use crate::notation::expr::{Expr, Relation};
 use crate::notation::interval::Interval;
 use crate::notation::model::{Graph, Role, VarId};
-
-#[derive(Clone)]
-pub(super) struct Planned {
-    /// The repetition that this is for.
-    pub(super) repetition: usize,
-    pub(super) range: Interval,
-    pub(super) targets: Vec<i128>,
-    /// Words that are shorter than this have nearly run out.
-    pub(super) shortest: i128,
-    /// The targets depend on one another, so a row does not draw its own anew.
-    pub(super) is_bound: bool,
-}
-
-impl Default for Planned {
-    fn default() -> Self {
-        Self {
-            repetition: usize::MAX,
-            range: Interval::ALL,
-            targets: Vec::new(),
-            shortest: 0,
-            is_bound: false,
-        }
-    }
-}
 
 impl Builder<'_, '_> {
     /// A value that is already there. One that is absent says nothing.
@@ -73,14 +50,14 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn array(&mut self, var: VarId, rows: Range<usize>) -> Result<(), DeadEnd> {
-        let (own, field_constraints) = (&self.model.vars[var], &self.by_field[var]);
-        let is_untouched_by_rows = field_constraints.row.is_none()
+        let (own, constraints) = (&self.model.vars[var], &self.by_field[var]);
+        let is_untouched_by_rows = constraints.row.is_none()
             && own.domain.letters().is_none()
             && [
-                &field_constraints.residual,
-                &field_constraints.backward,
-                &field_constraints.groups,
-                &field_constraints.budgets,
+                &constraints.residual,
+                &constraints.backward,
+                &constraints.groups,
+                &constraints.budgets,
             ]
             .iter()
             .all(|it| it.is_empty());
@@ -95,17 +72,17 @@ impl Builder<'_, '_> {
         let Planned { range, targets, .. } = &self.planned[var];
         let values = &mut self.data.columns[var].values;
         for &target in targets {
-            values.push(field_constraints.lattice.snap(target, *range).ok_or(DeadEnd(var))?);
+            values.push(constraints.lattice.snap(target, *range).ok_or(DeadEnd(var))?);
         }
         Ok(())
     }
 
     /// Plans the field's repetition, or its one value where it does not repeat within a test.
     pub(super) fn plan(&mut self, var: VarId) -> Result<(), DeadEnd> {
-        let (model, field_constraints) = (self.model, &self.by_field[var]);
+        let (model, constraints) = (self.model, &self.by_field[var]);
         let own = &model.vars[var];
-        let range = self.look(&field_constraints.whole);
-        if field_constraints.lattice.indices(range).is_empty() {
+        let range = self.look(&constraints.whole);
+        if constraints.lattice.indices(range).is_empty() {
             return Err(DeadEnd(var));
         }
         let progress = &self.scopes[own.scope];
@@ -138,40 +115,35 @@ impl Builder<'_, '_> {
             }
         }
         if own.domain.letters().is_none() && !old.contains(&ABSENT) {
-            if field_constraints.is_distinct {
-                field_constraints.lattice.spread(&mut targets, range);
+            if constraints.is_distinct {
+                constraints.lattice.spread(&mut targets, range);
             }
-            match field_constraints.order {
+            match constraints.order {
                 Some((true, _)) => targets.sort_unstable(),
                 Some((false, _)) => targets.sort_unstable_by(|a, b| b.cmp(a)),
                 None => {}
             }
         }
-        let is_bound = graph.is_some() || field_constraints.order.is_some();
+        let is_bound = graph.is_some() || constraints.order.is_some();
         self.planned[var] = Planned { repetition, range, targets, shortest: 0, is_bound };
         Ok(())
     }
 
     /// Lowers the targets until what they size fits the room.
     pub(super) fn afford(&mut self, var: VarId, range: Interval, targets: &mut [i128]) {
-        let field_constraints = &self.by_field[var];
+        let constraints = &self.by_field[var];
         let room = self.scopes[self.model.vars[var].scope].room;
-        if field_constraints.worst_cost <= room {
+        if constraints.worst_cost <= room {
             return;
         }
         let mut fits = |value| {
-            let Lookahead { open, steps, .. } = &field_constraints.whole;
-            self.load(&field_constraints.whole);
+            let Lookahead { open, steps, .. } = &constraints.whole;
+            self.load(&constraints.whole);
             self.ranges[var] = Interval::point(value);
             steps
                 .iter()
                 .for_each(|step| _ = step.narrow(&mut self.ranges, &|it| open[1..].contains(&it)));
-            field_constraints
-                .costs
-                .iter()
-                .map(|cost| cost.range(&self.ranges).lo)
-                .max()
-                .unwrap_or(0)
+            constraints.costs.iter().map(|cost| cost.range(&self.ranges).lo).max().unwrap_or(0)
         };
         let (mut affordable, mut too_much) =
             (range.lo, targets.iter().copied().max().unwrap_or(range.lo));
@@ -189,7 +161,7 @@ impl Builder<'_, '_> {
         }
         targets.iter_mut().for_each(|target| *target = affordable.min(*target));
         // A sum's bound is shared out row by row, so the target may never have had a chance.
-        if field_constraints.budgets.is_empty() {
+        if constraints.budgets.is_empty() {
             self.sampler.note_cut();
         }
     }

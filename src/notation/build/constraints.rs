@@ -81,7 +81,7 @@ impl Constraints {
         let live: Vec<&Rule> = model.rules.iter().chain(&model.implied).filter(is_live).collect();
         let all = |is_bold| {
             let planner = Planner { model, ranges: &ranges, live: &live, is_bold };
-            (0..model.vars.len()).map(|var| planner.field_constraints(var, &groups)).collect()
+            (0..model.vars.len()).map(|var| planner.constraints(var, &groups)).collect()
         };
         Self { bold: all(true), cautious: all(false), groups }
     }
@@ -100,7 +100,7 @@ struct Planner<'a> {
 }
 
 impl Planner<'_> {
-    fn field_constraints(&self, var: VarId, groups: &[Group]) -> FieldConstraints {
+    fn constraints(&self, var: VarId, groups: &[Group]) -> FieldConstraints {
         let (model, own) = (self.model, &self.model.vars[var]);
         let is_repeated = model.is_repeated(own.scope);
         let mut whole = self.lookahead(var, !is_repeated);

@@ -8,14 +8,14 @@ mod cell;
 mod column;
 mod constraints;
 mod lattice;
+mod state;
 mod tally;
 
 use std::ops::Range;
 
-use cell::Seen;
-use column::Planned;
 pub(super) use constraints::Constraints;
 use constraints::FieldConstraints;
+use state::{Planned, Seen};
 
 use super::data::{Data, Rows};
 use super::draw::Sampler;

@@ -8,16 +8,17 @@ mod graphs;
 mod numbers;
 mod patterns;
 mod sizes;
+mod styles;
 mod words;
 
-use numbers::Style;
-pub(super) use sizes::Roles;
-use words::WordStyle;
+use styles::{Style, WordStyle};
 pub(super) use words::plain_order;
 
+use super::Dictionary;
 use super::build::Constraints;
 use super::interval::{INFINITY, Interval};
 use super::model::{Model, VarId};
+use super::roles::Roles;
 use crate::problem::{Gen, Size};
 
 /// The bytes of a max-size case whose limits allow more than an input may have.
@@ -41,13 +42,6 @@ pub(crate) enum Strategy {
     ManyTests,
     /// Every target is the plainest, as when a shrunk case lacks a value.
     Plainest,
-}
-
-/// Literals from the programs' sources, which are often the values that matter.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Dictionary {
-    pub(crate) numbers: Vec<i128>,
-    pub(crate) words: Vec<String>,
 }
 
 pub(super) struct Sampler<'a> {

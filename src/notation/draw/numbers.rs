@@ -1,44 +1,12 @@
 //! Numbers: the style of each field, and where in its range a value lies.
 
-use super::patterns::Pattern;
+use super::styles::{Pattern, Spread, Style};
 use super::{Sampler, Strategy};
 use crate::notation::data::{ABSENT, Data};
 use crate::notation::domain::Domain;
 use crate::notation::interval::Interval;
 use crate::notation::model::{Law, VarId};
 use crate::problem::Size;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Style {
-    spread: Spread,
-    pattern: Pattern,
-    /// A decimal is a multiple of ten to minus this.
-    fineness: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Spread {
-    /// Within so much of the legal value nearest 0.
-    Small(i128),
-    Uniform,
-    /// Every number of digits is as likely as another.
-    Logarithmic,
-    /// At or next to a bound, or 0.
-    Ends,
-    /// Within so much of the upper bound, or of the lower.
-    Top(i128),
-    Bottom(i128),
-    /// A power of two or ten, a square or a triangular number, or one off from it.
-    Round,
-    /// An earlier value, one off from it, or the sum or product of some.
-    Echo,
-    Dictionary,
-}
-
-impl Style {
-    pub(super) const PLAIN: Self =
-        Self { spread: Spread::Small(0), pattern: Pattern::Free, fineness: 0 };
-}
 
 impl Sampler<'_> {
     pub(super) fn pick_style(&mut self) -> Style {

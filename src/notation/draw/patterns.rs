@@ -1,28 +1,8 @@
 //! How a column of numbers is arranged.
 
 use super::Sampler;
+use super::styles::Pattern;
 use crate::notation::interval::Interval;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Pattern {
-    Free,
-    /// Of so few distinct values.
-    Few(usize),
-    /// All equal but one.
-    Outlier,
-    Sorted,
-    Reversed,
-    NearlySorted,
-    Periodic,
-    Runs,
-    Mountain,
-    Zigzag,
-    /// Consecutive, or each a multiple of the first.
-    Steps,
-    Multiples,
-    /// Near a bound or 0 by turns, alike in every field: points far apart, yet nearly in line.
-    Clusters,
-}
 
 impl Sampler<'_> {
     /// Makes `count` values of the few or many that have been drawn.

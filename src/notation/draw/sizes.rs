@@ -1,94 +1,12 @@
 //! Counts and lengths.
 
 use super::{Sampler, Strategy};
-use crate::input::MAX_INPUT_BYTES;
-use crate::notation::expr::Expr;
 use crate::notation::interval::{Interval, root};
-use crate::notation::model::{Law, Model, Role, VarId};
+use crate::notation::model::VarId;
 use crate::problem::Size;
 
 /// A word that cannot be longer than this is a name, and may be at its longest in a tiny case.
 const LONGEST_NAME: i128 = 32;
-
-/// What each field is to the size of a case.
-#[derive(Clone, Debug)]
-pub(in crate::notation) struct Roles {
-    /// It counts rows, vertices or letters.
-    pub(in crate::notation) is_size: Vec<bool>,
-    /// It is no size, but bounds the values of a repetition, as the side of a board does.
-    pub(in crate::notation) is_extent: Vec<bool>,
-    /// It multiplies or adds to a later field under one bound, so its greatest value is not the
-    /// only large one.
-    shares_bound: Vec<bool>,
-    /// The sizes of one test that vary, where there are several.
-    pub(in crate::notation) rivals: Vec<VarId>,
-    /// How many fields can take over a MiB, where all together can pass an input's limit; else 0.
-    pub(super) heavy_fields: i128,
-}
-
-impl Roles {
-    pub(in crate::notation) fn of(model: &Model) -> Self {
-        let comparisons = || model.rules.iter().filter(|rule| rule.comparison().is_some());
-        let is_word = |&var: &VarId| model.vars[var].domain.letters().is_some();
-        let is_size = |var: VarId| {
-            model.is_count(var)
-                || is_word(&var)
-                || model.graphs().any(|graph| graph.vertices().vars().contains(&var))
-                || comparisons().any(|rule| {
-                    rule.vars.contains(&var)
-                        && rule.vars.iter().any(is_word)
-                        && rule.comparison().is_some_and(|it| {
-                            !it.left.vars().contains(&var)
-                                || it.relation == crate::notation::expr::Relation::Equal
-                        })
-                })
-        };
-        let is_size: Vec<bool> = (0..model.vars.len()).map(is_size).collect();
-        let is_extent = |var: VarId| {
-            let own = &model.vars[var];
-            let is_bounded = |&other: &VarId| {
-                is_size[other] || !model.encloses(model.vars[other].scope, own.scope)
-            };
-            !is_size[var]
-                && own.role == Role::Single
-                && own.domain.unit() == 1
-                && comparisons().filter_map(|rule| rule.comparison()).any(|it| {
-                    it.right.vars().contains(&var) && it.left.vars().iter().any(is_bounded)
-                })
-        };
-        let shares_bound = |var: VarId| {
-            let is_shared = |side: &Expr| {
-                side.vars().contains(&var) && side.vars().iter().any(|&other| other > var)
-            };
-            model.laws().any(|law| match law {
-                Law::Compare(comparison) => is_shared(&comparison.left),
-                Law::Sum { term, .. } => is_shared(term),
-                _ => false,
-            })
-        };
-        let ranges = model.ranges();
-        let bytes: Vec<i128> =
-            model.fields().map(|var| model.bytes(var, 0).range(&ranges).hi).collect();
-        let can_pass_limit =
-            bytes.iter().copied().fold(0, i128::saturating_add) > MAX_INPUT_BYTES as i128;
-        let is_rival = |&var: &VarId| {
-            let range = model.vars[var].range;
-            (is_size[var] || is_extent(var)) && range.lo < range.hi && !model.is_tests_count(var)
-        };
-        let rivals: Vec<VarId> = model.fields().filter(is_rival).collect();
-        Self {
-            rivals: if rivals.len() > 1 { rivals } else { Vec::new() },
-            is_extent: (0..model.vars.len()).map(is_extent).collect(),
-            shares_bound: (0..model.vars.len()).map(shares_bound).collect(),
-            is_size,
-            heavy_fields: if can_pass_limit {
-                bytes.iter().filter(|&&it| it > 1 << 20).count() as i128
-            } else {
-                0
-            },
-        }
-    }
-}
 
 impl Sampler<'_> {
     /// Targets for a field that sizes something, one for each of `count` rows.

@@ -1,5 +1,6 @@
 //! The letters of words, strings and the rows of grids.
 
+use super::styles::{WordPattern, WordStyle};
 use super::{Sampler, Strategy};
 use crate::notation::data::Data;
 use crate::notation::model::VarId;
@@ -7,38 +8,6 @@ use crate::notation::model::VarId;
 /// So many letters of the Thue–Morse word and their flipped copy have the same polynomial hash
 /// modulo 2^64, with any odd base.
 const COLLIDING_LETTERS: usize = 1024;
-
-/// How a field's words look throughout one test.
-#[derive(Clone, Debug)]
-pub(super) struct WordStyle {
-    pattern: WordPattern,
-    /// The letters that it uses, the commonest first.
-    letters: Vec<u8>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum WordPattern {
-    Random,
-    /// The first letter, but for so many percent of others: an open grid, or a walled one.
-    Sparse(u32),
-    Runs,
-    Periodic,
-    Palindrome,
-    Sorted,
-    /// The Thue–Morse word, with its start flipped in every other word.
-    ThueMorse,
-    /// As brackets that match.
-    Balanced,
-    /// An earlier word with a small change, or a part of one.
-    Copy,
-    /// The word before it, but for its last letter or the case of one.
-    Twin,
-    /// Literals from the description and the programs' sources.
-    Dictionary,
-    /// One corridor that winds through a whole grid, or a wall around it.
-    Maze,
-    Border,
-}
 
 /// The order in which letters read as plain: `a`, then `.`, then digits and the rest.
 pub(in crate::notation) fn plain_order(letters: &[u8]) -> Vec<u8> {

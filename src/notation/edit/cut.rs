@@ -324,3 +324,13 @@ impl Cut<'_> {
         }
     }
 }
+
+/// Takes a range out of all the letters of a word field, counted through its words.
+pub(super) fn letters_of_field(data: &mut Data, var: VarId, range: Range<usize>) {
+    let mut start = 0;
+    data.columns[var] = data.columns[var].with_words(|_, word| {
+        let own = range.start.saturating_sub(start)..range.end.saturating_sub(start);
+        start += word.len();
+        letters(word, own);
+    });
+}

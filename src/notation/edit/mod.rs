@@ -103,14 +103,7 @@ impl Edit {
         let (model, mut data) = (&format.model, data.clone());
         match self {
             Self::Cut(var, way) => cut::cut(model, &mut data, var, range, way),
-            Self::CutLetters(var) => {
-                let mut start = 0;
-                data.columns[var] = data.columns[var].with_words(|_, word| {
-                    let own = range.start.saturating_sub(start)..range.end.saturating_sub(start);
-                    start += word.len();
-                    cut::letters(word, own);
-                });
-            }
+            Self::CutLetters(var) => cut::letters_of_field(&mut data, var, range),
             Self::CutLetterColumns(var) => {
                 data.columns[var] =
                     data.columns[var].with_words(|_, word| cut::letters(word, range.clone()));

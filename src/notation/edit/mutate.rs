@@ -53,7 +53,7 @@ fn cut_some(format: &Format, data: &mut Data, g: &mut Gen) {
     let var = *g.pick(&vars);
     let at = g.int(0..=cut::positions(data, var) - 1);
     if format.model.vars[var].domain.letters().is_some() {
-        *data = super::Edit::CutLetters(var).apply(format, data, at..at + 1);
+        cut::letters_of_field(data, var, at..at + 1);
     } else if is_consistent(format, data) {
         cut::cut(&format.model, data, var, at..at + 1, *g.pick(&cut::ways(&format.model, var)));
     }

@@ -1,8 +1,8 @@
 //! From a chain such as `1 ≤ l ≤ r ≤ n` to rules on two terms each.
 
-use super::Resolver;
 use super::names::certain_elements;
-use super::terms::{Context, Fraction, length_or_size, worked_out};
+use super::terms::{Fraction, length_or_size, worked_out};
+use super::{Context, Resolver};
 use crate::notation::domain::Domain;
 use crate::notation::expr::{Comparison, Expr, Relation};
 use crate::notation::fault::{Fault, fault};

@@ -1,7 +1,7 @@
 //! From layout lines to fields and scopes.
 
+use super::Context;
 use super::Resolver;
-use super::terms::Context;
 use crate::notation::domain::{Domain, Set};
 use crate::notation::expr::Expr;
 use crate::notation::fault::{Fault, fault};

@@ -40,6 +40,17 @@ struct Resolver {
     readings: Vec<(usize, String)>,
 }
 
+/// What a term's meaning depends on, beyond the names.
+#[derive(Clone, Default)]
+struct Context {
+    /// What `i` stands for.
+    position: Option<Expr>,
+    /// In a count, `/` rounds down.
+    is_count: bool,
+    /// Where the layout line that `kind` would belong to starts.
+    line: Option<usize>,
+}
+
 pub(crate) fn resolve(document: &Document) -> Result<Model, Fault> {
     let mut resolver = Resolver::new(Names::of(&document.layout)?);
     resolver.refuse_doubts(document)?;
@@ -68,8 +79,7 @@ pub(crate) fn resolve(document: &Document) -> Result<Model, Fault> {
 }
 
 pub(super) fn constant(term: &super::syntax::Term) -> Option<f64> {
-    let fraction =
-        Resolver::new(Names::of(&[]).ok()?).fraction(term, &terms::Context::default()).ok()?;
+    let fraction = Resolver::new(Names::of(&[]).ok()?).fraction(term, &Context::default()).ok()?;
     Some(fraction.top.constant()? as f64 / fraction.under.constant()? as f64)
 }
 
@@ -123,7 +133,7 @@ impl Resolver {
 
     fn statement(&mut self, statement: &Statement) -> Result<(), Fault> {
         match &statement.claim {
-            Claim::Chain(chain) if rules::decimals(chain).is_none() => self.chain(statement, chain),
+            Claim::Chain(chain) if chain.decimals().is_none() => self.chain(statement, chain),
             Claim::Chain(_) | Claim::Alphabet { .. } | Claim::Set { .. } => Ok(()),
             Claim::Property(word, subject) => self.property(word, subject),
             Claim::AllDistinct(names) => self.all_distinct(names, statement.at),

@@ -1,31 +1,15 @@
 //! The rules that are no chains: domains, properties and graphs.
 
-use super::terms::Context;
+use super::Context;
 use super::{Resolver, bounds};
 use crate::notation::domain::{Domain, Set, alphabet_spelling};
 use crate::notation::expr::{Comparison, Expr};
 use crate::notation::fault::{Fault, fault};
 use crate::notation::interval::Interval;
 use crate::notation::model::{Field, Graph, Law, VarId};
-use crate::notation::syntax::{Chain, Claim, Form, Statement, Term};
+use crate::notation::syntax::{Claim, Form, Statement, Term};
 
 const MAX_DECIMALS: i128 = 18;
-
-/// The name and the digits of `decimals(x) = 6` or `decimals(x) ≤ 6`, and whether it is the first.
-pub(super) fn decimals(chain: &Chain) -> Option<(&Term, &Term, bool)> {
-    let [left, right] = &chain.lists[..] else { return None };
-    let (call, digits) = match chain.relations[0] {
-        "=" | "≤" => (&left[..], &right[..]),
-        "≥" => (&right[..], &left[..]),
-        _ => return None,
-    };
-    match (call, digits) {
-        ([Term { form: Form::Call("decimals", names), .. }], [digits]) if !chain.is_per_test => {
-            Some((&names[0], digits, chain.relations[0] == "="))
-        }
-        _ => None,
-    }
-}
 
 impl Resolver {
     /// Notes an alphabet, a set or decimals. The layout needs them, so they are read first.
@@ -34,7 +18,7 @@ impl Resolver {
             Claim::Alphabet { names, letters } => (&names[..], Domain::Word(letters.clone())),
             Claim::Set { names, members } => (&names[..], Domain::Set(self.set(members)?)),
             Claim::Chain(chain) => {
-                let Some((name, digits, is_padded)) = decimals(chain) else { return Ok(()) };
+                let Some((name, digits, is_padded)) = chain.decimals() else { return Ok(()) };
                 let digits = match self.constant(digits)? {
                     count @ 1..=MAX_DECIMALS => count as u32,
                     _ => {

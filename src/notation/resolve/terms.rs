@@ -1,6 +1,6 @@
 //! From a written term to integer expressions, and to the words that say how it was read.
 
-use super::Resolver;
+use super::{Context, Resolver};
 use crate::notation::domain::{Domain, in_quotes};
 use crate::notation::expr::{Expr, Operator};
 use crate::notation::fault::{Fault, fault};
@@ -16,17 +16,6 @@ const MAX_NODES: usize = 500;
 pub(super) struct Fraction {
     pub(super) top: Expr,
     pub(super) under: Expr,
-}
-
-/// What a term's meaning depends on, beyond the names.
-#[derive(Clone, Default)]
-pub(super) struct Context {
-    /// What `i` stands for.
-    pub(super) position: Option<Expr>,
-    /// In a count, `/` rounds down.
-    pub(super) is_count: bool,
-    /// Where the layout line that `kind` would belong to starts.
-    pub(super) line: Option<usize>,
 }
 
 impl Fraction {

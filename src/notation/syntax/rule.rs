@@ -69,6 +69,24 @@ pub(in crate::notation) struct Chain {
     pub(in crate::notation) is_per_test: bool,
 }
 
+impl Chain {
+    /// The name and the digits of `decimals(x) = 6` or `decimals(x) ≤ 6`, and whether it is the first.
+    pub(in crate::notation) fn decimals(&self) -> Option<(&Term, &Term, bool)> {
+        let [left, right] = &self.lists[..] else { return None };
+        let (call, digits) = match self.relations[0] {
+            "=" | "≤" => (&left[..], &right[..]),
+            "≥" => (&right[..], &left[..]),
+            _ => return None,
+        };
+        match (call, digits) {
+            ([Term { form: Form::Call("decimals", names), .. }], [digits]) if !self.is_per_test => {
+                Some((&names[0], digits, self.relations[0] == "="))
+            }
+            _ => None,
+        }
+    }
+}
+
 /// Rules, up to the end of the line or a closing parenthesis.
 pub(super) fn statements(
     input: &mut Tokens<'_>,

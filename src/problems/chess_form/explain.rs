@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
+use super::model::{Row, Table, VOTERS};
 use super::reference::{Distance, by_distance, votes};
-use super::{Row, Table, VOTERS};
 
 pub(super) fn explain(table: &Table) -> String {
     let order = by_distance(table);

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Features, Table, VOTERS};
+use super::model::{Features, Table, VOTERS};
 use crate::problem::Mistake;
 use Slip::*;
 

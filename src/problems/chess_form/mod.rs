@@ -2,41 +2,18 @@
 
 mod explain;
 mod mistakes;
+mod model;
 mod optimized;
 mod reference;
 mod shapes;
 mod shrink;
 mod text;
 
+use model::*;
+
 use super::{examples, scanner};
-use crate::input::{InputError, Reader, WordField};
+use crate::input::{InputError, Reader};
 use crate::problem::{Edits, Example, Mistake, Problem, Shape, Solver};
-
-const MAX_ROWS: usize = 2_000;
-const MAX_ORDINARY_ROWS: usize = 200_000;
-const MAX_POINTS: i64 = 110;
-const MAX_MISTAKES: i64 = 100;
-const MAX_WORD_LEN: usize = 20;
-const VOTERS: usize = 3;
-
-const ID: WordField = WordField::new("id", "A-Za-z0-9", MAX_WORD_LEN).ordinary_any();
-const LABEL: WordField = WordField::new("label", "a-z", MAX_WORD_LEN).ordinary("a-z0-9_");
-
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Table {
-    rows: Vec<Row>,
-    query: Features,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-struct Row {
-    id: String,
-    features: Features,
-    label: String,
-}
-
-/// Points, then mistakes. `None` is a missing value.
-type Features = [Option<i64>; 2];
 
 pub(super) struct ChessForm;
 

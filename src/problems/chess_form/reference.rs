@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Features, Table, VOTERS};
+use super::model::{Features, Table, VOTERS};
 
 /// Every finite distance is less than an infinite one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

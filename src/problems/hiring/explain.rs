@@ -1,7 +1,7 @@
 //! Each candidate's rating, or their reasons for failing.
 
+use super::model::{Candidate, Vacancy};
 use super::reference::{optional, passes, ranking, rating};
-use super::{Candidate, Vacancy};
 
 pub(super) fn explain(vacancy: &Vacancy) -> String {
     let ranking = ranking(vacancy);

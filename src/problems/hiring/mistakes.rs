@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Candidate, Vacancy};
+use super::model::{Candidate, Vacancy};
 use crate::problem::Mistake;
 use Slip::*;
 

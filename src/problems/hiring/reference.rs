@@ -1,6 +1,6 @@
 //! The statement, word for word.
 
-use super::{Candidate, Vacancy};
+use super::model::{Candidate, Vacancy};
 
 pub(super) fn solve(vacancy: &Vacancy) -> String {
     let ranking = ranking(vacancy);

@@ -5,6 +5,7 @@
 
 use super::reference::{ranking, rating};
 use super::*;
+use crate::input::WordField;
 use crate::problem::{Gen, Size, Words};
 use crate::problems::positions::edge_position;
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::Bets;
+use super::model::Bets;
 use super::reference::{errors, solve, solve_counts};
 
 /// With more problems than this, an error is given without its terms.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::Bets;
+use super::model::Bets;
 use crate::problem::Mistake;
 use Slip::*;
 

@@ -2,44 +2,18 @@
 
 mod explain;
 mod mistakes;
+mod model;
 mod optimized;
 mod reference;
 mod shapes;
 mod shrink;
 mod text;
 
+use model::*;
+
 use super::{examples, scanner};
-use crate::input::{InputError, Reader, WordField};
+use crate::input::{InputError, Reader};
 use crate::problem::{Edits, Example, Mistake, Problem, Shape, Solver};
-
-/// The limit on each of N, M and K.
-const MAX_COUNT: usize = 1_000;
-const MAX_ORDINARY_COUNT: usize = 10_000;
-const MAX_STAKE: u64 = 100_000;
-const MAX_NAME_LEN: usize = 20;
-
-const NAME: WordField = WordField::new("name", "a-z0-9", MAX_NAME_LEN).ordinary_any();
-
-/// Every forecast and every row of results has one entry for each problem.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Bets {
-    stake: u64,
-    problems: usize,
-    jurors: Vec<Juror>,
-    teams: Vec<Team>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-struct Juror {
-    name: String,
-    forecast: Vec<u32>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-struct Team {
-    name: String,
-    solved: Vec<bool>,
-}
 
 pub(super) struct JuryBets;
 

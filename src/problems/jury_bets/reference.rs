@@ -1,6 +1,6 @@
 //! The statement, word for word.
 
-use super::{Bets, Juror};
+use super::model::{Bets, Juror};
 
 pub(super) fn solve(bets: &Bets) -> String {
     let errors = errors(bets);

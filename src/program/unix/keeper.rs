@@ -13,10 +13,12 @@ use signal_hook::consts::signal::{SIGHUP, SIGINT, SIGTERM};
 use tempfile::TempDir;
 
 use super::forked::Servers;
-use super::watch::{Output, Watch};
-use super::{Reply, Request, process, receive, send};
-use crate::program::launch::{End, Folder, Launch, Run, RunError};
-use crate::program::{interrupt, start_error};
+use super::process;
+use super::protocol::{Reply, Request, receive, send};
+use super::watch::{Output, Watch, nameless_file};
+use crate::program::error::{RunError, start_failure};
+use crate::program::interrupt;
+use crate::program::launch::{End, Folder, Launch, Run};
 
 /// The one argument of a keeper.
 pub(super) const FLAG: &str = "--keep-programs";
@@ -71,14 +73,6 @@ fn serve() -> io::Result<()> {
     Ok(())
 }
 
-pub(super) fn nameless_file() -> io::Result<File> {
-    #[cfg(target_os = "linux")]
-    if let Ok(file) = rustix::fs::memfd_create("input", rustix::fs::MemfdFlags::CLOEXEC) {
-        return Ok(file.into());
-    }
-    tempfile::tempfile()
-}
-
 impl Keeper {
     fn run(
         &mut self,
@@ -113,8 +107,7 @@ impl Keeper {
                 .stdin(input.try_clone()?)
                 .stdout(to_stdout)
                 .stderr(to_stderr);
-            let child =
-                command.spawn().map_err(|cause| start_error::explained(&command, &cause))?;
+            let child = command.spawn().map_err(|cause| start_failure(&command, &cause))?;
             drop(command);
             let pid = Pid::from_child(&child);
             let notice: Option<OwnedFd> = process::exit_notice(pid);

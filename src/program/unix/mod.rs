@@ -8,10 +8,11 @@
 mod forked;
 mod keeper;
 mod process;
+mod protocol;
 mod watch;
 
 use std::ffi::OsString;
-use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
+use std::io::{self, BufReader, ErrorKind, Read};
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
@@ -21,29 +22,16 @@ use std::time::Duration;
 
 pub(crate) use keeper::serve_if_asked;
 pub(super) use process::allowed_stack;
-use serde::{Deserialize, Serialize};
+use protocol::{Reply, Request, receive, send};
 
-use super::interrupt;
-use super::launch::{Launch, Limits, Run, RunError};
+use super::launch::{Launch, Limits, Run};
+use super::{RunError, interrupt};
 use crate::lock::lock;
 
 /// The longest wait before Ctrl-C is noticed.
 const TICK: Duration = Duration::from_millis(50);
 
 static IDLE: Mutex<Vec<Keeper>> = Mutex::new(Vec::new());
-
-/// A line of JSON, which the input follows.
-#[derive(Serialize, Deserialize)]
-struct Request {
-    /// `None` for the same as last time, which most often it is.
-    launch: Option<Launch>,
-    arguments: Vec<OsString>,
-    limits: Limits,
-    input_len: u64,
-}
-
-/// A line of JSON, which so many bytes of output follow.
-type Reply = Result<(Run, u64), RunError>;
 
 struct Keeper {
     process: Child,
@@ -142,19 +130,4 @@ impl Read for Patient {
             }
         }
     }
-}
-
-/// A short message goes in one write, so that its reader wakes once.
-fn send(mut socket: &UnixStream, header: &impl Serialize, body: &[u8]) -> io::Result<()> {
-    let (first, rest) = body.split_at(body.len().min(32 << 10));
-    socket.write_all(&[&serde_json::to_vec(header)?[..], b"\n", first].concat())?;
-    socket.write_all(rest)
-}
-
-fn receive<T: serde::de::DeserializeOwned>(socket: &mut impl BufRead) -> io::Result<T> {
-    let mut line = Vec::new();
-    if socket.read_until(b'\n', &mut line)? == 0 {
-        return Err(io::Error::other("the process that watches it has ended"));
-    }
-    Ok(serde_json::from_slice(&line)?)
 }

@@ -10,7 +10,6 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 
-use super::keeper::nameless_file;
 use super::process;
 use crate::program::interrupt;
 use crate::program::launch::{End, Limits, MAX_OUTPUT_BYTES};
@@ -174,4 +173,12 @@ impl<'a> Watch<'a> {
         }
         Ok(ready)
     }
+}
+
+pub(super) fn nameless_file() -> io::Result<File> {
+    #[cfg(target_os = "linux")]
+    if let Ok(file) = rustix::fs::memfd_create("input", rustix::fs::MemfdFlags::CLOEXEC) {
+        return Ok(file.into());
+    }
+    tempfile::tempfile()
 }

@@ -33,15 +33,6 @@ use ranking::{Ranking, Unsorted};
 use required::RequiredSkills;
 use skills::SkillLines;
 
-const SKILL_BYTES: ByteClass = ByteClass::new(&[
-    (b'a', b'z'),
-    (b'0', b'9'),
-    (b'+', b'+'),
-    (b'#', b'#'),
-    (b'-', b'.'),
-    (b'_', b'_'),
-]);
-
 /// How many fields a candidate's first line has.
 const FIELDS: usize = 5;
 

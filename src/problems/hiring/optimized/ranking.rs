@@ -9,7 +9,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::super::{MAX_ORDINARY_CANDIDATES, MAX_SALARY, MAX_WORD_LEN};
+use super::super::model::{MAX_ORDINARY_CANDIDATES, MAX_SALARY, MAX_WORD_LEN};
 use crate::scan::{Kernel, array_at};
 
 const OFFSET_BITS: u32 = 24;

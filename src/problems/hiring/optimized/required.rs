@@ -3,9 +3,18 @@
 //! Its seed is one under which no two of them share a slot. A lookup is then one comparison of three
 //! integers, with no branch and no allocation.
 
-use super::super::MAX_WORD_LEN;
-use super::{SKILL_BYTES, fingerprints};
-use crate::scan::{Cursor, Padded, Seed, Word};
+use super::super::model::MAX_WORD_LEN;
+use super::fingerprints;
+use crate::scan::{ByteClass, Cursor, Padded, Seed, Word};
+
+pub(super) const SKILL_BYTES: ByteClass = ByteClass::new(&[
+    (b'a', b'z'),
+    (b'0', b'9'),
+    (b'+', b'+'),
+    (b'#', b'#'),
+    (b'-', b'.'),
+    (b'_', b'_'),
+]);
 
 /// Twenty skills have a slot each under about every other seed.
 const SLOTS: usize = 256;

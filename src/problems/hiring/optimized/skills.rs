@@ -8,10 +8,9 @@
 //! Equal words have equal fingerprints, so no match or repeat is missed. Fingerprints may also be
 //! equal by chance, so each match or repeat that would count is confirmed on the bytes.
 
-use super::super::{MAX_SKILLS, MAX_WORD_LEN};
-use super::SKILL_BYTES;
+use super::super::model::{MAX_SKILLS, MAX_WORD_LEN};
 use super::fingerprints::{self, CHUNK, Chunk, LANES};
-use super::required::RequiredSkills;
+use super::required::{RequiredSkills, SKILL_BYTES};
 use crate::scan::{
     BLOCK, ByteClass, Kernel, PREFETCH_AHEAD, Padded, Word, array_at, low_bits, take_first,
 };

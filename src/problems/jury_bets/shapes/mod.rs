@@ -7,6 +7,7 @@
 mod contest;
 
 use super::*;
+use crate::input::WordField;
 use crate::problem::{Gen, Size};
 use crate::problems::positions::edge_position;
 use contest::Contest;

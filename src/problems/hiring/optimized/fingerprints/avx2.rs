@@ -4,7 +4,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{CHUNK, Chunk, LANES, STIR};
+use super::constants::{CHUNK, Chunk, LANES, STIR};
 use crate::scan::avx2::{Avx2, SWAP_MIDDLE_QUARTERS};
 use crate::scan::{KEEP, Seed, array_at};
 

@@ -4,22 +4,14 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod constants;
 #[cfg(test)]
 mod tests;
 
-use crate::scan::{BLOCK, Kernel, Seed, Word, array_at, bits};
+use constants::STIR;
+pub(super) use constants::{CHUNK, Chunk, LANES};
 
-/// The most text that is split into words at a time.
-pub(super) const CHUNK: usize = 4096;
-
-/// A chunk, and room to load a vector from any place in it.
-pub(super) type Chunk = [u8; CHUNK + BLOCK];
-
-/// How many fingerprints are compared at a time.
-pub(super) const LANES: usize = 32;
-
-/// Odd, with bits that follow no pattern: 2^32 over the golden ratio.
-const STIR: i32 = 0x9E37_79B9_u32 as i32;
+use crate::scan::{Kernel, Seed, Word, array_at, bits};
 
 /// The sum of each pair of bytes times its own key, stirred once.
 #[inline(always)]

@@ -1,13 +1,35 @@
-//! Why a program did not start, and what to type instead.
+//! Why a program did not run, and what to type instead.
 
 use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::process::Command;
 
-use super::RunError;
+use serde::{Deserialize, Serialize};
+
 use crate::input::visible;
 
-pub(super) fn explained(command: &Command, cause: &io::Error) -> RunError {
+#[derive(Clone, Debug, thiserror::Error, Serialize, Deserialize)]
+pub(crate) enum RunError {
+    #[error("interrupted")]
+    Interrupted,
+    /// The compiler's message.
+    #[error("it does not compile:\n{0}")]
+    Compile(String),
+    /// A whole sentence, which names the command.
+    #[error("{0}")]
+    Start(String),
+    /// A whole sentence: a missing compiler, a full disk.
+    #[error("{0}")]
+    System(String),
+}
+
+impl From<io::Error> for RunError {
+    fn from(error: io::Error) -> Self {
+        Self::System(format!("cannot run the program: {error}{}", scarcity(&error)))
+    }
+}
+
+pub(super) fn start_failure(command: &Command, cause: &io::Error) -> RunError {
     let path = Path::new(command.get_program());
     let program = visible(&path.to_string_lossy());
     let advice = match scarcity(cause) {
@@ -18,7 +40,7 @@ pub(super) fn explained(command: &Command, cause: &io::Error) -> RunError {
 }
 
 /// Advice, where the system has run out of something and the program is not at fault.
-pub(super) fn scarcity(cause: &io::Error) -> &'static str {
+fn scarcity(cause: &io::Error) -> &'static str {
     #[cfg(unix)]
     if let Some(libc::EMFILE | libc::ENFILE) = cause.raw_os_error() {
         return "; lower --jobs, or raise `ulimit -n`";

@@ -1,0 +1,52 @@
+//! What the builder keeps for each field and each group while a case is built.
+
+use foldhash::HashMap;
+
+use crate::notation::interval::Interval;
+
+/// What a group has had in the current row of its scope.
+#[derive(Clone, Default)]
+pub(super) struct Seen {
+    pub(super) attempt: usize,
+    /// A number, with a greater one up to which all are taken; or the hash of a word or a tuple.
+    pub(super) taken: HashMap<i128, i128>,
+}
+
+impl Seen {
+    /// The least number from `value` on that is not taken.
+    pub(super) fn free_from(&mut self, value: i128) -> i128 {
+        let mut free = value;
+        while let Some(&next) = self.taken.get(&free) {
+            free = next;
+        }
+        let mut passed = value;
+        while passed != free {
+            passed = self.taken.insert(passed, free).unwrap_or(free);
+        }
+        free
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Planned {
+    /// The repetition that this is for.
+    pub(super) repetition: usize,
+    pub(super) range: Interval,
+    pub(super) targets: Vec<i128>,
+    /// Words that are shorter than this have nearly run out.
+    pub(super) shortest: i128,
+    /// The targets depend on one another, so a row does not draw its own anew.
+    pub(super) is_bound: bool,
+}
+
+impl Default for Planned {
+    fn default() -> Self {
+        Self {
+            repetition: usize::MAX,
+            range: Interval::ALL,
+            targets: Vec::new(),
+            shortest: 0,
+            is_bound: false,
+        }
+    }
+}

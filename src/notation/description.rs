@@ -1,0 +1,46 @@
+//! The text of a `.twin` file, from its bytes to a format.
+
+use super::syntax::{self, Document, Setting};
+use super::{Fault, Format, resolve};
+use crate::input::{InputError, Mode, with_text};
+
+/// The most bytes that a description may have.
+pub(crate) const MAX_DESCRIPTION_BYTES: usize = 64 << 10;
+
+/// A description that has been parsed, with no name looked up yet.
+#[derive(Clone, Debug)]
+pub(crate) struct Description(pub(crate) Document);
+
+impl Description {
+    /// The text of a description as it was saved.
+    pub(crate) fn decode(bytes: &[u8]) -> Result<String, InputError> {
+        if bytes.len() > MAX_DESCRIPTION_BYTES {
+            let message = format!("a description has at most {} KiB", MAX_DESCRIPTION_BYTES >> 10);
+            return Err(InputError::within("", 0, message));
+        }
+        with_text(bytes, Mode::Ordinary, |text| Ok(text.to_owned()))
+    }
+
+    pub(crate) fn parse(text: &str) -> Result<Self, Fault> {
+        syntax::parse(text).map(Self)
+    }
+
+    pub(crate) fn settings(&self) -> &[Setting] {
+        &self.0.settings
+    }
+
+    /// With more rules, whose faults are placed from byte `start` on.
+    pub(crate) fn with_rules(mut self, rules: &str, start: usize) -> Result<Self, Fault> {
+        self.0.statements.extend(syntax::parse_rules(rules, start)?);
+        Ok(self)
+    }
+
+    pub(crate) fn check(&self) -> Result<Format, Fault> {
+        Format::new(resolve::resolve(&self.0)?)
+    }
+}
+
+/// The value of a constant such as `1e-6` or `10^{-6}`.
+pub(crate) fn constant(text: &str) -> Option<f64> {
+    resolve::constant(&syntax::Term::read(text, 0)?)
+}

@@ -1,0 +1,24 @@
+//! The one way in to each system's own code for running a command.
+
+use std::ffi::OsString;
+
+pub(super) use platform::allowed_stack;
+pub(crate) use platform::{serve_if_asked, wind_up};
+
+use super::launch::{Launch, Limits, Run};
+#[cfg(unix)]
+use super::unix as platform;
+#[cfg(windows)]
+use super::windows as platform;
+use super::{RunError, interrupt};
+
+pub(super) fn run(
+    launch: &Launch,
+    arguments: &[OsString],
+    input: &[u8],
+    limits: Limits,
+) -> Result<Run, RunError> {
+    let run = (!interrupt::is_requested()).then(|| platform::run(launch, arguments, input, limits));
+    // Ctrl-C may have reached the program too, and that is no fault of its own.
+    run.filter(|_| !interrupt::is_requested()).unwrap_or(Err(RunError::Interrupted))
+}

@@ -1,0 +1,42 @@
+//! What twincheck and a keeper say to each other.
+
+use std::ffi::OsString;
+use std::io::{self, BufRead, Write};
+use std::os::unix::net::UnixStream;
+
+use serde::{Deserialize, Serialize};
+
+use crate::program::RunError;
+use crate::program::launch::{Launch, Limits, Run};
+
+/// A line of JSON, which the input follows.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Request {
+    /// `None` for the same as last time, which most often it is.
+    pub(super) launch: Option<Launch>,
+    pub(super) arguments: Vec<OsString>,
+    pub(super) limits: Limits,
+    pub(super) input_len: u64,
+}
+
+/// A line of JSON, which so many bytes of output follow.
+pub(super) type Reply = Result<(Run, u64), RunError>;
+
+/// A short message goes in one write, so that its reader wakes once.
+pub(super) fn send(
+    mut socket: &UnixStream,
+    header: &impl Serialize,
+    body: &[u8],
+) -> io::Result<()> {
+    let (first, rest) = body.split_at(body.len().min(32 << 10));
+    socket.write_all(&[&serde_json::to_vec(header)?[..], b"\n", first].concat())?;
+    socket.write_all(rest)
+}
+
+pub(super) fn receive<T: serde::de::DeserializeOwned>(socket: &mut impl BufRead) -> io::Result<T> {
+    let mut line = Vec::new();
+    if socket.read_until(b'\n', &mut line)? == 0 {
+        return Err(io::Error::other("the process that watches it has ended"));
+    }
+    Ok(serde_json::from_slice(&line)?)
+}

@@ -1,7 +1,9 @@
 //! Parts of any text, indented, escaped and cut to fit a screen.
 
+use unicode_width::UnicodeWidthStr;
+
 use super::terminal::BAD;
-use crate::input::{counted, cut, visible};
+use crate::input::{counted, cut, cut_start, visible};
 use crate::problem::compare::Token;
 
 const HEAD_LINES: usize = 24;
@@ -46,14 +48,11 @@ pub(super) fn around(text: &str, token: Token<'_>) -> String {
     let mut excerpt = omitted(skipped, "earlier line");
     excerpt.extend(earlier.lines().skip(skipped).map(shown));
 
-    let left = match left.char_indices().nth_back(LINE_CHARS / 2 - 3) {
-        Some((start, _)) => format!("…{}", visible(&left[start..])),
-        None => visible(left),
-    };
-    let room = LINE_CHARS.saturating_sub(left.chars().count()).max(LINE_CHARS / 2);
+    let left = cut_start(left, LINE_CHARS / 2 - 2);
+    let room = LINE_CHARS.saturating_sub(left.width()).max(LINE_CHARS / 2);
     let right = cut(right.trim_end_matches('\r'), room);
-    let indent = " ".repeat(left.chars().count());
-    let marks = "^".repeat(cut(token.text, room).chars().count().max(1));
+    let indent = " ".repeat(left.width());
+    let marks = "^".repeat(cut(token.text, room).width().max(1));
     excerpt += &format!("  {left}{right}\n  {indent}{BAD}{marks}{BAD:#}\n");
     excerpt + &first_lines(later, CONTEXT_LINES)
 }

@@ -9,7 +9,6 @@ mod kattis;
 mod list;
 mod new_files;
 mod problems;
-mod progress;
 mod report;
 mod solve;
 mod source;

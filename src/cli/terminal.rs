@@ -3,6 +3,7 @@
 use std::io::{self, ErrorKind, Write};
 
 use clap::builder::styling::{AnsiColor, Style};
+use tabwriter::TabWriter;
 
 use super::Trouble;
 use crate::input::visible;
@@ -47,11 +48,12 @@ pub(super) fn visible_lines(text: &str) -> String {
 
 /// Rows in columns, each as wide as its widest cell.
 pub(super) fn table<const N: usize>(indent: &str, rows: &[[String; N]]) -> String {
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
-    let widths: Vec<usize> = (0..N).filter_map(width).collect();
-    let line = |row: &[String; N]| {
-        let cells = row.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}"));
-        format!("{indent}{}\n", cells.collect::<Vec<_>>().join("  ").trim_end())
-    };
-    rows.iter().map(line).collect()
+    let mut columns = TabWriter::new(Vec::new()).minwidth(0).padding(2).ansi(true);
+    // Writing to memory cannot fail.
+    rows.iter().for_each(|row| _ = writeln!(columns, "{}", row.join("\t")));
+    let text = columns.into_inner().unwrap_or_default();
+    String::from_utf8_lossy(&text)
+        .lines()
+        .map(|line| format!("{indent}{}\n", line.trim_end()))
+        .collect()
 }

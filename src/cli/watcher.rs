@@ -1,14 +1,13 @@
 //! The user's side of a long command: a progress bar, and Ctrl-C.
 
-use std::sync::Mutex;
 use std::time::Duration;
 
+use indicatif::{ProgressBar, ProgressStyle};
 use signal_hook::consts::signal::*;
 
-use super::progress::Progress;
 use super::{Status, Trouble, terminal};
 use crate::harness::Monitor;
-use crate::lock::lock;
+use crate::input::counted;
 use crate::program::interrupt;
 
 #[cfg(unix)]
@@ -20,7 +19,8 @@ const STOP_SIGNALS: &[i32] = &[SIGINT, SIGTERM];
 const GRACE: Duration = Duration::from_secs(3);
 
 pub(super) struct Watcher {
-    progress: Mutex<Progress>,
+    /// It is drawn only where standard error is a terminal.
+    bar: ProgressBar,
 }
 
 impl Watcher {
@@ -49,7 +49,7 @@ impl Watcher {
             crate::program::wind_up();
             std::process::exit(Status::Interrupted as i32);
         });
-        Ok(Self { progress: Mutex::new(Progress::new()) })
+        Ok(Self { bar: ProgressBar::no_length() })
     }
 
     /// For a command that runs programs only where its problem is not built in. Elsewhere Ctrl-C
@@ -64,9 +64,11 @@ impl Watcher {
 
     /// Shows progress under `title` while `job` runs.
     pub(super) fn during<T>(&self, title: &str, job: impl FnOnce(&dyn Monitor) -> T) -> T {
-        lock(&self.progress).begin(title);
+        self.bar.reset();
+        self.bar.set_style(style("{prefix} {bar:30} {pos}/{len} cases"));
+        self.bar.set_prefix(title.to_owned());
         let result = job(self);
-        lock(&self.progress).end();
+        self.bar.finish_and_clear();
         result
     }
 
@@ -83,11 +85,17 @@ impl Monitor for Watcher {
     }
 
     fn advanced(&self, total: usize) {
-        lock(&self.progress).advance(total);
+        self.bar.set_length(total as u64);
+        self.bar.inc(1);
     }
 
     fn shrank(&self, tokens: usize) {
-        let state = format!("shrinking a failing input: {tokens} tokens (Ctrl-C shows it now)");
-        lock(&self.progress).say(&state);
+        self.bar
+            .set_style(style("{prefix} shrinking a failing input: {msg} (Ctrl-C shows it now)"));
+        self.bar.set_message(counted(tokens, "token"));
     }
+}
+
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar())
 }

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use encoding_rs::{Encoding, UTF_8};
+
 /// The most bytes that any input may have.
 pub(crate) const MAX_INPUT_BYTES: usize = 128 << 20;
 
@@ -14,23 +16,18 @@ pub(crate) enum Undecodable {
 
 /// Drops a UTF-8 byte order mark and converts marked UTF-16. Other bytes pass unchecked.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Undecodable> {
-    match bytes {
-        _ if bytes.len() > MAX_INPUT_BYTES => Err(Undecodable::TooLarge),
-        [0xEF, 0xBB, 0xBF, text @ ..] => Ok(text.into()),
-        [0xFF, 0xFE, text @ ..] => from_utf16(text, u16::from_le_bytes).map(Cow::Owned),
-        [0xFE, 0xFF, text @ ..] => from_utf16(text, u16::from_be_bytes).map(Cow::Owned),
-        text => Ok(text.into()),
+    if bytes.len() > MAX_INPUT_BYTES {
+        return Err(Undecodable::TooLarge);
     }
-}
-
-fn from_utf16(bytes: &[u8], unit: impl Fn([u8; 2]) -> u16) -> Result<Vec<u8>, Undecodable> {
-    let (pairs, half) = bytes.as_chunks();
-    let mut text = String::with_capacity(pairs.len());
-    for decoded in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        match decoded {
-            Ok(character) => text.push(character),
-            Err(_) => return Err(Undecodable::BrokenUtf16(text)),
-        }
+    let (encoding, mark_len) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+    let bytes = &bytes[mark_len..];
+    if encoding == UTF_8 {
+        return Ok(bytes.into());
     }
-    if half.is_empty() { Ok(text.into_bytes()) } else { Err(Undecodable::BrokenUtf16(text)) }
+    match encoding.decode_without_bom_handling(bytes) {
+        (text, false) => Ok(text.into_owned().into_bytes().into()),
+        (text, true) => Err(Undecodable::BrokenUtf16(
+            text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().to_owned(),
+        )),
+    }
 }

@@ -1,6 +1,8 @@
 //! The error for bad input: where it is, what was expected and what was found.
 
-use super::{cut, visible};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use super::{cut, cut_start};
 
 /// How many characters of the line are shown on each side of the fault.
 const CONTEXT_CHARS: usize = 40;
@@ -19,20 +21,21 @@ const CONTEXT_CHARS: usize = 40;
 /// assert_eq!(error.message(), "candidate 1 of 1: expected exp from 0 to 60, found `61`");
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}, column {column}: {message}{excerpt}")]
+#[error("line {line}, column {column}: {message}{}", excerpt(*line, around))]
 pub struct InputError {
     line: usize,
     column: usize,
     message: String,
-    excerpt: String,
+    /// The shown text before the fault, and from it on.
+    around: Box<[String; 2]>,
 }
 
 impl InputError {
     /// An error at byte `offset` of `text`, which is line number `line`.
     pub(super) fn new(line: usize, text: &str, offset: usize, message: String) -> Self {
         let (before, after) = text.split_at(offset);
-        let excerpt = if text.is_empty() { String::new() } else { excerpt(before, after) };
-        Self { line, column: before.chars().count() + 1, message, excerpt }
+        let around = Box::new([cut_start(before, CONTEXT_CHARS), cut(after, CONTEXT_CHARS)]);
+        Self { line, column: before.chars().count() + 1, message, around }
     }
 
     /// An error at byte `offset` of a whole text.
@@ -71,11 +74,12 @@ impl InputError {
     }
 }
 
-fn excerpt(before: &str, after: &str) -> String {
-    let before = match before.char_indices().nth_back(CONTEXT_CHARS) {
-        Some((start, lost)) => format!("…{}", visible(&before[start + lost.len_utf8()..])),
-        None => visible(before),
-    };
-    let after = cut(after, CONTEXT_CHARS);
-    format!("\n  | {before}{after}\n  | {}^", " ".repeat(before.chars().count()))
+fn excerpt(line: usize, [before, after]: &[String; 2]) -> String {
+    let source = format!("{before}{after}");
+    if source.is_empty() {
+        return String::new();
+    }
+    let fault = AnnotationKind::Primary.span(before.len()..before.len());
+    let snippet = Snippet::source(&source).line_start(line).annotation(fault);
+    format!("\n{}", Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]))
 }

@@ -14,7 +14,7 @@ pub(crate) use line::SPACES;
 pub use line::{Distinct, Line};
 pub use reader::Reader;
 pub(crate) use reader::{read, untidy_spot, with_text};
-pub(crate) use visible::{counted, cut, quoted, visible};
+pub(crate) use visible::{counted, cut, cut_start, quoted, visible};
 pub use word_field::WordField;
 
 /// How much a [`Reader`] forgives.

@@ -32,6 +32,14 @@ pub(crate) fn cut(text: &str, most_chars: usize) -> String {
     }
 }
 
+/// The last `most_chars` characters, escaped, and a mark if there are more.
+pub(crate) fn cut_start(text: &str, most_chars: usize) -> String {
+    match text.char_indices().nth_back(most_chars) {
+        Some((start, lost)) => format!("…{}", visible(&text[start + lost.len_utf8()..])),
+        None => visible(text),
+    }
+}
+
 /// "1 field", "2 fields".
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

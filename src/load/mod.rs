@@ -10,6 +10,7 @@ mod inputs;
 mod learned;
 mod literals;
 mod package;
+mod package_config;
 mod parts;
 mod settings;
 mod solution;

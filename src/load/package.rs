@@ -3,11 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use yaml_rust2::{Yaml, YamlLoader};
-
 use super::checker::Judge;
 use super::examples::{Example, inputs_in, text_of};
 use super::helper::Helper;
+use super::package_config::{self as config, GroupYaml, LimitsYaml, ProblemYaml};
 use super::parts::{Cast, Parts};
 use super::settings::{Key, Settings};
 use super::solution::ProgramSolution;
@@ -34,30 +33,10 @@ fn refusal<T>(path: &Path, why: &str) -> Result<T, Stop> {
     Err(Stop::Broken(format!("{}: {why}", shown(path))))
 }
 
-/// A file that is not there says nothing.
-fn yaml(path: &Path) -> Result<Yaml, Stop> {
-    let text = if path.is_file() { text_of(path)? } else { String::new() };
-    YamlLoader::load_from_str(&text)
-        .map(|documents| documents.into_iter().next().unwrap_or(Yaml::Null))
-        .or_else(|error| refusal(path, &error.to_string()))
-}
-
-/// A value as words, whether it is a string, a number or a list.
-fn words(value: &Yaml) -> Vec<String> {
-    match value {
-        Yaml::String(text) | Yaml::Real(text) => {
-            text.split_whitespace().map(str::to_owned).collect()
-        }
-        Yaml::Integer(number) => vec![number.to_string()],
-        Yaml::Array(items) => items.iter().flat_map(words).collect(),
-        _ => Vec::new(),
-    }
-}
-
 /// The problem, and its submissions.
 pub(crate) fn package(folder: &Path, request: &Request) -> Result<(Loaded, Vec<Submission>), Stop> {
-    let config = yaml(&folder.join("problem.yaml"))?;
-    let kind = [words(&config["type"]), words(&config["validation"])].concat();
+    let config: ProblemYaml = config::read(&folder.join("problem.yaml"))?;
+    let kind = [config.kind.0, config.validation.0].concat();
     if let Some(kind) =
         kind.iter().find(|it| ["interactive", "multi-pass", "submit-answer"].contains(&it.as_str()))
     {
@@ -66,7 +45,7 @@ pub(crate) fn package(folder: &Path, request: &Request) -> Result<(Loaded, Vec<S
             &format!("the problem is {kind}, and twincheck runs a program on one input at a time"),
         );
     }
-    let flags = limits(folder, &config).under(&request.flags);
+    let flags = limits(folder, config.limits.unwrap_or_default()).under(&request.flags);
     let own = entries(folder)?.into_iter().find(|path| is_description(path));
     let (described, settings) = match own {
         Some(path) => {
@@ -93,29 +72,22 @@ pub(crate) fn package(folder: &Path, request: &Request) -> Result<(Loaded, Vec<S
         "data/test_group.yaml",
         "data/testdata.yaml",
     ];
-    let groups =
-        group.iter().map(|name| yaml(&folder.join(name))).collect::<Result<Vec<_>, _>>()?;
-    let group_words = |keys: [&str; 2]| {
-        groups
-            .iter()
-            .flat_map(|group| keys.map(|key| words(&group[key])))
-            .find(|it| !it.is_empty())
-            .unwrap_or_default()
+    let groups: Vec<GroupYaml> =
+        group.iter().map(|name| config::read(&folder.join(name))).collect::<Result<Vec<_>, _>>()?;
+    let group_words = |words: fn(&GroupYaml) -> &Vec<String>| {
+        groups.iter().map(words).find(|it| !it.is_empty()).cloned().unwrap_or_default()
     };
     if settings.get(Key::Checker).or(settings.get(Key::Output)).is_none() {
-        let flags = [
-            words(&config["validator_flags"]),
-            group_words(["output_validator_args", "output_validator_flags"]),
-        ]
-        .concat();
+        let flags = [config.validator_flags.0, group_words(|group| &group.output_validator_args.0)]
+            .concat();
         let is_legacy_default =
-            config["problem_format_version"].as_str().is_none_or(|it| it.starts_with("legacy"))
+            config.problem_format_version.0.first().is_none_or(|it| it.starts_with("legacy"))
                 && !kind.contains(&"custom".to_owned());
         cast.judge = judge(folder, flags, is_legacy_default, settings.helper_limits())?;
     }
     for mut validator in input_validators(folder, settings.helper_limits())? {
         if validator.program.as_source().is_some() {
-            validator.arguments = group_words(["input_validator_args", "input_validator_flags"])
+            validator.arguments = group_words(|group| &group.input_validator_args.0)
                 .into_iter()
                 .map(Into::into)
                 .collect();
@@ -140,14 +112,10 @@ pub(crate) fn package(folder: &Path, request: &Request) -> Result<(Loaded, Vec<S
     Ok((parts.load(settings), submissions))
 }
 
-fn limits(folder: &Path, config: &Yaml) -> Settings {
-    let time = words(&config["limits"]["time_limit"])
-        .pop()
-        .or_else(|| text_of(&folder.join(".timelimit")).ok());
+fn limits(folder: &Path, mut limits: LimitsYaml) -> Settings {
+    let time = limits.time_limit.0.pop().or_else(|| text_of(&folder.join(".timelimit")).ok());
     let mut settings = Settings::default();
-    for (key, value) in
-        [(Key::Timeout, time), (Key::Memory, words(&config["limits"]["memory"]).pop())]
-    {
+    for (key, value) in [(Key::Timeout, time), (Key::Memory, limits.memory.0.pop())] {
         if let Some(value) = value.filter(|value| key.check(value.trim()).is_ok()) {
             settings.add_flag(key, value.trim().to_owned());
         }

@@ -25,7 +25,7 @@ fn bad_input_gets_one_message_with_its_place() {
     let ran = Folder::new()
         .with("bad.txt", JURY.replace("bob 0", "bob 2"))
         .sh("twincheck solve jury-bets bad.txt");
-    let message = "error: bad.txt: line 3, column 5: juror 2 of 2: expected forecast from 0 to 1, found `2`\n  | bob 2\n  |     ^\n";
+    let message = "error: bad.txt: line 3, column 5: juror 2 of 2: expected forecast from 0 to 1, found `2`\n  |\n3 | bob 2\n  |     ^\n";
     assert_eq!((ran.code, ran.out.as_str(), ran.err.as_str()), (2, "", message));
     sh("twincheck solve hiring").fails_with("standard input: line 1, column 1:");
 }

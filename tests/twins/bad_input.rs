@@ -121,7 +121,7 @@ fn other_encodings_are_told_to_use_utf8() {
 #[test]
 fn the_line_is_shown_short_and_escaped_with_a_caret() {
     let error = rejection(problem("chess-form"), "1\nИ\t0 \u{1B}[2J\u{202E} a\n");
-    let expected = "line 2, column 5: row 1 of 1: expected mistakes from 0 to 100 or `-`, found `\\u{1b}[2J\\u{202e}`\n  | И\\t0 \\u{1b}[2J\\u{202e} a\n  |      ^";
+    let expected = "line 2, column 5: row 1 of 1: expected mistakes from 0 to 100 or `-`, found `\\u{1b}[2J\\u{202e}`\n  |\n2 | И\\t0 \\u{1b}[2J\\u{202e} a\n  |      ^";
     assert_eq!(error.to_string(), expected);
 
     let error = rejection(problem("chess-form"), "1\u{2003}\n");
@@ -130,7 +130,7 @@ fn the_line_is_shown_short_and_escaped_with_a_caret() {
     let (zeros, nines) = ("0".repeat(500), "9".repeat(500));
     let error = rejection(problem("chess-form"), format!("1\nx {zeros} {nines} a\n"));
     let expected = format!(
-        "line 2, column 504: row 1 of 1: expected mistakes from 0 to 100 or `-`, found `{}…`\n  | …{} {}…\n  | {}^",
+        "line 2, column 504: row 1 of 1: expected mistakes from 0 to 100 or `-`, found `{}…`\n  |\n2 | …{} {}…\n  | {}^",
         &nines[..32],
         &zeros[..39],
         &nines[..40],

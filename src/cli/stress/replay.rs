@@ -3,10 +3,11 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
+use os_display::Quotable;
+
 use super::Hunt;
 use super::entrants::Entrant;
 use crate::cli::source::STDIN;
-use crate::input::visible;
 
 /// This command with its seed, and only the flags that bear on what is found. There is none for an
 /// input that came from a pipe.
@@ -43,54 +44,7 @@ pub(super) fn command(hunt: &Hunt<'_>, entrant: &Entrant, saved: Option<&Path>) 
     Some(words.join(" "))
 }
 
+/// As a POSIX shell reads it, or on Windows as PowerShell does.
 pub(super) fn shell_word(word: &OsStr) -> String {
-    if cfg!(windows) { cmd_word(&word.to_string_lossy()) } else { posix_word(word) }
-}
-
-/// Control characters and stray bytes need the form `$'…'`.
-fn posix_word(word: &OsStr) -> String {
-    let is_plain = |c: char| c.is_alphanumeric() || "+,-./:=@_".contains(c);
-    match word.to_str() {
-        Some(word) if !word.is_empty() && word.chars().all(is_plain) => word.to_owned(),
-        Some(word) if visible(word) == word => format!("'{}'", word.replace('\'', r"'\''")),
-        _ => format!("$'{}'", word.as_encoded_bytes().escape_ascii()),
-    }
-}
-
-/// For `cmd`, and then for the program's own splitting of its line.
-fn cmd_word(word: &str) -> String {
-    if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || r"+-./:@_\".contains(c)) {
-        return word.to_owned();
-    }
-    // Backslashes count only before a quote, and `cmd` expands `%` even between quotes.
-    let (mut quoted, mut backslashes) = (String::from('"'), 0);
-    for character in visible(word).chars() {
-        let doubled = "\\".repeat(backslashes);
-        match character {
-            '"' => quoted += &format!("{doubled}\"\""),
-            '%' => quoted += &format!("{doubled}\"^%\""),
-            _ => quoted.push(character),
-        }
-        backslashes = if character == '\\' { backslashes + 1 } else { 0 };
-    }
-    format!("{quoted}{}\"", "\\".repeat(backslashes))
-}
-
-#[cfg(test)]
-mod tests {
-    use pretty_assertions::assert_eq;
-
-    #[test]
-    fn a_word_is_quoted_as_cmd_reads_it() {
-        let words = [r"C:\a\sol.exe", "n <= 20", r"my dir\", r#"say "hi""#, "%PATH%", ""];
-        let quoted = [
-            r"C:\a\sol.exe",
-            r#""n <= 20""#,
-            r#""my dir\\""#,
-            r#""say ""hi""""#,
-            r#"""^%"PATH"^%"""#,
-            r#""""#,
-        ];
-        assert_eq!(words.map(super::cmd_word), quoted);
-    }
+    word.maybe_quote().to_string()
 }

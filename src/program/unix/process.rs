@@ -1,11 +1,12 @@
 //! Asking the system about processes, and ending them. Only Linux lists a process's children.
 
-use std::fs;
 use std::io;
 use std::os::fd::OwnedFd;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 
+#[cfg(target_os = "linux")]
+use procfs::process::Process;
 use rustix::process::{
     Pid, Resource, Rlimit, Signal, WaitOptions, getpid, getrlimit, kill_process, setrlimit, waitpid,
 };
@@ -63,15 +64,16 @@ pub(super) fn decoded(status: i32) -> Status {
     status.signal().map_or(Status::Code(status.code().unwrap_or(-1)), Status::Signal)
 }
 
+#[cfg(target_os = "linux")]
 fn children(pid: Pid) -> Vec<Pid> {
-    let threads = fs::read_dir(format!("/proc/{}/task", pid.as_raw_nonzero()))
-        .into_iter()
-        .flatten()
-        .flatten();
-    let lists: String = threads
-        .filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok())
-        .collect();
-    lists.split(' ').filter_map(|child| Pid::from_raw(child.parse().ok()?)).collect()
+    let threads = Process::new(pid.as_raw_nonzero().get()).and_then(|process| process.tasks());
+    let ids = threads.into_iter().flatten().flatten().flat_map(|it| it.children()).flatten();
+    ids.filter_map(|child| Pid::from_raw(child as i32)).collect()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn children(_: Pid) -> Vec<Pid> {
+    Vec::new()
 }
 
 /// A process and its descendants, parents first. `visit` gets each before its children are listed.
@@ -112,19 +114,22 @@ pub(super) fn end_children(spared: &[Pid]) {
 }
 
 /// The bytes that a program and its descendants have resident now. Shared pages count once.
-#[cfg(not(target_os = "macos"))]
+#[cfg(target_os = "linux")]
 pub(super) fn memory(root: Pid) -> u64 {
     let (mut private, mut shared) = (0, 0);
     for pid in family(root, |_| {}) {
-        let text =
-            fs::read_to_string(format!("/proc/{}/statm", pid.as_raw_nonzero())).unwrap_or_default();
-        let pages: Vec<u64> =
-            text.split(' ').skip(1).take(2).filter_map(|it| it.parse().ok()).collect();
-        if let [resident, of_files] = pages[..] {
-            (private, shared) = (private + resident.saturating_sub(of_files), of_files.max(shared));
+        if let Ok(pages) = Process::new(pid.as_raw_nonzero().get()).and_then(|it| it.statm()) {
+            private += pages.resident.saturating_sub(pages.shared);
+            shared = pages.shared.max(shared);
         }
     }
     (private + shared) * rustix::param::page_size() as u64
+}
+
+/// Elsewhere only the peak is known, once the program has ended.
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
+pub(super) fn memory(_: Pid) -> u64 {
+    0
 }
 
 /// The bytes that a program has resident now.

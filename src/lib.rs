@@ -21,32 +21,49 @@
 //!
 //! The command line also takes any problem whose input is described in a `.twin` file.
 
+#![cfg_attr(not(feature = "cli"), expect(dead_code, reason = "parts serve only the commands"))]
+
 #[cfg(feature = "cli")]
 mod cli;
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "parts serve only the commands"))]
-mod harness;
 mod input;
+#[cfg(feature = "cli")]
+mod judge;
 #[cfg(feature = "cli")]
 mod learn;
 #[cfg(feature = "cli")]
 mod load;
 mod lock;
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "parts serve only the commands"))]
+mod monitor;
+#[cfg(feature = "cli")]
+mod new_files;
 mod notation;
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "parts serve only the commands"))]
+mod oracle;
+#[cfg(feature = "cli")]
+mod package;
+mod parallel;
 mod problem;
 mod problems;
 #[cfg(feature = "cli")]
 mod program;
+#[cfg(feature = "cli")]
+mod report;
 mod scan;
+mod search;
+mod shrink;
+mod spool;
+#[cfg(feature = "cli")]
+mod stress;
+#[cfg(feature = "cli")]
+mod suite;
+mod twins;
 
 #[cfg(feature = "cli")]
 pub use cli::run_cli;
-pub use harness::{agree, assert_twins_agree, fuzz_bytes, fuzz_cases};
 pub use input::{Distinct, InputError, Line, Reader, WordField};
 pub use notation::fuzz_description;
 pub use problem::{Edits, Error, Example, Gen, Handle, Mistake, Problem, Shape, Size, Solver};
 pub use problems::registry;
+pub use twins::{agree, assert_twins_agree, fuzz_bytes, fuzz_cases};
 
 /// Keeps the guide's code compiling.
 #[cfg(doctest)]

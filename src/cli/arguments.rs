@@ -13,21 +13,21 @@ use super::{check, describe, generate, list, solve, stress, suite, validate};
 #[command(version, max_term_width = 100, defer = true)]
 pub(super) enum Command {
     /// List the problems, or show one's statement or rules, shapes, solvers and known mistakes
-    List(list::List),
+    List(list::ListCommand),
     /// Print the answer to an input
-    Solve(solve::Solve),
+    Solve(solve::SolveCommand),
     /// Hold the twins against each other, on generated cases or on files
-    Check(check::Check),
+    Check(check::CheckCommand),
     /// Check that inputs keep the statement's layout and limits, to the letter
-    Validate(validate::Validate),
+    Validate(validate::ValidateCommand),
     /// Print one generated input
-    Gen(generate::Generate),
+    Gen(generate::GenerateCommand),
     /// Write a test set with its answers
-    Suite(suite::Suite),
+    Suite(suite::SuiteCommand),
     /// Find an input that a program gets wrong, and shrink it
-    Stress(stress::Stress),
+    Stress(stress::StressCommand),
     /// Print a first draft of a .twin file, learned from inputs or a generator
-    Describe(describe::Describe),
+    Describe(describe::DescribeCommand),
     /// Print the script that lets a shell complete these commands
     Completions {
         /// The shell that will read it

@@ -2,24 +2,23 @@
 
 use std::path::{Path, PathBuf};
 
-use super::problems::{build_all, mistake_builds};
-use super::source::{Source, with_folders_opened};
-use super::terminal::{self, BAD, GOOD, table};
+use super::input_file::{InputFile, with_folders_opened};
+use super::problems::default_budget;
 use super::values::{self, SettingFlags, keys};
 use super::watcher::Watcher;
-use super::{Problems, Status, Trouble, report};
-use crate::harness::Monitor;
-use crate::harness::cases::Cases;
-use crate::harness::check::{Checked, CheckedInput, FIXED_SEED, check_cases, check_input};
-use crate::harness::plan::Plan;
-use crate::harness::stress::{Options, Stress};
-use crate::harness::twins::Twins;
+use super::{Problems, Status, terminal};
 use crate::input::counted;
 use crate::load::{Key, Loaded, Request};
-use crate::problem::{Size, Solution, Stop, all_cores};
+use crate::monitor::Monitor;
+use crate::oracle::{Oracle, Reply};
+use crate::problem::{AnyProblem, Size, Solution, Stop, all_cores};
+use crate::report::style::{BAD, GOOD, table};
+use crate::report::{Details, text};
+use crate::search::{Cases, FIXED_SEED, Found, Plan, Resources, Search};
+use crate::twins::{Checked, check_cases, check_input};
 
 #[derive(clap::Args)]
-pub(super) struct Check {
+pub(super) struct CheckCommand {
     /// A built-in problem, a .twin file or a Kattis package [default: all that `list` names]
     problem: Option<PathBuf>,
     /// Inputs, or folders of NAME.in, to use instead of generated cases; `-` is standard input
@@ -38,8 +37,8 @@ pub(super) struct Check {
     settings: SettingFlags<{ keys(&Key::ALL) }>,
 }
 
-impl Check {
-    pub(super) fn run(self, problems: Problems<'_>) -> Result<Status, Trouble> {
+impl CheckCommand {
+    pub(super) fn run(self, problems: Problems<'_>) -> Result<Status, Stop> {
         let watcher = Watcher::start()?;
         let request = Request {
             tries_optimized: true,
@@ -55,10 +54,10 @@ impl Check {
         let status = if self.files.is_empty() {
             self.generated(&chosen, &watcher)?
         } else {
-            build_all(&chosen[0], [])?;
-            let twins = Twins::of(chosen[0].problem);
+            chosen[0].parts.build([])?;
+            let oracle = Oracle::new(&chosen[0].problem);
             (with_folders_opened(self.files)?.iter().take_while(|_| !watcher.is_interrupted()))
-                .map(|path| file(&twins, path, &watcher).unwrap_or_else(Trouble::report))
+                .map(|path| file(&oracle, path, &watcher).unwrap_or_else(Status::after))
                 .fold(Status::Fine, Status::max)
         };
         if status == Status::Fine && watcher.is_interrupted() {
@@ -67,55 +66,59 @@ impl Check {
         Ok(status)
     }
 
-    fn plan(&self, loaded: &Loaded) -> Result<Plan, Trouble> {
-        let plan = Plan::new(loaded.problem, self.seed, self.max_size)?;
+    fn plan(&self, loaded: &Loaded) -> Result<Plan, Stop> {
+        let plan = Plan::new(&loaded.problem, self.seed, self.max_size)?;
         Ok(self.cases.map_or(plan.clone(), |cases| plan.with_len(cases)))
     }
 
-    fn generated(&self, problems: &[Loaded], watcher: &Watcher) -> Result<Status, Trouble> {
+    fn generated(&self, problems: &[Loaded], watcher: &Watcher) -> Result<Status, Stop> {
         let mut rows = vec![["problem", "solvers", "shapes", "cases", "result"].map(String::from)];
         let (mut reports, mut status) = (String::new(), Status::Fine);
         for loaded in problems {
-            build_all(loaded, mistake_builds(loaded))?;
-            let (problem, plan) = (loaded.problem, self.plan(loaded)?);
+            loaded.parts.build_with_mistakes()?;
+            let (problem, plan) = (&loaded.problem, self.plan(loaded)?);
             let cases = Cases::new(problem, if self.cases.is_some() { plan } else { plan.brief() });
-            let (budget, mut count) = (super::default_budget(loaded, self.cases), cases.plan.len());
+            let (budget, mut count) = (default_budget(loaded, self.cases), cases.plan.len());
             let result = match watcher
-                .during(problem.id(), |monitor| check_cases(&cases, budget, monitor))
+                .during(&problem.id, |monitor| check_cases(&cases, budget, monitor))
             {
                 Err(Stop::Interrupted) => break,
-                Ok(Checked::Agree { valid, beyond_reach }) => {
+                Ok(Checked::Agree { valid }) => {
+                    let beyond_reach = cases.oracle.beyond_reach();
                     count = valid;
-                    if beyond_reach > 0 && problem.solutions().reference().is_some() {
+                    if beyond_reach > 0 && problem.reference.is_some() {
                         reports += &format!(
                             "{}: the reference did not reach {}\n",
-                            problem.id(),
+                            problem.id,
                             counted(beyond_reach, "case")
                         );
                     }
-                    if !loaded.mistakes.is_empty() {
+                    if !loaded.parts.mistakes.is_empty() {
                         status = status.max(self.mistakes(loaded, watcher, &mut reports)?);
                     }
-                    agreement(&cases.twins)
+                    agreement(problem)
                 }
                 Ok(Checked::Disagree(origin, shrunk)) => {
-                    let found = format!("in {origin}, with seed {}", self.seed);
-                    reports += &format!(
-                        "\n{}",
-                        report::disagreement(problem, problem.id(), &found, &shrunk)
+                    let found = format!("in {}, with seed {}", origin.describe(problem), self.seed);
+                    let details = Details::of_disagreement(
+                        problem,
+                        found,
+                        ("", &shrunk.failure),
+                        Some(&shrunk),
                     );
+                    reports += &format!("\n{}", text::disagreement(&problem.id, &details));
                     status = status.max(Status::Finding);
                     format!("{BAD}disagree{BAD:#}")
                 }
                 Err(stop) => {
-                    status = Trouble::from(stop).report();
+                    status = Status::after(stop);
                     format!("{BAD}broken{BAD:#}")
                 }
             };
             rows.push([
-                problem.id().into(),
-                problem.solvers().join(", "),
-                problem.shapes().len().to_string(),
+                problem.id.clone(),
+                problem.solver_names().join(", "),
+                problem.shapes.len().to_string(),
                 count.to_string(),
                 result,
             ]);
@@ -130,27 +133,33 @@ impl Check {
         loaded: &Loaded,
         watcher: &Watcher,
         reports: &mut String,
-    ) -> Result<Status, Trouble> {
-        let cases = Cases::new(loaded.problem, self.plan(loaded)?).kept()?;
-        let budget = super::default_budget(loaded, self.cases);
-        let options =
-            Options { jobs: all_cores(), budget, shrink_budget: None, needs_answers: false };
+    ) -> Result<Status, Stop> {
+        let cases = Cases::new(&loaded.problem, self.plan(loaded)?).shared()?;
+        let resources = Resources { jobs: all_cores(), budget: default_budget(loaded, self.cases) };
         let (mut rows, mut status) = (vec![["mistake", "result"].map(String::from)], Status::Fine);
-        for mistake in &loaded.mistakes {
-            let search = |monitor: &dyn Monitor| {
-                Stress { cases: &cases, program: &**mistake, options, monitor }.search()
-            };
-            let (tally, found) = watcher.during(mistake.name(), search)?;
-            let result = match found
-                .and_then(|found| Some((found.index?, found.judged.failure.verdict())))
-            {
-                Some((index, verdict)) => {
-                    format!("{GOOD}exposed{GOOD:#}: {verdict} in {}", cases.plan.origin(index))
+        for mistake in &loaded.parts.mistakes {
+            let (evidence, found) = watcher.during(mistake.name(), |monitor| {
+                Search {
+                    cases: &cases,
+                    program: &**mistake,
+                    resources,
+                    monitor,
+                    needs_answers: false,
                 }
-                None if watcher.is_interrupted() => break,
-                None => {
+                .run()
+            })?;
+            let result = match found {
+                Some(Found { index: Some(index), failure, .. }) => {
+                    let origin = cases.plan.origin(index).describe(&loaded.problem);
+                    format!("{GOOD}exposed{GOOD:#}: {} in {origin}", failure.kind().name())
+                }
+                _ if watcher.is_interrupted() => break,
+                _ => {
                     status = Status::Finding;
-                    format!("{BAD}escapes{BAD:#}: it passes all {}", counted(tally.count(), "case"))
+                    format!(
+                        "{BAD}escapes{BAD:#}: it passes all {}",
+                        counted(evidence.count(), "case")
+                    )
                 }
             };
             rows.push([mistake.name().to_owned(), result]);
@@ -161,44 +170,37 @@ impl Check {
 }
 
 /// It takes two to agree.
-fn agreement(twins: &Twins) -> String {
-    match twins.count() {
+fn agreement(problem: &AnyProblem) -> String {
+    match problem.twins().count() {
         0 => "valid, with no solver to run".to_owned(),
         1 => "runs, with no second solver to compare".to_owned(),
         _ => format!("{GOOD}agree{GOOD:#}"),
     }
 }
 
-fn file(twins: &Twins, path: &Path, watcher: &Watcher) -> Result<Status, Trouble> {
-    let source = Source::read(path)?;
-    let beyond_reach = twins.beyond_reach();
-    let outcome =
-        watcher.during(&source.name, |monitor| check_input(twins, source.bytes(), monitor));
-    let result = match outcome.map_err(|stop| source.blame_stop(stop))? {
-        CheckedInput::Outside => {
-            return Err(format!(
+fn file(oracle: &Oracle<'_>, path: &Path, watcher: &Watcher) -> Result<Status, Stop> {
+    let (problem, file, beyond_reach) =
+        (oracle.problem, InputFile::read(path)?, oracle.beyond_reach());
+    let outcome = watcher.during(&file.name, |monitor| check_input(oracle, file.bytes(), monitor));
+    let result = match outcome.map_err(|stop| file.blame_stop(stop))? {
+        (Reply::Invalid, _) => {
+            return Err(Stop::Broken(format!(
                 "{}: the reference says that it is outside the statement",
-                source.name
-            )
-            .into());
+                file.name
+            )));
         }
-        CheckedInput::Agree
-            if twins.beyond_reach() > beyond_reach
-                && twins.problem.solutions().reference().is_some() =>
-        {
+        (Reply::Disagreement(cause), shrunk) => {
+            let (found, input) = ("in the file".to_owned(), String::from_utf8_lossy(file.bytes()));
+            let details =
+                Details::of_disagreement(problem, found, (&input, &cause), shrunk.as_ref());
+            return terminal::print(&text::disagreement(&file.name, &details))
+                .map(|()| Status::Finding);
+        }
+        _ if oracle.beyond_reach() > beyond_reach && problem.reference.is_some() => {
             "beyond the reference's reach".to_owned()
         }
-        CheckedInput::Agree => agreement(twins),
-        CheckedInput::Disagree(shrunk) => {
-            terminal::print(&report::disagreement(
-                twins.problem,
-                &source.name,
-                "in the file",
-                &shrunk,
-            ))?;
-            return Ok(Status::Finding);
-        }
+        _ => agreement(problem),
     };
-    terminal::print(&format!("{}: {result}\n", source.name))?;
+    terminal::print(&format!("{}: {result}\n", file.name))?;
     Ok(Status::Fine)
 }

@@ -2,15 +2,16 @@
 
 use std::path::PathBuf;
 
-use super::source::{Source, with_folders_opened};
+use super::input_file::{InputFile, with_folders_opened};
 use super::values::{SettingFlags, keys};
 use super::watcher::Watcher;
-use super::{Problems, Status, Trouble, terminal};
+use super::{Problems, Status, terminal};
 use crate::input::{Mode, with_text};
 use crate::load::{self, Key};
+use crate::problem::Stop;
 
 #[derive(clap::Args)]
-pub(super) struct Describe {
+pub(super) struct DescribeCommand {
     /// Valid inputs, or folders of NAME.in; none, with no --generator, is standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -18,20 +19,21 @@ pub(super) struct Describe {
     settings: SettingFlags<{ keys(&[Key::Generator]) }>,
 }
 
-impl Describe {
-    pub(super) fn run(self, problems: Problems<'_>) -> Result<Status, Trouble> {
+impl DescribeCommand {
+    pub(super) fn run(self, problems: Problems<'_>) -> Result<Status, Stop> {
         let has_generator = self.settings.0.get(Key::Generator).is_some();
-        let files = if has_generator { self.files } else { super::source::or_stdin(self.files) };
+        let files =
+            if has_generator { self.files } else { super::input_file::or_stdin(self.files) };
         let mut inputs = Vec::new();
         for path in with_folders_opened(files)? {
-            let source = Source::read(&path)?;
+            let source = InputFile::read(&path)?;
             let text = with_text(source.bytes(), Mode::Ordinary, |text| Ok(text.to_owned()));
             inputs.push(text.map_err(|error| source.blame(error.into()))?);
         }
         let _watcher = Watcher::start()?;
         let Some(description) = load::describe(inputs, &problems.request(&self.settings.0))? else {
-            return Err("no layout of the notation fits these inputs: it has no input that runs to the end of the \
-                file or to a terminator, and only ASCII; `stress` still works with --generator or --validator".to_owned().into());
+            return Err(Stop::Broken("no layout of the notation fits these inputs: it has no input that runs to the end of the \
+                file or to a terminator, and only ASCII; `stress` still works with --generator or --validator".to_owned()));
         };
         terminal::print_data(&description)?;
         Ok(Status::Fine)

@@ -1,17 +1,14 @@
-//! The command line: arguments, one file for each command, and the reports.
+//! The command line: arguments, and one file for each command.
 
 mod arguments;
 mod check;
 mod describe;
-mod excerpt;
 mod generate;
-mod kattis;
+mod input_file;
 mod list;
-mod new_files;
 mod problems;
-mod report;
 mod solve;
-mod source;
+mod status;
 mod stress;
 mod suite;
 mod terminal;
@@ -21,17 +18,14 @@ mod watcher;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
-use std::time::Duration;
 
 use arguments::Command;
 use problems::Problems;
+use status::Status;
 
-use crate::load::{Loaded, Notes};
-use crate::problem::{Error, Handle, Stop, silence_caught_panics};
+use crate::load::Notes;
+use crate::problem::{Handle, Stop, check_unique, silence_caught_panics};
 use crate::program;
-
-/// With compiling and the last cases, a search of a user's problem then takes about half a minute.
-const DEFAULT_BUDGET: Duration = Duration::from_secs(25);
 
 /// The whole `twincheck` command line for these problems, on the process's arguments.
 ///
@@ -52,19 +46,19 @@ pub fn run_cli(problems: &[Handle]) -> ExitCode {
     let problems = Problems { built_in: problems, notes: &Notes::default() };
     let status = run(problems, &arguments);
     problems.tell_notes();
-    let status = status.unwrap_or_else(Trouble::report);
+    let status = status.unwrap_or_else(Status::after);
     program::wind_up();
     ExitCode::from(status as u8)
 }
 
-fn run(problems: Problems<'_>, arguments: &[OsString]) -> Result<Status, Trouble> {
+fn run(problems: Problems<'_>, arguments: &[OsString]) -> Result<Status, Stop> {
     let ids: Vec<&str> = problems.built_in.iter().map(|problem| problem.id()).collect();
-    Handle::check_unique("problem id", &ids)?;
+    check_unique("problem id", ids.clone())?;
     let command = match Command::read(arguments, ids.first().unwrap_or(&"PROBLEM")) {
         Ok(command) => command,
         Err(help_or_usage) => {
             _ = help_or_usage.print();
-            return Ok(if help_or_usage.use_stderr() { Status::Trouble } else { Status::Fine });
+            return Ok(if help_or_usage.use_stderr() { Status::Error } else { Status::Fine });
         }
     };
     match command {
@@ -79,64 +73,5 @@ fn run(problems: Problems<'_>, arguments: &[OsString]) -> Result<Status, Trouble
         Command::Completions { shell } => {
             terminal::print_data(&Command::completions(shell, arguments)).map(|()| Status::Fine)
         }
-    }
-}
-
-/// The bound on a search's time where the user has given no count of cases. A built-in problem's
-/// twins are fast, so it has none.
-fn default_budget(loaded: &Loaded, cases: Option<usize>) -> Option<Duration> {
-    (loaded.parts.is_some() && cases.is_none()).then_some(DEFAULT_BUDGET)
-}
-
-/// The exit codes, which follow `diff`. The greater of two is the one to report.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    #[default]
-    Fine = 0,
-    Finding = 1,
-    Trouble = 2,
-    Interrupted = 130,
-}
-
-/// Why a command could not do its job.
-#[derive(Debug)]
-struct Trouble(Stop);
-
-impl From<String> for Trouble {
-    fn from(message: String) -> Self {
-        Self(Stop::Broken(message))
-    }
-}
-
-impl From<Stop> for Trouble {
-    fn from(stop: Stop) -> Self {
-        Self(stop)
-    }
-}
-
-impl From<Error> for Trouble {
-    fn from(error: Error) -> Self {
-        Self(error.into())
-    }
-}
-
-impl From<std::io::Error> for Trouble {
-    fn from(error: std::io::Error) -> Self {
-        error.to_string().into()
-    }
-}
-
-impl Trouble {
-    fn is_interruption(&self) -> bool {
-        self.0 == Stop::Interrupted
-    }
-
-    fn report(self) -> Status {
-        if self.is_interruption() {
-            terminal::note("interrupted");
-            return Status::Interrupted;
-        }
-        terminal::error(&self.0.to_string());
-        Status::Trouble
     }
 }

@@ -1,12 +1,15 @@
 //! From a name on the command line to a problem: a built-in id, a `.twin` file, or a package.
 
 use std::path::Path;
-use std::sync::Mutex;
+use std::time::Duration;
 
-use super::{Trouble, terminal};
-use crate::load::{self, Loaded, Notes, Request, Submission};
-use crate::lock::lock;
-use crate::problem::{Handle, Stop, all_cores, position_of};
+use super::terminal;
+use crate::load::{self, Described, Loaded, Notes, Parts, Request};
+use crate::package::{self, Submission};
+use crate::problem::{Handle, Stop, position_of};
+
+/// With compiling and the last cases, a search of a user's problem then takes about half a minute.
+const DEFAULT_BUDGET: Duration = Duration::from_secs(25);
 
 #[derive(Clone, Copy)]
 pub(super) struct Problems<'a> {
@@ -20,13 +23,15 @@ impl Problems<'_> {
         Request { flags: flags.clone(), notes: self.notes.clone(), ..Request::default() }
     }
 
-    pub(super) fn is_problem(self, name: &Path) -> bool {
+    pub(super) fn is_built_in(self, name: &Path) -> bool {
         self.built_in.iter().any(|it| name.as_os_str() == it.id())
-            || load::is_description(name)
-            || load::is_package(name)
     }
 
-    pub(super) fn load(self, name: &Path, request: &Request) -> Result<Loaded, Trouble> {
+    pub(super) fn is_problem(self, name: &Path) -> bool {
+        self.is_built_in(name) || load::is_description(name) || package::is_package(name)
+    }
+
+    pub(super) fn load(self, name: &Path, request: &Request) -> Result<Loaded, Stop> {
         self.load_with_submissions(name, request).map(|(loaded, _)| loaded)
     }
 
@@ -35,19 +40,18 @@ impl Problems<'_> {
         self,
         name: &Path,
         request: &Request,
-    ) -> Result<(Loaded, Vec<Submission>), Trouble> {
+    ) -> Result<(Loaded, Vec<Submission>), Stop> {
         let ids = self.built_in.iter().map(|problem| problem.id());
         let loaded = match position_of("problem", &name.to_string_lossy(), ids) {
-            Ok(position) => {
-                self.built_in[position].check_names()?;
-                load::built_in(self.built_in[position], request)?
-            }
+            Ok(position) => Loaded::built_in(self.built_in[position], request)?,
             Err(_) if load::is_description(name) && !name.is_dir() => {
-                load::described(name, request)?
+                let (described, settings) = Described::of_file(name, &request.flags)?;
+                let parts = Parts::of(&settings, request)?;
+                Loaded::described(&name.to_string_lossy(), described, parts, settings, request)?
             }
-            Err(_) if load::is_package(name) => return Ok(load::package(name, request)?),
+            Err(_) if package::is_package(name) => return package::read(name, request),
             Err(unknown) => {
-                return Err(Trouble::from(format!(
+                return Err(Stop::Broken(format!(
                     "{unknown}, or a .twin file that describes the input, or a folder with a problem.yaml:\n  \
                      twincheck stress problem.twin sol.cpp --reference brute.py"
                 )));
@@ -61,29 +65,8 @@ impl Problems<'_> {
     }
 }
 
-pub(super) type Build<'a> = Box<dyn Fn() -> Result<(), Stop> + Sync + 'a>;
-
-/// Builds a problem's programs and `others` on all cores, and returns the first trouble in order.
-pub(super) fn build_all<'a>(
-    loaded: &'a Loaded,
-    others: impl IntoIterator<Item = Build<'a>>,
-) -> Result<(), Stop> {
-    let builds: Vec<Build<'a>> =
-        loaded.parts.into_iter().flat_map(|parts| parts.cast.builds()).chain(others).collect();
-    let next = Mutex::new(builds.iter());
-    let work = || {
-        let take = || lock(&next).next();
-        std::iter::from_fn(take).for_each(|build| _ = build());
-    };
-    std::thread::scope(|scope| {
-        (1..all_cores().min(builds.len()))
-            .for_each(|_| _ = std::thread::Builder::new().spawn_scoped(scope, work));
-        work();
-    });
-    // Each program has kept its result.
-    builds.iter().try_for_each(|build| build())
-}
-
-pub(super) fn mistake_builds(loaded: &Loaded) -> impl Iterator<Item = Build<'_>> {
-    loaded.mistakes.iter().map(|mistake| Box::new(|| mistake.prepare()) as Build<'_>)
+/// The bound on a search's time where the user has given no count of cases. A built-in problem's
+/// twins are fast, so it has none.
+pub(super) fn default_budget(loaded: &Loaded, cases: Option<usize>) -> Option<Duration> {
+    (!loaded.is_built_in && cases.is_none()).then_some(DEFAULT_BUDGET)
 }

@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
-use super::source::{STDIN, Source};
+use super::input_file::{InputFile, STDIN};
 use super::values::{SettingFlags, keys};
 use super::watcher::Watcher;
-use super::{Problems, Status, Trouble, terminal};
+use super::{Problems, Status, terminal};
 use crate::input::Mode;
 use crate::load::Key;
-use crate::problem::{BEST, Instance, Reach, Stop};
+use crate::problem::{BEST, Case, Reach, Stop};
 
 #[derive(clap::Args)]
-pub(super) struct Solve {
+pub(super) struct SolveCommand {
     /// A built-in problem, a .twin file or a Kattis package
     problem: PathBuf,
     /// The input; `-` is standard input
@@ -43,8 +43,8 @@ pub(super) struct Solve {
     >,
 }
 
-impl Solve {
-    pub(super) fn run(self, problems: Problems<'_>) -> Result<Status, Trouble> {
+impl SolveCommand {
+    pub(super) fn run(self, problems: Problems<'_>) -> Result<Status, Stop> {
         let problem = problems.load(&self.problem, &problems.request(&self.settings.0))?.problem;
         // Names come before the input, so that a typo is not met with a wait for standard input.
         let solution = match &self.mistake {
@@ -52,34 +52,26 @@ impl Solve {
             None => problem.find_solver(self.solver.as_deref().unwrap_or(BEST))?,
         };
 
-        let source = Source::read(&self.file)?;
-        let is_program = solution.time_limit().is_some();
-        let _watcher = is_program.then(Watcher::start).transpose()?;
+        let source = InputFile::read(&self.file)?;
+        let _watcher = solution.is_program().then(Watcher::start).transpose()?;
         let respond = || {
-            let parse = || problem.format().parse(source.bytes(), Mode::Ordinary);
+            let read = || problem.format.read(source.bytes(), Mode::Ordinary);
             // A program is promised exact, valid input; a solver in this process takes any spelling.
-            let exact = is_program.then(|| Instance::of(parse()?)).transpose()?;
-            if let Some(Instance { case, input }) = &exact {
-                problem
-                    .format()
-                    .objection(input.as_bytes())?
-                    .map_or(Ok(()), |why| Err(Stop::Broken(why)))?;
-                let is_reference = problem
-                    .solutions()
-                    .reference()
-                    .is_some_and(|it| std::sync::Arc::ptr_eq(&it, &solution));
-                if is_reference && case.is_within_reach(input.as_bytes())? == Reach::Beyond {
+            let exact = solution.is_program().then(read).transpose()?;
+            if let Some(case) = &exact {
+                problem.objection(case)?.map_or(Ok(()), |why| Err(Stop::Broken(why)))?;
+                let is_reference =
+                    problem.reference.as_deref().is_some_and(|it| std::ptr::addr_eq(it, solution));
+                if is_reference && case.reach()? == Reach::Beyond {
                     return Err(Stop::Broken(
                         "the input is beyond the reference's `reach`".to_owned(),
                     ));
                 }
             }
-            let mut answer = problem.answer(
-                &*solution,
-                exact.as_ref().map_or(source.bytes(), |it| it.input.as_bytes()),
-            )?;
+            let mut answer =
+                problem.answer(solution, exact.as_ref().map_or(source.bytes(), Case::bytes))?;
             if self.explain {
-                match parse()?.explain()? {
+                match read()?.explain()? {
                     Some(explanation) => answer = format!("{answer}\n{explanation}"),
                     None => terminal::note("this problem does not explain its answers"),
                 }

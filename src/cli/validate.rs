@@ -2,16 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use super::source::{Source, or_stdin, with_folders_opened};
-use super::terminal::{self, BAD, GOOD};
+use super::input_file::{InputFile, or_stdin, with_folders_opened};
+use super::terminal;
 use super::values::{SettingFlags, keys};
 use super::watcher::Watcher;
-use super::{Problems, Status, Trouble};
+use super::{Problems, Status};
 use crate::load::{Key, Request};
-use crate::problem::{Error, Handle};
+use crate::problem::Stop;
+use crate::problem::{AnyProblem, Error, Provenance};
+use crate::report::style::{BAD, GOOD};
 
 #[derive(clap::Args)]
-pub(super) struct Validate {
+pub(super) struct ValidateCommand {
     /// A built-in problem, a .twin file or a Kattis package
     problem: PathBuf,
     /// The inputs, or folders of NAME.in; none, or `-`, is standard input
@@ -21,24 +23,23 @@ pub(super) struct Validate {
     settings: SettingFlags<{ keys(&[Key::Validator]) }>,
 }
 
-impl Validate {
-    pub(super) fn run(self, problems: Problems<'_>) -> Result<Status, Trouble> {
+impl ValidateCommand {
+    pub(super) fn run(self, problems: Problems<'_>) -> Result<Status, Stop> {
         let loaded = problems.load(
             &self.problem,
             &Request { runs_nothing: true, ..problems.request(&self.settings.0) },
         )?;
-        let has_validator = loaded.parts.is_some_and(|parts| !parts.cast.validators.is_empty());
-        if loaded.parts.is_some_and(|parts| !parts.is_certain()) {
-            return Err(format!(
-                "`{}` has neither a .twin file nor an input validator",
-                loaded.problem.id()
-            )
-            .into());
+        let has_validator = !loaded.problem.validators.is_empty();
+        if !has_validator && !loaded.problem.knows_validity() {
+            let id = loaded.problem.id;
+            return Err(Stop::Broken(format!(
+                "`{id}` has neither a .twin file nor an input validator"
+            )));
         }
         let _watcher = has_validator.then(Watcher::start).transpose()?;
         let mut worst = Status::Fine;
         for path in with_folders_opened(or_stdin(self.files))? {
-            worst = worst.max(validate(loaded.problem, &path).unwrap_or_else(Trouble::report));
+            worst = worst.max(validate(&loaded.problem, &path).unwrap_or_else(Status::after));
             if worst == Status::Interrupted {
                 break;
             }
@@ -47,12 +48,12 @@ impl Validate {
     }
 }
 
-fn validate(problem: Handle, path: &Path) -> Result<Status, Trouble> {
-    let source = Source::read(path)?;
-    let objection = match problem.validate(source.bytes()) {
-        Ok(()) => {
-            problem.format().objection(source.bytes()).map_err(|stop| source.blame_stop(stop))?
-        }
+fn validate(problem: &AnyProblem, path: &Path) -> Result<Status, Stop> {
+    let source = InputFile::read(path)?;
+    let objection = match problem.format.validate(source.bytes()) {
+        Ok(()) => problem
+            .objection_to(source.bytes(), Provenance::Stated)
+            .map_err(|stop| source.blame_stop(stop))?,
         Err(Error::Input(error)) => Some(error.to_string()),
         Err(fault) => return Err(source.blame(fault)),
     };

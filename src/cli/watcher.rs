@@ -5,9 +5,10 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use signal_hook::consts::signal::*;
 
-use super::{Status, Trouble, terminal};
-use crate::harness::Monitor;
+use super::{Status, terminal};
 use crate::input::counted;
+use crate::monitor::Monitor;
+use crate::problem::Stop;
 use crate::program::interrupt;
 
 #[cfg(unix)]
@@ -25,7 +26,7 @@ pub(super) struct Watcher {
 
 impl Watcher {
     /// From now on, Ctrl-C asks the command to wind up.
-    pub(super) fn start() -> Result<Self, Trouble> {
+    pub(super) fn start() -> Result<Self, Stop> {
         for &signal in STOP_SIGNALS {
             signal_hook::flag::register(signal, interrupt::flag())?;
         }
@@ -50,16 +51,6 @@ impl Watcher {
             std::process::exit(Status::Interrupted as i32);
         });
         Ok(Self { bar: ProgressBar::no_length() })
-    }
-
-    /// For a command that runs programs only where its problem is not built in. Elsewhere Ctrl-C
-    /// just ends it.
-    pub(super) fn start_for(
-        problems: super::Problems<'_>,
-        name: &std::path::Path,
-    ) -> Result<Option<Self>, Trouble> {
-        let is_built_in = problems.built_in.iter().any(|problem| name.as_os_str() == problem.id());
-        (!is_built_in).then(Self::start).transpose()
     }
 
     /// Shows progress under `title` while `job` runs.

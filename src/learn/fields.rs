@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::layout::{Count, Cursor, Item, Line, Shape};
+use super::layout::{Count, Item, LineCursor, LineShape, TokenLine};
 use crate::notation::domain::{Domain, alphabet_spelling, in_quotes};
 use crate::notation::interval::Interval;
 
@@ -22,7 +22,7 @@ pub(super) struct Written {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Field {
+pub(super) struct LearnedField {
     pub(super) name: String,
     pub(super) is_array: bool,
     pub(super) is_repeated: bool,
@@ -39,7 +39,7 @@ pub(super) struct Field {
 #[derive(Default)]
 pub(super) struct Named {
     pub(super) lines: Vec<Written>,
-    pub(super) fields: Vec<Field>,
+    pub(super) fields: Vec<LearnedField>,
 }
 
 /// What one field was seen to hold.
@@ -53,17 +53,18 @@ struct Seen<'a> {
 struct Namer<'a> {
     named: Named,
     /// The fields of each shape, by its address and kind.
-    slots: BTreeMap<(*const Shape<'a>, &'a str), Vec<usize>>,
+    slots: BTreeMap<(*const LineShape<'a>, &'a str), Vec<usize>>,
     /// The fields that counts can see.
     in_view: Vec<usize>,
 }
 
-pub(super) fn name<'a>(items: &[Item<'a>], inputs: &'a [Vec<Line<'a>>]) -> Option<Named> {
+pub(super) fn name<'a>(items: &[Item<'a>], inputs: &'a [Vec<TokenLine<'a>>]) -> Option<Named> {
     let mut namer = Namer { named: Named::default(), slots: BTreeMap::new(), in_view: Vec::new() };
     match items {
-        [Item::Line(Shape::Fields(1, None)), Item::Repeat(Count::Linear(0, 1, 0), body)]
-            if body.len() > 1 =>
-        {
+        [
+            Item::TokenLine(LineShape::Fields(1, None)),
+            Item::Repeat(Count::Linear(0, 1, 0), body),
+        ] if body.len() > 1 => {
             namer.items(&items[..1], "", false);
             let tests = &mut namer.named.fields[0];
             (tests.is_count, tests.is_tests) = (true, true);
@@ -75,12 +76,12 @@ pub(super) fn name<'a>(items: &[Item<'a>], inputs: &'a [Vec<Line<'a>>]) -> Optio
 
     let mut seen = vec![Seen::default(); namer.named.fields.len()];
     for lines in inputs {
-        let mut cursor = Cursor::new(lines);
-        let mut note = |shape: &Shape<'a>, line: &'a Line<'a>, in_view: &[Option<i64>]| {
+        let mut cursor = LineCursor::new(lines);
+        let mut note = |shape: &LineShape<'a>, line: &'a TokenLine<'a>, in_view: &[Option<i64>]| {
             let (kind, tokens) = match shape {
-                Shape::Fields(..) => ("", &line.fields[..]),
-                Shape::Kinds(_) => (line.fields[0], &line.fields[1..]),
-                Shape::Text => ("", std::slice::from_ref(&line.text)),
+                LineShape::Fields(..) => ("", &line.fields[..]),
+                LineShape::Kinds(_) => (line.fields[0], &line.fields[1..]),
+                LineShape::Text => ("", std::slice::from_ref(&line.text)),
             };
             let slots = &namer.slots[&(shape as *const _, kind)];
             for (at, token) in tokens.iter().enumerate() {
@@ -104,7 +105,7 @@ pub(super) fn name<'a>(items: &[Item<'a>], inputs: &'a [Vec<Line<'a>>]) -> Optio
 impl<'a> Namer<'a> {
     fn field(&mut self, is_array: bool, is_repeated: bool) -> usize {
         let number = self.named.fields.len();
-        self.named.fields.push(Field {
+        self.named.fields.push(LearnedField {
             name: format!("<{number}>"),
             is_array,
             is_repeated: is_repeated || is_array,
@@ -137,14 +138,14 @@ impl<'a> Namer<'a> {
     fn items(&mut self, items: &[Item<'a>], indent: &str, is_repeated: bool) {
         for item in items {
             let (count, body) = match item {
-                Item::Line(shape) => {
+                Item::TokenLine(shape) => {
                     self.line(shape, indent, is_repeated);
                     continue;
                 }
                 Item::Repeat(count, body) => (self.count(*count), body),
             };
             let in_view = self.in_view.len();
-            if let [Item::Line(shape)] = &body[..] {
+            if let [Item::TokenLine(shape)] = &body[..] {
                 self.line(shape, &format!("{indent}{count} lines: "), true);
             } else {
                 self.named.lines.push(Written {
@@ -158,14 +159,14 @@ impl<'a> Namer<'a> {
         }
     }
 
-    fn line(&mut self, shape: &Shape<'a>, start: &str, is_repeated: bool) {
+    fn line(&mut self, shape: &LineShape<'a>, start: &str, is_repeated: bool) {
         let (first, mut parts) = (self.named.fields.len(), Vec::new());
         let (kinds, array) = match shape {
-            &Shape::Fields(singles, array) => (vec![("", singles)], array),
-            Shape::Kinds(kinds) => {
+            &LineShape::Fields(singles, array) => (vec![("", singles)], array),
+            LineShape::Kinds(kinds) => {
                 (kinds.iter().map(|(&kind, &singles)| (kind, singles)).collect(), None)
             }
-            Shape::Text => (vec![("", 1)], None),
+            LineShape::Text => (vec![("", 1)], None),
         };
         for &(kind, singles) in &kinds {
             let mut fields: Vec<usize> =
@@ -173,7 +174,7 @@ impl<'a> Namer<'a> {
             let mut words: Vec<String> =
                 fields.iter().map(|&field| self.named.fields[field].name.clone()).collect();
             words.splice(0..0, (!kind.is_empty()).then(|| in_quotes(kind)));
-            if let Shape::Fields(..) = shape {
+            if let LineShape::Fields(..) = shape {
                 self.in_view.extend(&fields);
             }
             if let Some(count) = array.map(|count| self.count(count)) {
@@ -239,7 +240,7 @@ fn decimal(token: &str) -> Option<(i128, u32)> {
     Some((value.ok()?, fraction.len() as u32)).filter(|_| is_plain && is_short)
 }
 
-impl Field {
+impl LearnedField {
     /// `None` if it holds what the notation cannot describe.
     fn settle(&mut self, seen: &Seen<'_>) -> Option<()> {
         let tokens = &seen.tokens;

@@ -1,6 +1,6 @@
 //! Every rule of the notation that the fields could keep. Trying them is the checker's work.
 
-use super::fields::{Field, Written};
+use super::fields::{LearnedField, Written};
 use crate::notation::domain::in_quotes;
 
 /// A field with more letters than this has none that are counted.
@@ -15,11 +15,11 @@ pub(super) struct Guess {
     pub(super) rules: Vec<String>,
 }
 
-pub(super) fn guesses(lines: &[Written], fields: &[Field]) -> Vec<Guess> {
+pub(super) fn guesses(lines: &[Written], fields: &[LearnedField]) -> Vec<Guess> {
     let mut guesses = Vec::new();
     for (line, written) in lines.iter().enumerate() {
         let mut add = |rules: Vec<String>| guesses.push(Guess { line, rules });
-        let own: Vec<&Field> = written.fields.iter().map(|&field| &fields[field]).collect();
+        let own: Vec<&LearnedField> = written.fields.iter().map(|&field| &fields[field]).collect();
         if let [u, v, ..] = own[..] {
             let earlier = fields[..written.fields[0]]
                 .iter()
@@ -50,7 +50,7 @@ pub(super) fn guesses(lines: &[Written], fields: &[Field]) -> Vec<Guess> {
 }
 
 /// Strictest first.
-fn graphs(sizes: &[&Field], is_from_zero: bool) -> Vec<String> {
+fn graphs(sizes: &[&LearnedField], is_from_zero: bool) -> Vec<String> {
     const KINDS: [&str; 11] = [
         "tree",
         "acyclic graph",
@@ -64,7 +64,7 @@ fn graphs(sizes: &[&Field], is_from_zero: bool) -> Vec<String> {
         "simple directed graph",
         "connected graph",
     ];
-    let on = |kind, size: &&Field| match is_from_zero {
+    let on = |kind, size: &&LearnedField| match is_from_zero {
         true => format!("{kind} on 0..{}-1", size.name),
         false => format!("{kind} on {}", size.name),
     };
@@ -74,7 +74,7 @@ fn graphs(sizes: &[&Field], is_from_zero: bool) -> Vec<String> {
         .collect()
 }
 
-fn alone(field: &Field) -> Vec<Vec<String>> {
+fn alone(field: &LearnedField) -> Vec<Vec<String>> {
     let (name, term) = (&field.name, field.term());
     let with =
         |words: &[&str]| words.iter().map(|word| format!("{word} {name}")).collect::<Vec<_>>();
@@ -110,8 +110,9 @@ fn alone(field: &Field) -> Vec<Vec<String>> {
     guesses
 }
 
-fn paired(earlier: &Field, later: &Field, is_beside: bool) -> Vec<Vec<String>> {
-    let is_comparable = |field: &Field| !field.is_tests && (field.is_word() || field.is_number());
+fn paired(earlier: &LearnedField, later: &LearnedField, is_beside: bool) -> Vec<Vec<String>> {
+    let is_comparable =
+        |field: &LearnedField| !field.is_tests && (field.is_word() || field.is_number());
     if !is_comparable(earlier) || !is_comparable(later) {
         return Vec::new();
     }

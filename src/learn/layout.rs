@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use crate::input::SPACES;
 
-pub(super) struct Line<'a> {
+pub(super) struct TokenLine<'a> {
     pub(super) text: &'a str,
     pub(super) fields: Vec<&'a str>,
 }
 
-pub(super) fn lines(input: &str) -> Vec<Line<'_>> {
-    let line = |text| Line {
+pub(super) fn lines(input: &str) -> Vec<TokenLine<'_>> {
+    let line = |text| TokenLine {
         text,
         fields: str::split(text, SPACES).filter(|it| !it.is_empty()).collect(),
     };
@@ -33,7 +33,7 @@ pub(super) enum Count {
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Shape<'a> {
+pub(super) enum LineShape<'a> {
     /// So many single fields, and then perhaps an array.
     Fields(usize, Option<Count>),
     /// Each kind's first field, and how many follow it.
@@ -43,23 +43,23 @@ pub(super) enum Shape<'a> {
 
 #[derive(Clone, Debug)]
 pub(super) enum Item<'a> {
-    Line(Shape<'a>),
+    TokenLine(LineShape<'a>),
     Repeat(Count, Vec<Item<'a>>),
 }
 
 /// A place in one input, and the single fields in view there.
 #[derive(Clone)]
-pub(super) struct Cursor<'a> {
-    pub(super) rest: &'a [Line<'a>],
+pub(super) struct LineCursor<'a> {
+    pub(super) rest: &'a [TokenLine<'a>],
     pub(super) values: Vec<Option<i64>>,
     pub(super) position: i64,
 }
 
 /// Gets each line with the item that it belongs to.
-type Visit<'a, 'b> = dyn FnMut(&Shape<'a>, &'a Line<'a>, &[Option<i64>]) + 'b;
+type Visit<'a, 'b> = dyn FnMut(&LineShape<'a>, &'a TokenLine<'a>, &[Option<i64>]) + 'b;
 
-impl<'a> Cursor<'a> {
-    pub(super) fn new(lines: &'a [Line<'a>]) -> Self {
+impl<'a> LineCursor<'a> {
+    pub(super) fn new(lines: &'a [TokenLine<'a>]) -> Self {
         Self { rest: lines, values: Vec::new(), position: 0 }
     }
 
@@ -77,7 +77,7 @@ impl<'a> Cursor<'a> {
     /// Moves past an item, if the input has it here.
     pub(super) fn pass(&mut self, item: &Item<'a>, visit: &mut Visit<'a, '_>) -> Option<()> {
         let shape = match item {
-            Item::Line(shape) => shape,
+            Item::TokenLine(shape) => shape,
             Item::Repeat(count, body) => {
                 let (in_view, outer) = (self.values.len(), self.position);
                 for position in 1..=self.count(*count).filter(|&count| count <= self.rest.len())? {
@@ -90,18 +90,18 @@ impl<'a> Cursor<'a> {
             }
         };
         // An empty array is a blank line, and those have been left out.
-        if matches!(*shape, Shape::Fields(0, Some(count)) if self.count(count) == Some(0)) {
+        if matches!(*shape, LineShape::Fields(0, Some(count)) if self.count(count) == Some(0)) {
             return Some(());
         }
         let (line, rest) = self.rest.split_first()?;
         let fields = match shape {
-            &Shape::Fields(singles, array) => {
+            &LineShape::Fields(singles, array) => {
                 self.values
                     .extend(line.fields.get(..singles)?.iter().map(|field| field.parse().ok()));
                 singles + array.map_or(Some(0), |count| self.count(count))?
             }
-            Shape::Kinds(kinds) => 1 + kinds.get(line.fields[0])?,
-            Shape::Text => line.fields.len(),
+            LineShape::Kinds(kinds) => 1 + kinds.get(line.fields[0])?,
+            LineShape::Text => line.fields.len(),
         };
         self.rest = rest;
         (fields == line.fields.len()).then(|| visit(shape, line, &self.values))

@@ -11,7 +11,7 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-use fields::{Field, Written, number};
+use fields::{LearnedField, Written, number};
 
 use crate::input::{Mode, counted};
 use crate::notation::check::check;
@@ -29,7 +29,7 @@ const MANY_INPUTS: usize = 30;
 #[derive(Clone, Debug)]
 pub(crate) struct Learned {
     lines: Vec<Written>,
-    fields: Vec<Field>,
+    fields: Vec<LearnedField>,
     /// Each with the layout line that it stands on.
     rules: Vec<(usize, String)>,
     inputs: usize,
@@ -207,7 +207,7 @@ impl Learned {
                     _ => None,
                 };
                 let Some((a, b)) = tied else { continue };
-                let is_size = |field: &Field| field.is_count || field.is_word();
+                let is_size = |field: &LearnedField| field.is_count || field.is_word();
                 if a == b
                     || is_size(&self.fields[b])
                     || (words[1] == "=" && is_size(&self.fields[a]))

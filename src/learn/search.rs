@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::layout::{Count, Cursor, Item, Line, Shape};
+use super::layout::{Count, Item, LineCursor, LineShape, TokenLine};
 
 /// The search gives up after looking at so many lines.
 const MOST_WORK: i64 = 10_000_000;
@@ -36,13 +36,13 @@ impl Item<'_> {
     /// How much there is to write. A field costs 10.
     fn cost(&self) -> usize {
         match self {
-            Self::Line(Shape::Fields(fields, array)) => {
+            Self::TokenLine(LineShape::Fields(fields, array)) => {
                 2 + 10 * fields + array.map_or(0, |count| 13 + count.cost())
             }
-            Self::Line(Shape::Kinds(kinds)) => {
+            Self::TokenLine(LineShape::Kinds(kinds)) => {
                 10 + kinds.values().map(|fields| 10 + 10 * fields).sum::<usize>()
             }
-            Self::Line(Shape::Text) => 200,
+            Self::TokenLine(LineShape::Text) => 200,
             Self::Repeat(count, body) => {
                 4 + count.cost() + body.iter().map(Self::cost).sum::<usize>()
             }
@@ -50,24 +50,24 @@ impl Item<'_> {
     }
 }
 
-struct Search<'a> {
+struct LayoutSearch<'a> {
     work: i64,
     tries_blocks: bool,
     best: Option<(usize, Vec<Item<'a>>)>,
 }
 
 /// The plainest layout that all the inputs have, if one is found.
-pub(super) fn plainest_layout<'a>(inputs: &'a [Vec<Line<'a>>]) -> Option<Vec<Item<'a>>> {
-    let mut all: Vec<Cursor<'a>> = inputs.iter().map(|lines| Cursor::new(lines)).collect();
+pub(super) fn plainest_layout<'a>(inputs: &'a [Vec<TokenLine<'a>>]) -> Option<Vec<Item<'a>>> {
+    let mut all: Vec<LineCursor<'a>> = inputs.iter().map(|lines| LineCursor::new(lines)).collect();
     // A wrong layout is found out soonest on a short input.
     all.sort_by_key(|cursor| cursor.rest.len());
     let short =
         all.partition_point(|cursor| cursor.rest.len() <= SHORT_LINES).max(all.len().min(2));
-    let mut some: Vec<Cursor<'a>> =
+    let mut some: Vec<LineCursor<'a>> =
         all[..short].iter().step_by(short.div_ceil(SEARCHED_INPUTS).max(1)).cloned().collect();
     for _ in 0..SEARCHED_INPUTS {
         let items = plainest_for(&some)?;
-        let misfits = |cursor: &&Cursor<'a>| {
+        let misfits = |cursor: &&LineCursor<'a>| {
             let mut cursor = (*cursor).clone();
             items.iter().any(|item| cursor.pass(item, &mut |_, _, _| {}).is_none())
                 || !cursor.rest.is_empty()
@@ -80,8 +80,8 @@ pub(super) fn plainest_layout<'a>(inputs: &'a [Vec<Line<'a>>]) -> Option<Vec<Ite
     None
 }
 
-fn plainest_for<'a>(cursors: &[Cursor<'a>]) -> Option<Vec<Item<'a>>> {
-    let mut search = Search { work: MOST_WORK, tries_blocks: false, best: None };
+fn plainest_for<'a>(cursors: &[LineCursor<'a>]) -> Option<Vec<Item<'a>>> {
+    let mut search = LayoutSearch { work: MOST_WORK, tries_blocks: false, best: None };
     search.extend(&mut Vec::new(), cursors, MOST_COST);
     // Blocks are many, so a rising bound on the cost keeps the search from drowning in them.
     (search.work, search.tries_blocks) = (MOST_WORK, true);
@@ -98,15 +98,15 @@ fn cost(items: &[Item<'_>]) -> usize {
     items.iter().map(Item::cost).sum()
 }
 
-impl<'a> Search<'a> {
+impl<'a> LayoutSearch<'a> {
     /// The cursors after an item, and a penalty for each column in which numbers and words mix.
     fn passed(
         &mut self,
-        cursors: &[Cursor<'a>],
+        cursors: &[LineCursor<'a>],
         item: &Item<'a>,
-    ) -> Option<(Vec<Cursor<'a>>, usize)> {
+    ) -> Option<(Vec<LineCursor<'a>>, usize)> {
         let (mut after, mut seen) =
-            (Vec::new(), BTreeMap::<(*const Shape<'_>, usize, bool), [bool; 2]>::new());
+            (Vec::new(), BTreeMap::<(*const LineShape<'_>, usize, bool), [bool; 2]>::new());
         for cursor in cursors {
             let mut cursor = cursor.clone();
             let mut left = 200;
@@ -114,7 +114,7 @@ impl<'a> Search<'a> {
             cursor.pass(item, &mut |shape, line, _| {
                 self.work -= 1;
                 left -= 1;
-                if let (Shape::Fields(singles, _), 0..) = (shape, left) {
+                if let (LineShape::Fields(singles, _), 0..) = (shape, left) {
                     for (at, field) in line.fields.iter().enumerate().take(MOST_FIELDS) {
                         let is_number =
                             field.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
@@ -134,7 +134,7 @@ impl<'a> Search<'a> {
     }
 
     /// Tries every way to go on from `items`, which have led to `cursors`, for less than `bound`.
-    fn extend(&mut self, items: &mut Vec<Item<'a>>, cursors: &[Cursor<'a>], bound: usize) {
+    fn extend(&mut self, items: &mut Vec<Item<'a>>, cursors: &[LineCursor<'a>], bound: usize) {
         let bound = self.best.as_ref().map_or(bound, |&(best, _)| best.min(bound));
         if cursors.iter().all(|cursor| cursor.rest.is_empty()) {
             self.best = Some((bound.min(cost(items)), items.clone()));
@@ -168,17 +168,18 @@ impl<'a> Search<'a> {
     /// The items that could stand at the cursors, for less than `room`.
     fn options(
         &mut self,
-        cursors: &[Cursor<'a>],
+        cursors: &[LineCursor<'a>],
         room: usize,
         most_block_items: usize,
     ) -> Vec<Item<'a>> {
-        let mut items: Vec<Item<'a>> = shapes(cursors, &[]).into_iter().map(Item::Line).collect();
+        let mut items: Vec<Item<'a>> =
+            shapes(cursors, &[]).into_iter().map(Item::TokenLine).collect();
         let mut all = counts(cursors.first().map_or(0, |it| it.values.len()));
         if cursors.iter().all(|it| it.rest.len() == cursors[0].rest.len()) && most_block_items > 0 {
             all.extend(cursors.first().map(|it| Count::Fixed(it.rest.len() as i64)));
         }
         for count in all {
-            let fits = |cursor: &Cursor<'a>| {
+            let fits = |cursor: &LineCursor<'a>| {
                 cursor.count(count).filter(|&count| count <= cursor.rest.len())
             };
             let Some(counts) =
@@ -187,15 +188,15 @@ impl<'a> Search<'a> {
                 continue;
             };
             let filled = || cursors.iter().zip(&counts).filter(|&(_, &count)| count > 0);
-            let firsts: Vec<Cursor<'a>> =
-                filled().map(|(cursor, _)| Cursor { position: 1, ..cursor.clone() }).collect();
-            let lines: Vec<&'a Line<'a>> =
+            let firsts: Vec<LineCursor<'a>> =
+                filled().map(|(cursor, _)| LineCursor { position: 1, ..cursor.clone() }).collect();
+            let lines: Vec<&'a TokenLine<'a>> =
                 filled().flat_map(|(cursor, &count)| &cursor.rest[..count]).collect();
             self.work -= lines.len() as i64 / 4 + 10;
             items.extend(
                 shapes(&firsts, &lines)
                     .into_iter()
-                    .map(|shape| Item::Repeat(count, vec![Item::Line(shape)])),
+                    .map(|shape| Item::Repeat(count, vec![Item::TokenLine(shape)])),
             );
             if matches!(count, Count::Linear(_, 1, 0))
                 && self.tries_blocks
@@ -222,7 +223,7 @@ impl<'a> Search<'a> {
     fn bodies(
         &mut self,
         body: &mut Vec<Item<'a>>,
-        cursors: &[Cursor<'a>],
+        cursors: &[LineCursor<'a>],
         room: usize,
         most_items: usize,
         found: &mut Vec<Vec<Item<'a>>>,
@@ -260,13 +261,13 @@ fn counts(in_view: usize) -> Vec<Count> {
 }
 
 /// The shapes that the line at each cursor could have. `repeated` are all the lines of a repetition.
-fn shapes<'a>(cursors: &[Cursor<'a>], repeated: &[&'a Line<'a>]) -> Vec<Shape<'a>> {
+fn shapes<'a>(cursors: &[LineCursor<'a>], repeated: &[&'a TokenLine<'a>]) -> Vec<LineShape<'a>> {
     let Some(cursor) = cursors.iter().find(|it| !it.rest.is_empty()) else { return Vec::new() };
     let width = cursor.rest[0].fields.len();
     let plain = if width > MOST_FIELDS {
-        Shape::Fields(0, Some(Count::Fixed(width as i64)))
+        LineShape::Fields(0, Some(Count::Fixed(width as i64)))
     } else {
-        Shape::Fields(width, None)
+        LineShape::Fields(width, None)
     };
     let mut shapes = vec![plain];
     for singles in 0..=MOST_LEADING_FIELDS.min(width) {
@@ -274,9 +275,9 @@ fn shapes<'a>(cursors: &[Cursor<'a>], repeated: &[&'a Line<'a>]) -> Vec<Shape<'a
         let arrays = counts(cursor.values.len() + singles)
             .into_iter()
             .chain(positions)
-            .map(|count| Shape::Fields(singles, Some(count)));
+            .map(|count| LineShape::Fields(singles, Some(count)));
         shapes.extend(arrays.filter(|shape| {
-            cursor.clone().pass(&Item::Line(shape.clone()), &mut |_, _, _| {}).is_some()
+            cursor.clone().pass(&Item::TokenLine(shape.clone()), &mut |_, _, _| {}).is_some()
         }));
     }
     let mut kinds = BTreeMap::new();
@@ -287,19 +288,19 @@ fn shapes<'a>(cursors: &[Cursor<'a>], repeated: &[&'a Line<'a>]) -> Vec<Shape<'a
             && fields <= MOST_FIELDS
     });
     if is_kinded && kinds.values().any(|&fields| fields + 1 != width) {
-        shapes.push(Shape::Kinds(kinds));
+        shapes.push(LineShape::Kinds(kinds));
     } else if is_kinded && has_equal_kinds(repeated, kinds.len()) {
         // Read as plain fields, they would lose a rule that only one kind keeps.
-        shapes[0] = Shape::Kinds(kinds);
+        shapes[0] = LineShape::Kinds(kinds);
     }
     if cursor.rest[0].text.contains(|c: char| c.is_ascii_alphabetic()) {
-        shapes.push(Shape::Text);
+        shapes.push(LineShape::Text);
     }
     shapes
 }
 
 /// Whether equally wide lines start with a kind: one of very few values, before a varied field.
-fn has_equal_kinds(lines: &[&Line<'_>], first_values: usize) -> bool {
+fn has_equal_kinds(lines: &[&TokenLine<'_>], first_values: usize) -> bool {
     let last_values: BTreeSet<_> = lines.iter().filter_map(|line| line.fields.last()).collect();
     (2..=3).contains(&first_values) && lines.len() >= 12 && last_values.len() > 2 * first_values
 }

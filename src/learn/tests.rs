@@ -52,12 +52,12 @@ fn invalid_step(truth: &Format, learned: &Format, input: &str, g: &mut Gen) -> O
         let Some(edited) = learned.edited(edit, &data, start..g.int(start..=last) + 1) else {
             continue;
         };
-        let step = learned.write(&edited);
+        let step = edited.input;
         if phases[edit] != Phase::Mutate || step.len() < learned.write(&data).len() {
             if let Err(error) = truth.read(step.as_bytes(), Mode::Exact) {
                 return Some(error.to_string());
             }
-            data = edited;
+            data = edited.data;
         }
     }
     None

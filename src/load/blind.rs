@@ -1,11 +1,56 @@
 //! Edits to text whose layout is not known. Only a validator can tell which results are inputs.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use crate::problem::Phase;
+use super::Described;
+use crate::problem::{Case, EditId, Error, Gen, Phase, Provenance, Reach, Structure};
+
+/// An input that is taken as mere text.
+#[derive(Clone)]
+pub(super) struct Text {
+    /// What the other inputs show, for the sake of `reach`.
+    pub(super) learned: Option<Arc<Described>>,
+    pub(super) is_editable: bool,
+}
+
+impl Text {
+    /// An input after a few random edits.
+    pub(super) fn mutated(input: &str, g: &mut Gen) -> Option<Case> {
+        let mut text = input.to_owned();
+        for _ in 0..g.int(1..=3) {
+            let edit = *g.pick(&BLIND_EDITS);
+            let at = g.int(0..=edit.len(&text).checked_sub(1)?);
+            text = edit.apply(&text, at..at + 1);
+        }
+        Some(Case::new(text, Provenance::Learned, Self { learned: None, is_editable: true }))
+    }
+}
+
+impl Structure for Text {
+    fn reach(&self, case: &Case) -> Result<Reach, Error> {
+        Ok(self.learned.as_ref().map_or(Reach::Unknown, |it| it.reach_of(case)))
+    }
+
+    fn edits(&self) -> Vec<Phase> {
+        BLIND_EDITS.into_iter().filter(|_| self.is_editable).map(BlindEdit::phase).collect()
+    }
+
+    fn edit_len(&self, case: &Case, edit: EditId) -> usize {
+        BLIND_EDITS[edit].len(case.text())
+    }
+
+    fn edited(&self, case: &Case, edit: EditId, range: Range<usize>) -> Option<Case> {
+        Some(Case::new(
+            BLIND_EDITS[edit].apply(case.text(), range),
+            Provenance::Learned,
+            self.clone(),
+        ))
+    }
+}
 
 #[derive(Clone, Copy)]
-pub(super) enum BlindEdit {
+enum BlindEdit {
     CutLines,
     /// These two also lower the nearest earlier number that could be the count.
     CutCountedLines,
@@ -16,13 +61,13 @@ pub(super) enum BlindEdit {
     Halve,
 }
 
-pub(super) const BLIND_EDITS: [BlindEdit; 7] = {
+const BLIND_EDITS: [BlindEdit; 7] = {
     use BlindEdit::*;
     [CutCountedLines, CutLines, CutCountedFields, CutFields, Zero, One, Halve]
 };
 
 impl BlindEdit {
-    pub(super) fn phase(self) -> Phase {
+    fn phase(self) -> Phase {
         if matches!(self, Self::Zero | Self::One | Self::Halve) {
             Phase::Polish
         } else {
@@ -30,14 +75,14 @@ impl BlindEdit {
         }
     }
 
-    pub(super) fn len(self, text: &str) -> usize {
+    fn len(self, text: &str) -> usize {
         match self {
             Self::CutLines | Self::CutCountedLines => text.lines().count(),
             _ => text.split_ascii_whitespace().count(),
         }
     }
 
-    pub(super) fn apply(self, text: &str, range: Range<usize>) -> String {
+    fn apply(self, text: &str, range: Range<usize>) -> String {
         let is_of_lines = matches!(self, Self::CutLines | Self::CutCountedLines);
         let (mut lines, mut place) = (Vec::<Vec<String>>::new(), 0);
         let mut needs_count = matches!(self, Self::CutCountedLines | Self::CutCountedFields);

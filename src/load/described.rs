@@ -1,29 +1,63 @@
-//! A described format as the format of a problem.
+//! A description as the format of a problem.
 
 use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
 
+use super::files::{read_up_to, shown};
 use super::settings::{Key, Settings};
-use crate::input::Mode;
-use crate::notation::{self, Data, Description, Drawn};
-use crate::problem::{AnyCase, Case, EditId, Error, Instance, Phase, Reach, Scale, Stop};
+use crate::input::{InputError, Mode};
+use crate::notation::{Data, Description, Drawn, Format, MAX_DESCRIPTION_BYTES};
+use crate::problem::{
+    Case, EditId, Error, InputFormat, Phase, Provenance, Reach, Scale, Stop, Structure,
+};
 
 pub(crate) struct Described {
     /// The description, without its settings.
     pub(crate) text: String,
-    pub(crate) format: notation::Format,
+    pub(crate) format: Format,
     /// The same with the rules of `reach` added.
-    pub(super) reach: Option<notation::Format>,
+    pub(super) reach: Option<Format>,
+    provenance: Provenance,
 }
 
 struct DescribedCase {
-    described: &'static Described,
+    described: Arc<Described>,
     data: Data,
 }
 
+/// Notepad adds `.txt` to whatever it saves.
+pub(crate) fn is_description(path: &Path) -> bool {
+    let name = path.to_string_lossy().to_ascii_lowercase();
+    name.ends_with(".twin") || name.ends_with(".twin.txt")
+}
+
 impl Described {
-    pub(super) fn new(
+    /// A file's description, and its settings under the flags.
+    pub(crate) fn of_file(path: &Path, flags: &Settings) -> Result<(Self, Settings), Stop> {
+        let in_file = |error: InputError| Stop::Broken(format!("{}: {error}", shown(path)));
+        let text =
+            Description::decode(&read_up_to(path, MAX_DESCRIPTION_BYTES)?).map_err(in_file)?;
+        let description = Description::parse(&text).map_err(|fault| in_file(fault.place(&text)))?;
+        let settings = Settings::of_file(path, &text, description.settings())?.under(flags);
+        let format = description.check().map_err(|fault| in_file(fault.place(&text)))?;
+        Ok((Self::new(text, format, &description, &settings)?, settings))
+    }
+
+    /// The description that a learner wrote, unless no input can be drawn from it.
+    pub(super) fn learned(text: String, settings: &Settings) -> Result<Option<Arc<Self>>, Stop> {
+        let Ok((format, description)) =
+            Description::parse(&text).and_then(|it| Ok((it.check()?, it)))
+        else {
+            return Ok(None);
+        };
+        let described = Self::new(text, format, &description, settings)?;
+        Ok(Some(Arc::new(Self { provenance: Provenance::Learned, ..described })))
+    }
+
+    fn new(
         text: String,
-        format: notation::Format,
+        format: Format,
         description: &Description,
         settings: &Settings,
     ) -> Result<Self, Stop> {
@@ -42,55 +76,61 @@ impl Described {
                 .map_or(text.len(), |len| setting.key_at + len + 1);
             text.drain(setting.key_at..end);
         }
-        Ok(Self { reach, text, format })
+        Ok(Self { reach, text, format, provenance: Provenance::Stated })
     }
 
-    pub(super) fn parse(&'static self, input: &[u8], mode: Mode) -> Result<Case, Error> {
-        Ok(Box::new(DescribedCase { described: self, data: self.format.read(input, mode)? }))
+    pub(super) fn case(self: &Arc<Self>, text: String, data: Data) -> Case {
+        Case::new(text, self.provenance, DescribedCase { described: Arc::clone(self), data })
     }
 
-    pub(super) fn instance(&'static self, drawn: Drawn) -> Instance {
-        Instance {
-            case: Box::new(DescribedCase { described: self, data: drawn.data }),
-            input: drawn.input,
-        }
+    pub(super) fn drawn_case(self: &Arc<Self>, drawn: Drawn) -> Case {
+        self.case(drawn.input, drawn.data)
+    }
+
+    pub(super) fn reach_of(&self, case: &Case) -> Reach {
+        let is_beyond =
+            self.reach.as_ref().is_some_and(|it| it.read(case.bytes(), Mode::Ordinary).is_err());
+        if is_beyond { Reach::Beyond } else { Reach::Unknown }
     }
 }
 
-impl AnyCase for DescribedCase {
-    fn render(&self) -> Result<String, Error> {
-        Ok(self.described.format.write(&self.data))
+impl InputFormat for Arc<Described> {
+    fn read(&self, input: &[u8], mode: Mode) -> Result<Case, Error> {
+        let data = self.format.read(input, mode)?;
+        let text = match mode {
+            Mode::Exact => String::from_utf8_lossy(input).into_owned(),
+            _ => self.format.write(&data),
+        };
+        Ok(self.case(text, data))
     }
 
-    fn explain(&self) -> Result<Option<String>, Error> {
-        Ok(None)
+    fn validate(&self, input: &[u8]) -> Result<(), Error> {
+        Ok(self.format.read(input, Mode::Exact).map(drop)?)
+    }
+}
+
+impl Structure for DescribedCase {
+    fn reach(&self, case: &Case) -> Result<Reach, Error> {
+        Ok(self.described.reach_of(case))
     }
 
-    fn is_within_reach(&self, input: &[u8]) -> Result<Reach, Error> {
-        let is_beyond = self
-            .described
-            .reach
-            .as_ref()
-            .is_some_and(|reach| reach.read(input, Mode::Ordinary).is_err());
-        Ok(if is_beyond { Reach::Beyond } else { Reach::Unknown })
+    fn scale(&self, case: &Case) -> Scale {
+        match self.described.provenance {
+            Provenance::Stated => self.described.format.scale(&self.data),
+            // It must compare with a generator's cases, which are only text.
+            Provenance::Learned => Scale::of(case.text()),
+        }
     }
 
-    fn scale(&self, _: &[u8]) -> Scale {
-        self.described.format.scale(&self.data)
-    }
-
-    fn edits(&mut self) -> Vec<Phase> {
+    fn edits(&self) -> Vec<Phase> {
         self.described.format.edit_phases()
     }
 
-    fn edit_len(&mut self, edit: EditId) -> usize {
+    fn edit_len(&self, _: &Case, edit: EditId) -> usize {
         self.described.format.edit_len(edit, &self.data)
     }
 
-    fn edited(&self, edit: EditId, range: Range<usize>) -> Option<Case> {
-        Some(Box::new(Self {
-            data: self.described.format.edited(edit, &self.data, range)?,
-            ..*self
-        }))
+    fn edited(&self, _: &Case, edit: EditId, range: Range<usize>) -> Option<Case> {
+        Some(self.described.drawn_case(self.described.format.edited(edit, &self.data, range)?))
     }
 }

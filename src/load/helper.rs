@@ -4,11 +4,11 @@ use std::ffi::OsString;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::solution::{attempt_of, stop};
+use super::solution::{run_of, stop};
 use crate::input::{cut, visible};
-use crate::problem::Stop;
+use crate::problem::{Provenance, Stop, Validator};
 use crate::program::diagnosis::Diagnosis;
-use crate::program::{End, Program, Run, Status};
+use crate::program::{Execution, Exit, Program, Termination};
 
 /// An exception that is a fault in the validator's own text, whatever the input.
 const OWN_FAULTS: [&str; 7] = [
@@ -30,15 +30,15 @@ const SHORT_WAIT: Duration = Duration::from_millis(300);
 pub(crate) struct Helper {
     pub(crate) program: Program,
     /// "the validator `v.py`".
-    pub(super) title: String,
+    pub(crate) title: String,
     /// They come before any others.
-    pub(super) arguments: Vec<OsString>,
+    pub(crate) arguments: Vec<OsString>,
     /// In milliseconds, of the runs that accepted a short input; 0 until one has.
     slowest_yes: AtomicU64,
 }
 
 impl Helper {
-    pub(super) fn new(role: &str, program: Program) -> Self {
+    pub(crate) fn new(role: &str, program: Program) -> Self {
         Self {
             title: format!("the {role} `{}`", visible(&program.name)),
             program,
@@ -47,32 +47,64 @@ impl Helper {
         }
     }
 
-    pub(super) fn prepare(&self) -> Result<(), Stop> {
+    pub(crate) fn prepare(&self) -> Result<(), Stop> {
         self.program.prepare().map_err(|error| stop(&self.title, error))
     }
 
-    /// A run that `is_fine` does not accept has been made plainly.
+    /// A quick start is trusted only where its result `is_usual`. Any other is a plain run's.
     pub(super) fn run(
         &self,
+        time: Duration,
         arguments: &[OsString],
         input: &[u8],
-        is_fine: impl Fn(&Run) -> bool,
-    ) -> Result<Run, Stop> {
+        is_usual: impl Fn(&Execution) -> bool,
+    ) -> Result<Execution, Stop> {
         let arguments = [&self.arguments, arguments].concat();
-        self.program
-            .run(&arguments, input, self.program.limits.time, is_fine)
-            .map_err(|error| stop(&self.title, error))
+        let run = |may_be_quick| {
+            self.program
+                .run(&arguments, input, time, may_be_quick)
+                .map_err(|error| stop(&self.title, error))
+        };
+        let first = run(true)?;
+        if !first.was_quick || is_usual(&first) || first.end == Termination::TimeLimit {
+            return Ok(first);
+        }
+        let plain = run(false)?;
+        if plain.end != first.end {
+            self.program.disable_quick_start();
+        }
+        Ok(plain)
     }
 
-    pub(super) fn broke(&self, run: Run, circumstance: &str, input: &[u8]) -> Stop {
-        let attempt = attempt_of(run, &self.program, self.program.limits.time);
-        let why = attempt.end.complaint().unwrap_or("it ended with exit code 0".to_owned());
-        Stop::broken(&self.title, &format!("fails{circumstance}: {why}"), &attempt.stderr, input)
+    pub(super) fn failure(&self, execution: Execution, input: &[u8]) -> Stop {
+        Stop::failed(
+            &self.title,
+            &run_of(execution, &self.program, self.program.limits.time),
+            input,
+        )
     }
 
-    /// As a validator: why `input` is not valid, if it is not. With `is_probed`, the input may be far
-    /// from the format, so that any crash only means no.
-    pub(super) fn objection(&self, input: &[u8], is_probed: bool) -> Result<Option<String>, Stop> {
+    /// As a generator: what it prints for a seed.
+    pub(super) fn generate(&self, seed: u64) -> Result<Vec<u8>, Stop> {
+        let execution = self.run(
+            self.program.limits.time,
+            &[seed.to_string().into()],
+            b"",
+            Execution::is_success,
+        )?;
+        if execution.is_success() {
+            return Ok(execution.stdout);
+        }
+        let run = run_of(execution, &self.program, self.program.limits.time);
+        let why = format!("fails with seed {seed}: {}", run.end.complaint().unwrap_or_default());
+        Err(Stop::broken(&self.title, &why, &run.stderr, b""))
+    }
+}
+
+impl Validator for Helper {
+    fn objection(&self, input: &[u8], provenance: Provenance) -> Result<Option<String>, Stop> {
+        // Such an input may be far from the format, so that any crash only means no.
+        let is_probed = provenance == Provenance::Learned;
         let is_short = input.len() <= SHORT_INPUT_BYTES;
         let time = match self.slowest_yes.load(Relaxed) {
             slowest @ 1.. if is_probed && is_short => {
@@ -80,24 +112,21 @@ impl Helper {
             }
             _ => self.program.limits.time,
         };
-        let is_clear = |run: &Run| {
+        let is_clear = |run: &Execution| {
             matches!(run.code(), Some(0 | 42 | 43)) || (is_probed && run.code().is_some())
         };
-        let run = self
-            .program
-            .run(&self.arguments, input, time, is_clear)
-            .map_err(|error| stop(&self.title, error))?;
+        let run = self.run(time, &[], input, is_clear)?;
         if is_short && matches!(run.code(), Some(0 | 42)) {
             self.slowest_yes.fetch_max(run.time.as_millis() as u64 + 1, Relaxed);
         }
         let is_own_fault =
             Diagnosis::of(&run.stderr).is_some_and(|it| OWN_FAULTS.contains(&it.what.as_str()));
         match run.end {
-            End::Exited(Status::Code(0 | 42)) => return Ok(None),
+            Termination::Exited(Exit::Code(0 | 42)) => return Ok(None),
             _ if is_probed => {}
-            End::Exited(Status::Code(126 | 127)) => return Err(self.broke(run, "", input)),
-            End::Exited(Status::Code(_) | Status::Signal(ABORT)) if !is_own_fault => {}
-            _ => return Err(self.broke(run, "", input)),
+            Termination::Exited(Exit::Code(126 | 127)) => return Err(self.failure(run, input)),
+            Termination::Exited(Exit::Code(_) | Exit::Signal(ABORT)) if !is_own_fault => {}
+            _ => return Err(self.failure(run, input)),
         }
         Ok(Some(format!(
             "{} rejects it{}",
@@ -108,7 +137,7 @@ impl Helper {
 }
 
 /// The last line that a program wrote, which is where it gives its reason.
-pub(super) fn last_words(run: &Run) -> Option<String> {
+pub(super) fn last_words(run: &Execution) -> Option<String> {
     let stdout = String::from_utf8_lossy(&run.stdout);
     let line = [&run.stderr[..], &stdout]
         .into_iter()

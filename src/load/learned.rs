@@ -1,21 +1,39 @@
 //! A problem with no description, whose format is learned from its generators and examples.
 
-use super::examples::Example;
-use super::helper::Helper;
-use super::inputs::{Inputs, Teacher, tidied};
-use super::parts::{Cast, Parts};
-use super::settings::Settings;
-use super::{Loaded, Notes, Request};
-use crate::input::{Mode, counted, with_text};
+use std::sync::{Arc, Mutex};
+
+use super::blind::Text;
+use super::{Described, Helper, Key, Notes, Parts, Request, Settings};
+use crate::input::{Mode, SPACES, counted, with_text};
 use crate::learn::learn;
-use crate::problem::Stop;
+use crate::lock::lock;
+use crate::problem::{Case, Error, InputFormat, Provenance, Rules, Stop, Validator};
 
 /// How many of a generator's cases teach the format; fewer once they pass so many bytes.
 const SAMPLES: u64 = 100;
 const SAMPLE_BYTES: usize = 4 << 20;
 
+/// Any text is an input. Rules are only used to make other inputs from one.
+pub(super) struct LearnedFormat {
+    /// What cases are drawn from, which must not change during a search.
+    pub(super) first: Option<Arc<Described>>,
+    /// An input that breaks a rule of the format shows that the rule was chance. Before such an
+    /// input is shrunk, the format is learned again with it.
+    latest: Mutex<(Vec<String>, Option<Arc<Described>>)>,
+    settings: Settings,
+    /// A validator has the last word, so where no format fits, text can be cut blindly.
+    has_validator: bool,
+}
+
+/// Ordinary text with LF after every line, and no spaces at a line's end.
+fn tidied(text: &str) -> String {
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let lines: Vec<&str> = text.lines().map(|line| line.trim_end_matches(SPACES)).collect();
+    lines.iter().flat_map(|line| [line, "\n"]).collect()
+}
+
 /// A generator's first cases. One that ignores its seed and always prints the same gets a warning.
-pub(super) fn samples(generator: &Helper, notes: &Notes) -> Result<Vec<String>, Stop> {
+fn samples(generator: &Helper, notes: &Notes) -> Result<Vec<String>, Stop> {
     let (mut samples, mut bytes) = (Vec::new(), 0);
     for seed in 1..=SAMPLES {
         let output = generator.generate(seed)?;
@@ -39,74 +57,104 @@ pub(super) fn samples(generator: &Helper, notes: &Notes) -> Result<Vec<String>, 
     Ok(samples)
 }
 
-/// `own` is the user's failing input, if they gave one.
-pub(crate) fn learned(own: Option<&[u8]>, request: &Request) -> Result<Loaded, Stop> {
-    let settings = request.flags.clone();
-    let own = own
-        .map(|bytes| with_text(bytes, Mode::Ordinary, |text| Ok(tidied(text))))
-        .transpose()
-        .map_err(crate::problem::Error::from)?;
-    Ok(parts("the problem", Cast::of(&settings, request)?, own, &settings, request)?.load(settings))
+impl LearnedFormat {
+    /// Learns from the examples, the generators, and `own`, which is the user's failing input.
+    pub(super) fn new(
+        parts: &mut Parts,
+        own: Option<&[u8]>,
+        settings: &Settings,
+        request: &Request,
+    ) -> Result<(Self, Rules), Stop> {
+        let own =
+            own.map(|bytes| with_text(bytes, Mode::Ordinary, |text| Ok(tidied(text)))).transpose();
+        parts.examples.iter_mut().for_each(|example| example.input = tidied(&example.input));
+        let mut inputs: Vec<String> = parts.examples.iter().map(|it| it.input.clone()).collect();
+        inputs.extend(own.map_err(Error::from)?);
+        for generator in parts.generators.iter().filter(|_| !request.runs_nothing) {
+            inputs.extend(samples(generator, &request.notes)?);
+        }
+        let has_validator = !parts.validators.is_empty();
+        let mut learned = learn(&inputs);
+        if let Some(learned) = learned.as_mut().filter(|_| has_validator && request.draws_cases) {
+            learned.loosen(&|input: &str| {
+                let mut objections = parts
+                    .validators
+                    .iter()
+                    .map(|it| it.objection(input.as_bytes(), Provenance::Learned));
+                Ok::<_, Stop>(objections.find_map(Result::transpose).transpose()?.is_none())
+            })?;
+        }
+        let first =
+            learned.map(|it| Described::learned(it.text(), settings)).transpose()?.flatten();
+        if let (None, Some(reach)) = (&first, settings.get(Key::Reach)) {
+            return Err(
+                reach.error(0, "rules need a format, and no layout fits the inputs".to_owned())
+            );
+        }
+        let count = counted(inputs.len(), "input");
+        let note = match (first.is_some(), has_validator, parts.generators.is_empty()) {
+            (true, true, _) => {
+                format!("the format was learned from {count}, and the validator has the last word")
+            }
+            (true, false, false) => format!(
+                "the rules were learned from {count}; check the input against the statement"
+            ),
+            (true, false, true) => format!(
+                "the rules were learned from only {count}, and cases stay close to what they show"
+            ),
+            (false, true, _) => {
+                "no layout fits the inputs, so lines and fields are cut under the validator"
+                    .to_owned()
+            }
+            (false, false, _) => {
+                "no layout fits the inputs, so none is changed or shrunk; a --validator allows it"
+                    .to_owned()
+            }
+        };
+        let latest = Mutex::new((inputs, first.clone()));
+        let format = Self { first, latest, settings: settings.clone(), has_validator };
+        Ok((format, Rules::Learned { note, is_confirmed: has_validator }))
+    }
+
+    fn read_by_rules(&self, text: &str) -> Option<Case> {
+        let (samples, latest) = &mut *lock(&self.latest);
+        let read = |described: &Arc<Described>| {
+            Some(described.case(
+                text.to_owned(),
+                described.format.read(text.as_bytes(), Mode::Ordinary).ok()?,
+            ))
+        };
+        read(latest.as_ref()?).or_else(|| {
+            samples.push(text.to_owned());
+            read(latest.insert(Described::learned(learn(samples)?.text(), &self.settings).ok()??))
+        })
+    }
 }
 
-pub(super) fn parts(
-    id: &str,
-    mut cast: Cast,
-    own: Option<String>,
-    settings: &Settings,
-    request: &Request,
-) -> Result<Parts, Stop> {
-    cast.examples
-        .iter_mut()
-        .for_each(|example: &mut Example| example.input = tidied(&example.input));
-    let mut inputs: Vec<String> =
-        cast.examples.iter().map(|example| example.input.clone()).chain(own).collect();
-    for generator in cast.generators.iter().filter(|_| !request.runs_nothing) {
-        inputs.extend(samples(generator, &request.notes)?);
+impl InputFormat for LearnedFormat {
+    fn read(&self, input: &[u8], mode: Mode) -> Result<Case, Error> {
+        let text = with_text(input, mode, |text| {
+            Ok(if mode == Mode::Exact { text.to_owned() } else { tidied(text) })
+        })?;
+        Ok(Case::new(
+            text,
+            Provenance::Stated,
+            Text { learned: self.first.clone(), is_editable: false },
+        ))
     }
-    let has_validator = !cast.validators.is_empty();
-    let mut learned = learn(&inputs);
-    if let Some(learned) = learned.as_mut().filter(|_| has_validator && request.draws_cases) {
-        let is_valid = |input: &str| {
-            let objection = cast
-                .validators
-                .iter()
-                .find_map(|it| it.objection(input.as_bytes(), true).transpose());
-            Ok::<_, Stop>(objection.transpose()?.is_none())
-        };
-        learned.loosen(&is_valid)?;
+
+    fn under_learned_rules(&self, case: &Case) -> Option<Case> {
+        self.read_by_rules(case.text()).or_else(|| {
+            let text = Text { learned: self.first.clone(), is_editable: true };
+            self.has_validator.then(|| Case::new(case.text().to_owned(), Provenance::Learned, text))
+        })
     }
-    let count = counted(inputs.len(), "input");
-    let teacher = Teacher::new(inputs, learned.as_ref(), settings, has_validator)?;
-    let caveat = match (
-        Inputs::Learned(teacher).described().is_some(),
-        has_validator,
-        cast.generators.is_empty(),
-    ) {
-        (true, true, _) => {
-            format!("the format was learned from {count}, and the validator has the last word")
-        }
-        (true, false, false) => {
-            format!("the rules were learned from {count}; check the input against the statement")
-        }
-        (true, false, true) => format!(
-            "the rules were learned from only {count}, and cases stay close to what they show"
-        ),
-        (false, true, _) => {
-            "no layout fits the inputs, so lines and fields are cut under the validator".to_owned()
-        }
-        (false, false, _) => {
-            "no layout fits the inputs, so none is changed or shrunk; a --validator allows it"
-                .to_owned()
-        }
-    };
-    Ok(Parts::new(id, Inputs::Learned(teacher), cast, Some(caveat), request))
 }
 
 /// The description that these inputs and generators show.
 pub(crate) fn describe(mut inputs: Vec<String>, request: &Request) -> Result<Option<String>, Stop> {
     inputs.iter_mut().for_each(|input| *input = tidied(input));
-    for generator in &Cast::of(&request.flags, request)?.generators {
+    for generator in &Parts::of(&request.flags, request)?.generators {
         inputs.extend(samples(generator, &request.notes)?);
     }
     Ok(learn(&inputs).map(|learned| learned.text()))

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use super::files::read_up_to;
 use crate::notation::Dictionary;
 
 const MOST_SOURCE_BYTES: usize = 256 << 10;
@@ -11,7 +12,7 @@ const LONGEST_WORD: usize = 30;
 /// No language is parsed: a wrong guess is only one more value to try.
 pub(super) fn add(dictionary: &mut Dictionary, sources: &[PathBuf]) {
     let (mut numbers, mut words) = (BTreeSet::new(), BTreeSet::new());
-    for bytes in sources.iter().filter_map(|path| super::read_up_to(path, MOST_SOURCE_BYTES).ok()) {
+    for bytes in sources.iter().filter_map(|path| read_up_to(path, MOST_SOURCE_BYTES).ok()) {
         let text = String::from_utf8_lossy(&bytes);
         for token in text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_') {
             let number = token.trim_end_matches(['l', 'L', 'u', 'U']).replace('_', "");

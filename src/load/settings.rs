@@ -8,7 +8,7 @@ use super::shown;
 use crate::input::quoted;
 use crate::notation::{Fault, Setting};
 use crate::problem::Stop;
-use crate::problem::compare::Comparison;
+use crate::problem::compare::TokenComparison;
 use crate::program::{Limits, Program};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(2);
@@ -121,8 +121,8 @@ fn mebibytes(text: &str) -> Result<u64, &'static str> {
     mebibytes.map(|count| count << 20).ok_or("expected a whole number of MiB, from 1 to 1048576")
 }
 
-fn comparison(text: &str) -> Result<Comparison, &'static str> {
-    let mut comparison = Comparison::EXACT;
+fn comparison(text: &str) -> Result<TokenComparison, &'static str> {
+    let mut comparison = TokenComparison::EXACT;
     for part in text.split(',') {
         match part.split_whitespace().collect::<Vec<_>>()[..] {
             ["any", "case"] if !comparison.ignores_case => comparison.ignores_case = true,
@@ -220,7 +220,7 @@ impl Settings {
     }
 
     /// With each of `others` in place of those of its name. `output` and `checker` are one choice.
-    pub(super) fn under(mut self, others: &Self) -> Self {
+    pub(crate) fn under(mut self, others: &Self) -> Self {
         let rival = |key| if key == Key::Output { Key::Checker } else { key };
         self.0.retain(|own| others.0.iter().all(|other| rival(other.key) != rival(own.key)));
         self.0.extend(others.0.iter().cloned());
@@ -249,7 +249,7 @@ impl Settings {
         }
     }
 
-    pub(super) fn comparison(&self) -> Option<Comparison> {
+    pub(super) fn comparison(&self) -> Option<TokenComparison> {
         comparison(&self.get(Key::Output)?.value).ok()
     }
 
@@ -274,7 +274,7 @@ impl Settings {
         }
     }
 
-    pub(super) fn helper_limits(&self) -> Limits {
+    pub(crate) fn helper_limits(&self) -> Limits {
         let Limits { time, memory, stack } = self.limits();
         Limits {
             time: HELPER_TIME.max(time * 2),

@@ -5,28 +5,31 @@ use std::time::Duration;
 
 use super::Notes;
 use crate::input::visible;
-use crate::problem::{Attempt, Crash, CrashKind, End, Limit, Solution, Stop, Task};
+use crate::problem::{Crash, CrashKind, End, Limit, Run, Solution, Start, Stop, Task};
 use crate::program::diagnosis::{Diagnosis, telling_lines};
-use crate::program::{self, MAX_OUTPUT_BYTES, Program, Run, RunError};
+use crate::program::{Execution, MAX_OUTPUT_BYTES, Program, RunError, Termination};
 
 /// A reference's exit code for an input that is outside the statement.
-pub(super) const OUTSIDE_THE_STATEMENT: i32 = 43;
+const OUTSIDE_THE_STATEMENT: i32 = 43;
+
+/// What a sanitizer says where the system does not let it start.
+const START_FAILURES: [&str; 4] =
+    ["Shadow memory range", "ReserveShadowMemoryRange", "ASan runtime", "libasan"];
 
 const USE_STANDARD_STREAMS: &str =
     "a program must use standard input and output, and no files such as input.txt";
 
 pub(crate) struct ProgramSolution {
     pub(crate) program: Program,
-    name: &'static str,
-    /// The exit code by which it rejects an input.
-    rejection: Option<i32>,
+    name: String,
+    may_reject: bool,
     checked: Option<CheckedBuild>,
 }
 
 /// A C or C++ source with sanitizers. Nothing but their findings counts against it.
 struct CheckedBuild {
     program: Program,
-    name: &'static str,
+    name: String,
     is_unusable: AtomicBool,
     notes: Notes,
 }
@@ -44,30 +47,25 @@ pub(super) fn stop(culprit: &str, error: RunError) -> Stop {
 }
 
 /// How a run ended, with what its standard error says of that.
-pub(super) fn attempt_of(run: Run, program: &Program, time_limit: Duration) -> Attempt {
+pub(super) fn run_of(run: Execution, program: &Program, time_limit: Duration) -> Run {
     let diagnosis = Diagnosis::of(&run.stderr);
     let over_memory = || program.limits.memory.map(|bytes| End::Over(Limit::Memory(bytes)));
     let end = match run.end {
         _ if run.is_success() => End::Answered,
-        program::End::Exited(status) => {
+        Termination::Exited(status) => {
             // The JVM notices the limit itself.
             let is_out_of_heap = diagnosis.as_ref().is_some_and(|it| it.what == "OutOfMemoryError");
-            over_memory().filter(|_| is_out_of_heap).unwrap_or_else(|| {
-                let cause =
-                    diagnosis.as_ref().map_or(String::new(), |it| format!(": {}", it.summary()));
-                End::Crashed(Crash {
-                    kind: CrashKind::Exit,
-                    why: format!("the program ended with {status}{cause}"),
-                    signature: format!(
-                        "{status} {}",
-                        diagnosis.as_ref().map(Diagnosis::signature).unwrap_or_default()
-                    ),
-                })
-            })
+            let cause =
+                diagnosis.as_ref().map_or(String::new(), |it| format!(": {}", it.summary()));
+            let bug = diagnosis.as_ref().map(Diagnosis::signature).unwrap_or_default();
+            let (why, signature) =
+                (format!("the program ended with {status}{cause}"), format!("{status} {bug}"));
+            let crash = End::Crashed(Crash { kind: CrashKind::Exit, why, signature });
+            over_memory().filter(|_| is_out_of_heap).unwrap_or(crash)
         }
-        program::End::TimeLimit => End::Over(Limit::Time(time_limit)),
-        program::End::MemoryLimit => over_memory().unwrap_or(End::Over(Limit::Memory(run.memory))),
-        program::End::OutputLimit => End::Over(Limit::Output(MAX_OUTPUT_BYTES)),
+        Termination::TimeLimit => End::Over(Limit::Time(time_limit)),
+        Termination::MemoryLimit => over_memory().unwrap_or(End::Over(Limit::Memory(run.memory))),
+        Termination::OutputLimit => End::Over(Limit::Output(MAX_OUTPUT_BYTES)),
     };
     let misses_file = diagnosis.as_ref().is_some_and(|it| it.what.starts_with("FileNotFound"));
     let is_silent = end == End::Answered && run.stdout.trim_ascii().is_empty();
@@ -77,7 +75,7 @@ pub(super) fn attempt_of(run: Run, program: &Program, time_limit: Duration) -> A
                 .is_ok_and(|text| memchr::memmem::find(&text, b"freopen").is_some())
         })
     };
-    Attempt {
+    Run {
         hint: (misses_file
             || (is_silent && run.left_input_unread)
             || ((is_silent || run.left_input_unread) && reopens()))
@@ -96,24 +94,29 @@ pub(super) fn attempt_of(run: Run, program: &Program, time_limit: Duration) -> A
 }
 
 impl ProgramSolution {
-    pub(super) fn new(program: Program, rejection: Option<i32>, notes: &Notes) -> Self {
-        let name = &*visible(&program.name).leak();
+    pub(crate) fn new(program: Program, notes: &Notes) -> Self {
+        let name = visible(&program.name);
         let checked = program.checked().map(|program| CheckedBuild {
             program,
-            name,
+            name: name.clone(),
             is_unusable: AtomicBool::new(false),
             notes: notes.clone(),
         });
-        Self { program, name, rejection, checked }
+        Self { program, name, may_reject: false, checked }
     }
 
-    pub(super) fn named(self, name: &str) -> Self {
-        Self { name: visible(name).leak(), ..self }
+    pub(crate) fn named(self, name: &str) -> Self {
+        Self { name: visible(name), ..self }
     }
 
-    /// Builds its checked build ahead of need. What goes wrong is met again when it is needed.
-    pub(crate) fn prepare_checked(&self) -> Result<(), RunError> {
-        self.checked.as_ref().map_or(Ok(()), |checked| checked.program.prepare())
+    /// For a reference, whose exit code may say that an input is outside the statement.
+    pub(super) fn rejecting(self) -> Self {
+        Self { may_reject: true, ..self }
+    }
+
+    /// Its plain build, and its checked one if it has one.
+    pub(crate) fn builds(&self) -> impl Iterator<Item = &Program> {
+        [&self.program].into_iter().chain(self.checked.as_ref().map(|it| &it.program))
     }
 
     pub(crate) fn prepare(&self) -> Result<(), Stop> {
@@ -122,59 +125,57 @@ impl ProgramSolution {
 }
 
 impl Solution for ProgramSolution {
-    fn name(&self) -> &'static str {
-        self.name
+    fn name(&self) -> &str {
+        &self.name
     }
 
-    fn time_limit(&self) -> Option<Duration> {
-        Some(self.program.limits.time)
+    fn is_program(&self) -> bool {
+        true
+    }
+
+    fn time_limit(&self) -> Duration {
+        self.program.limits.time
     }
 
     fn checked(&self) -> Option<&dyn Solution> {
-        self.checked
-            .as_ref()
-            .filter(|it| !it.is_unusable.load(Relaxed))
-            .map(|it| it as &dyn Solution)
+        Some(self.checked.as_ref().filter(|it| !it.is_unusable.load(Relaxed))?)
     }
 
-    fn give_up_quick_way(&self) -> bool {
-        self.program.give_up_quick_way()
+    fn disable_quick_start(&self) {
+        self.program.disable_quick_start();
     }
 
-    fn attempt(&self, task: Task<'_>) -> Result<Attempt, Stop> {
-        let time = task.patience.unwrap_or(self.program.limits.time);
-        let is_rejection = |run: &Run| self.rejection.is_some() && run.code() == self.rejection;
-        let run = match task.is_plain {
-            true => self.program.run_plainly(&[], task.input, time),
-            false => {
-                self.program.run(&[], task.input, time, |run| run.is_success() || is_rejection(run))
-            }
-        };
-        let run = run.map_err(|error| stop(&format!("`{}`", self.name), error))?;
-        Ok(if is_rejection(&run) {
-            Attempt::ended(End::Rejected)
-        } else {
-            attempt_of(run, &self.program, time)
-        })
+    fn run(&self, task: Task<'_>) -> Result<Run, Stop> {
+        let time = task.timeout.unwrap_or(self.time_limit());
+        let execution = self.program.run(&[], task.input, time, task.start == Start::Quick);
+        let execution = execution.map_err(|error| stop(&format!("`{}`", self.name), error))?;
+        if self.may_reject && execution.code() == Some(OUTSIDE_THE_STATEMENT) {
+            return Ok(Run::ended(End::Rejected));
+        }
+        Ok(run_of(execution, &self.program, time))
     }
 }
 
 impl CheckedBuild {
-    fn give_up(&self, cause: &str) -> Attempt {
+    fn give_up(&self, cause: &str) -> Run {
         self.is_unusable.store(true, Relaxed);
         self.notes.add(format!("undefined behaviour is not looked for: {cause}"));
-        Attempt::ended(End::Answered)
+        Run::default()
     }
 }
 
 impl Solution for CheckedBuild {
-    fn name(&self) -> &'static str {
-        self.name
+    fn name(&self) -> &str {
+        &self.name
     }
 
-    fn attempt(&self, task: Task<'_>) -> Result<Attempt, Stop> {
-        let time = task.patience.unwrap_or(self.program.limits.time);
-        let run = match self.program.run_plainly(&[], task.input, time) {
+    fn is_program(&self) -> bool {
+        true
+    }
+
+    fn run(&self, task: Task<'_>) -> Result<Run, Stop> {
+        let time = task.timeout.unwrap_or(self.program.limits.time);
+        let run = match self.program.run(&[], task.input, time, false) {
             Err(RunError::Compile(_)) => {
                 return Ok(self.give_up("the compiler cannot build with sanitizers"));
             }
@@ -185,31 +186,18 @@ impl Solution for CheckedBuild {
             |it: &Diagnosis| it.is_undefined && !it.is_out_of_stack() && !it.is_out_of_memory();
         Ok(match Diagnosis::of(&run.stderr).filter(is_finding) {
             Some(found) => {
-                let crash = Crash {
-                    kind: CrashKind::Undefined,
-                    why: found.summary(),
-                    signature: found.signature(),
-                };
-                Attempt {
-                    stderr: telling_lines(&run.stderr, Some(&found)),
-                    output: run.stdout,
-                    ..Attempt::ended(End::Crashed(crash))
-                }
+                let (why, signature) = (found.summary(), found.signature());
+                let end = End::Crashed(Crash { kind: CrashKind::Undefined, why, signature });
+                let stderr = telling_lines(&run.stderr, Some(&found));
+                Run { end, stderr, output: run.stdout, ..Run::default() }
             }
-            None if [
-                "Shadow memory range",
-                "ReserveShadowMemoryRange",
-                "ASan runtime",
-                "libasan",
-            ]
-            .iter()
-            .any(|it| run.stderr.contains(it))
+            None if START_FAILURES.iter().any(|it| run.stderr.contains(it))
                 && run.stdout.is_empty()
                 && !run.stderr.contains("#0 ") =>
             {
                 self.give_up("programs with sanitizers do not start here")
             }
-            None => Attempt::ended(End::Answered),
+            None => Run::default(),
         })
     }
 }

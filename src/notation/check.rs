@@ -19,13 +19,13 @@ pub(crate) struct Violation {
 }
 
 /// A value as it is compared. A number has no letters.
-type Key<'a> = (i128, &'a [u8]);
+type ValueKey<'a> = (i128, &'a [u8]);
 
 /// The first rule that `data` breaks. Each field must be within its limits.
 pub(crate) fn check(model: &Model, data: &Data) -> Result<(), Violation> {
     let limits: Vec<Interval> = model.vars.iter().map(|var| var.limits).collect();
     let is_open = |rule: &&Rule| rule.comparison().is_none_or(|it| !it.always_holds(&limits));
-    model.rules.iter().filter(is_open).try_for_each(|rule| Checker { model, data, rule }.run())
+    model.rules.iter().filter(is_open).try_for_each(|rule| RuleCheck { model, data, rule }.run())
 }
 
 /// Whether a comparison, a difference of tuples or a parity holds in the current rows.
@@ -67,13 +67,13 @@ pub(crate) fn has_tally(model: &Model, rule: &Rule) -> bool {
     rule.vars.iter().any(|&var| matches!(model.vars[var].role, Role::Tally { .. }))
 }
 
-struct Checker<'a> {
+struct RuleCheck<'a> {
     model: &'a Model,
     data: &'a Data,
     rule: &'a Rule,
 }
 
-impl<'a> Checker<'a> {
+impl<'a> RuleCheck<'a> {
     fn run(&self) -> Result<(), Violation> {
         let Self { model, data, rule } = *self;
         let parent = model.scopes[rule.scope].parent;
@@ -129,7 +129,7 @@ impl<'a> Checker<'a> {
                 Ok(())
             }),
             &Law::Order { var, rises, is_strict } => self.each(parent, |rows| {
-                let mut last: Option<(usize, Key<'_>)> = None;
+                let mut last: Option<(usize, ValueKey<'_>)> = None;
                 for (row, key) in
                     repetition(rows).filter_map(|row| Some((row, self.key(var, row)?)))
                 {
@@ -166,7 +166,7 @@ impl<'a> Checker<'a> {
         self.data.each_row(self.model, (scope, ROOT), &mut rows, &mut visit)
     }
 
-    fn key(&self, var: VarId, row: usize) -> Option<Key<'a>> {
+    fn key(&self, var: VarId, row: usize) -> Option<ValueKey<'a>> {
         let column = &self.data.columns[var];
         match column.values[row] {
             ABSENT => None,

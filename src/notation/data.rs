@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::expr::Expr;
-use super::model::{Field, Line, Model, Node, ROOT, Role, ScopeId, VarId};
+use super::model::{Field, LayoutLine, Model, Node, ROOT, Role, ScopeId, VarId};
 
 /// The value of a field in a line whose kind does not have it.
 pub(crate) const ABSENT: i128 = i128::MIN;
@@ -248,7 +248,7 @@ impl Data {
         }
     }
 
-    fn write_line(&self, model: &Model, line: &Line, row: usize, out: &mut Vec<u8>) {
+    fn write_line(&self, model: &Model, line: &LayoutLine, row: usize, out: &mut Vec<u8>) {
         let start = out.len();
         let write = |var: VarId, row: usize, out: &mut Vec<u8>| {
             match &model.vars[var].domain {

@@ -46,7 +46,7 @@ fn exercise(format: &Format, seed: u64) {
             let start = g.int(0..=last);
             let range = start..g.int(start..=last) + 1;
             if let Some(edited) = format.edited(edit, &drawn.data, range) {
-                assert_eq!(format.read(format.write(&edited).as_bytes(), Mode::Exact), Ok(edited));
+                assert_eq!(format.read(edited.input.as_bytes(), Mode::Exact), Ok(edited.data));
             }
         }
     }

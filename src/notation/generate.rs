@@ -134,7 +134,7 @@ impl Format {
                 &mut steps_left,
             ) {
                 Ok(data) => match self.confirm(data) {
-                    Ok(drawn) => return Ok(Drawn { is_cut: sampler.is_cut(), ..drawn }),
+                    Ok(drawn) => return Ok(Drawn { is_cut: sampler.is_cut, ..drawn }),
                     Err(data) => Miss::Broken(data),
                 },
                 Err(dead_end) => Miss::DeadEnd(dead_end),
@@ -196,7 +196,7 @@ impl Format {
     }
 
     /// `data` after an edit, if that gives another valid case.
-    pub(crate) fn edited(&self, edit: EditId, data: &Data, range: Range<usize>) -> Option<Data> {
+    pub(crate) fn edited(&self, edit: EditId, data: &Data, range: Range<usize>) -> Option<Drawn> {
         // An earlier edit of the same sweep may have left fewer things than the range was made for.
         let range = Some(range.start..range.end.min(self.edit_len(edit, data)))
             .filter(|it| !it.is_empty())?;
@@ -204,6 +204,6 @@ impl Format {
             Some(edit::edits(self)[edit].apply(self, data, range)).filter(|new| new != data)?;
         let edited =
             self.rebuilt(&template, Strategy::Plainest, &mut Gen::new(Size::Tiny, 0, &[]))?;
-        Some(self.confirm(Some(edited).filter(|new| new != data)?).ok()?.data)
+        self.confirm(Some(edited).filter(|new| new != data)?).ok()
     }
 }

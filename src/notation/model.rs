@@ -84,7 +84,7 @@ pub(crate) enum Role {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Node {
-    Line(Line),
+    Line(LayoutLine),
     /// `declared` are the fields that the body is the first to have.
     Repeat {
         scope: ScopeId,
@@ -94,7 +94,7 @@ pub(crate) enum Node {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Line {
+pub(crate) struct LayoutLine {
     pub(crate) at: usize,
     pub(crate) scope: ScopeId,
     /// Set where the line has several kinds.

@@ -5,23 +5,23 @@ use std::ops::Range;
 use super::check::check;
 use super::data::{Data, Rows};
 use super::domain::{Domain, alphabet_spelling};
-use super::model::{Field, Line, Model, Node, ROOT, ScopeId, Var, VarId};
+use super::model::{Field, LayoutLine, Model, Node, ROOT, ScopeId, Var, VarId};
 use crate::input::{InputError, MAX_INPUT_BYTES, Mode, SPACES, counted, quoted, untidy_spot};
 
 /// The values of `text`, if it keeps every rule.
 pub(crate) fn read(model: &Model, text: &str, mode: Mode) -> Result<Data, InputError> {
-    let mut reader = Reader::new(model, text, mode, None);
+    let mut reader = DataReader::new(model, text, mode, None);
     reader.all().map_err(|(at, message)| InputError::within(text, at, message))?;
     let Err(violation) = check(model, &reader.data) else { return Ok(reader.data) };
     // Places are not kept for every value, so the one at fault is found by reading up to it.
-    let stop = Reader::new(model, text, mode, violation.cell).all().err();
+    let stop = DataReader::new(model, text, mode, violation.cell).all().err();
     Err(InputError::within(text, stop.map_or(0, |(at, _)| at), violation.message))
 }
 
 /// A byte offset, and what is wrong there.
 type Misread = (usize, String);
 
-struct Reader<'a> {
+struct DataReader<'a> {
     model: &'a Model,
     text: &'a str,
     is_exact: bool,
@@ -39,7 +39,7 @@ struct Reader<'a> {
     rows_left: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> DataReader<'a> {
     fn new(model: &'a Model, text: &'a str, mode: Mode, sought: Option<(VarId, usize)>) -> Self {
         Self {
             model,
@@ -117,7 +117,7 @@ impl<'a> Reader<'a> {
         false
     }
 
-    fn line(&mut self, line: &Line) -> Result<(), Misread> {
+    fn line(&mut self, line: &LayoutLine) -> Result<(), Misread> {
         self.line = None;
         let mut fields = &line.kinds[0][..];
         if let Some(var) = line.kind {
@@ -234,7 +234,7 @@ impl<'a> Reader<'a> {
 
     /// Says which record a fault is in. A fault of spacing on its line is the likelier cause.
     #[cold]
-    fn explain(&self, line: &Line, (mut at, mut message): Misread) -> Misread {
+    fn explain(&self, line: &LayoutLine, (mut at, mut message): Misread) -> Misread {
         if let Some(span) = self.line.clone().filter(|_| self.sought.is_none()) {
             let (text, ending) =
                 (&self.text[span.clone()], self.text.get(span.end..self.next_line));

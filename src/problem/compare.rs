@@ -4,7 +4,7 @@ use crate::input::quoted;
 
 /// When two tokens count as the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Comparison {
+pub(crate) struct TokenComparison {
     pub(crate) ignores_case: bool,
     /// A number passes within either error.
     pub(crate) absolute_error: Option<f64>,
@@ -16,18 +16,18 @@ pub(crate) struct Comparison {
 pub(crate) struct Difference<'a> {
     /// From 1.
     number: usize,
-    pub(crate) expected: Token<'a>,
-    pub(crate) actual: Token<'a>,
+    pub(crate) expected: OutputToken<'a>,
+    pub(crate) actual: OutputToken<'a>,
 }
 
 /// A token and where it starts. It is empty at the end of its text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Token<'a> {
+pub(crate) struct OutputToken<'a> {
     pub(crate) text: &'a str,
     pub(crate) offset: usize,
 }
 
-impl<'a> Token<'a> {
+impl<'a> OutputToken<'a> {
     fn next_in(self, whole: &'a str) -> Self {
         let end = self.offset + self.text.len();
         // Judges take a vertical tab for white space, and Rust does not.
@@ -53,7 +53,7 @@ impl Difference<'_> {
     }
 }
 
-impl Comparison {
+impl TokenComparison {
     pub(crate) const EXACT: Self =
         Self { ignores_case: false, absolute_error: None, relative_error: None };
 
@@ -67,7 +67,11 @@ impl Comparison {
         expected: &'a str,
         actual: &'a str,
     ) -> Option<Difference<'a>> {
-        let mut at = Difference { number: 0, expected: Token::default(), actual: Token::default() };
+        let mut at = Difference {
+            number: 0,
+            expected: OutputToken::default(),
+            actual: OutputToken::default(),
+        };
         loop {
             at.number += 1;
             at.expected = at.expected.next_in(expected);
@@ -108,7 +112,7 @@ mod tests {
     use super::*;
 
     fn described(expected: &str, actual: &str) -> Option<String> {
-        Comparison::EXACT.objection(expected, actual)
+        TokenComparison::EXACT.objection(expected, actual)
     }
 
     #[test]
@@ -133,7 +137,7 @@ mod tests {
 
     #[test]
     fn a_number_passes_within_either_error_and_nan_never_does() {
-        let within = Comparison {
+        let within = TokenComparison {
             ignores_case: true,
             absolute_error: Some(1e-3),
             relative_error: Some(1e-3),
@@ -152,8 +156,8 @@ mod tests {
 
     #[test]
     fn a_missing_token_is_placed_after_the_last_one() {
-        let difference = Comparison::EXACT.first_difference("ab  cd\n", " ab\n\n").unwrap();
-        assert_eq!(difference.expected, Token { text: "cd", offset: 4 });
-        assert_eq!(difference.actual, Token { text: "", offset: 3 });
+        let difference = TokenComparison::EXACT.first_difference("ab  cd\n", " ab\n\n").unwrap();
+        assert_eq!(difference.expected, OutputToken { text: "cd", offset: 4 });
+        assert_eq!(difference.actual, OutputToken { text: "", offset: 3 });
     }
 }

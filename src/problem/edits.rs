@@ -25,10 +25,10 @@ use crate::input::WordField;
 ///     edits.integers(1, |case| case.weights.iter_mut().chain([&mut case.capacity]).collect());
 /// }
 /// ```
-pub struct Edits<C>(pub(super) Vec<Edit<C>>);
+pub struct Edits<C>(pub(super) Vec<TypedEdit<C>>);
 
 /// A change to any range of some `len` things.
-pub(super) struct Edit<C> {
+pub(super) struct TypedEdit<C> {
     pub(super) phase: Phase,
     pub(super) len: Box<dyn Fn(&mut C) -> usize>,
     pub(super) apply: Apply<C>,
@@ -178,7 +178,7 @@ impl<C: 'static> Edits<C> {
         len: impl Fn(&mut C) -> usize + 'static,
         apply: impl Fn(&mut C, Range<usize>) + 'static,
     ) {
-        self.0.push(Edit { phase, len: Box::new(len), apply: Box::new(apply) });
+        self.0.push(TypedEdit { phase, len: Box::new(len), apply: Box::new(apply) });
     }
 }
 

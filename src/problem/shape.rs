@@ -17,38 +17,16 @@ use super::{Gen, Size};
 /// ```
 #[derive(Debug)]
 pub struct Shape<C> {
-    pub(super) label: ShapeLabel,
+    pub(super) name: &'static str,
+    pub(super) about: &'static str,
+    pub(super) sizes: &'static [Size],
     pub(super) draw: fn(&mut Gen) -> C,
-}
-
-/// All about a shape but its generator.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct ShapeLabel {
-    pub(crate) name: &'static str,
-    pub(crate) about: &'static str,
-    pub(crate) sizes: &'static [Size],
-    /// Its share of a search, up to medium size and beyond it.
-    pub(crate) turns: [usize; 2],
-    pub(crate) maker: Maker,
-}
-
-/// What makes a shape's cases.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Maker {
-    /// The statement's rules, or a validator's.
-    Rules,
-    /// Rules that were learned and that nothing confirms, so a case may be outside the statement.
-    Guesswork,
-    /// A user's program, which pays no heed to the size that is asked for.
-    Generator,
 }
 
 impl<C> Shape<C> {
     /// A shape for every size. `about` says in a few words what it tests.
     pub const fn new(name: &'static str, about: &'static str, draw: fn(&mut Gen) -> C) -> Self {
-        let label =
-            ShapeLabel { name, about, sizes: Size::ALL, turns: [1, 1], maker: Maker::Rules };
-        Self { label, draw }
+        Self { name, about, sizes: Size::ALL, draw }
     }
 
     /// Limits the shape to the sizes at which it bites.
@@ -58,7 +36,7 @@ impl<C> Shape<C> {
     #[must_use]
     pub const fn sizes(mut self, smallest: Size, largest: Size) -> Self {
         assert!(smallest as usize <= largest as usize, "a shape needs at least one size");
-        self.label.sizes = Size::ALL.split_at(largest as usize + 1).0.split_at(smallest as usize).1;
+        self.sizes = Size::ALL.split_at(largest as usize + 1).0.split_at(smallest as usize).1;
         self
     }
 }

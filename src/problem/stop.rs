@@ -1,6 +1,6 @@
 //! Why work on a problem cannot go on.
 
-use super::Error;
+use super::{Error, Run};
 use crate::input::cut;
 
 const SHOWN_LINES: usize = 12;
@@ -30,7 +30,19 @@ impl From<Stop> for Error {
     }
 }
 
+impl From<std::io::Error> for Stop {
+    fn from(error: std::io::Error) -> Self {
+        Self::Broken(error.to_string())
+    }
+}
+
 impl Stop {
+    /// `culprit` is not on trial, and gave no result in this run.
+    pub(crate) fn failed(culprit: &str, run: &Run, input: &[u8]) -> Self {
+        let why = run.end.complaint().unwrap_or("it ended with exit code 0".to_owned());
+        Self::broken(culprit, &format!("fails: {why}"), &run.stderr, input)
+    }
+
     /// `culprit` is a helper program that failed on `input`.
     pub(crate) fn broken(culprit: &str, why: &str, stderr: &str, input: &[u8]) -> Self {
         let section = |title: &str, text: &str| {

@@ -75,7 +75,7 @@ fn real_threads_agree_with_the_reference_at_max_size() {
 }
 
 fn explanation(problem: usize, input: &str) -> Vec<String> {
-    let case = registry()[problem].format().parse(input.as_bytes(), Mode::Exact).unwrap();
+    let case = registry()[problem].open().format.read(input.as_bytes(), Mode::Exact).unwrap();
     case.explain().unwrap().unwrap().lines().map(String::from).collect()
 }
 

@@ -14,12 +14,12 @@ use sha2::{Digest, Sha256};
 use super::RunError;
 
 /// A build that has not been used for this long is removed when another is made.
-const SHELF_LIFE: Duration = Duration::from_secs(30 * 24 * 3600);
+const MOST_IDLE_TIME: Duration = Duration::from_secs(30 * 24 * 3600);
 
 #[derive(Clone, Default)]
-pub(super) struct Key(Sha256);
+pub(super) struct BuildKey(Sha256);
 
-impl Key {
+impl BuildKey {
     pub(super) fn add(&mut self, part: impl AsRef<[u8]>) {
         self.0.update(part.as_ref().len().to_le_bytes());
         self.0.update(part);
@@ -42,7 +42,7 @@ impl Key {
 /// The folder of the build of `sources` with this key. Where there is none, `build` fills a new one,
 /// and returns the other files that it read.
 pub(super) fn get(
-    key: &Key,
+    key: &BuildKey,
     sources: &[PathBuf],
     build: impl Fn(&Path) -> Result<Vec<PathBuf>, RunError>,
 ) -> Result<PathBuf, RunError> {
@@ -97,7 +97,7 @@ fn prune(root: &Path) {
     for entry in fs::read_dir(root).into_iter().flatten().flatten() {
         let age =
             entry.metadata().and_then(|it| it.modified()).ok().and_then(|at| at.elapsed().ok());
-        if age.is_some_and(|age| age > SHELF_LIFE) {
+        if age.is_some_and(|age| age > MOST_IDLE_TIME) {
             _ = fs::remove_dir_all(entry.path()).or_else(|_| fs::remove_file(entry.path()));
         }
     }

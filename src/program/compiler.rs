@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::RunError;
-use super::cache::{self, Key};
+use super::cache::{self, BuildKey};
 use super::language::{Language, Source, words};
 use super::launch::Limits;
 use super::paths::{absolute, executable};
@@ -43,7 +43,7 @@ pub(super) struct Compiler<'a> {
     /// The compiler with its flags, and the flags that follow the files when linking.
     command: Vec<OsString>,
     link_flags: Vec<OsString>,
-    key: Key,
+    key: BuildKey,
 }
 
 impl<'a> Compiler<'a> {
@@ -72,7 +72,7 @@ impl<'a> Compiler<'a> {
             );
         }
 
-        let mut key = Key::default();
+        let mut key = BuildKey::default();
         key.add(env!("CARGO_PKG_VERSION"));
         let places = source.files.iter().map(|file| absolute(file).into_os_string());
         let variables = SEARCH_VARIABLES.map(|name| std::env::var_os(name).unwrap_or_default());

@@ -37,8 +37,8 @@ pub(crate) struct Limits {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Run {
-    pub(crate) end: End,
+pub(crate) struct Execution {
+    pub(crate) end: Termination,
     #[serde(skip)]
     pub(crate) stdout: Vec<u8>,
     /// Its start and its end, and what stands around an error between them.
@@ -54,15 +54,15 @@ pub(crate) struct Run {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum End {
-    Exited(Status),
+pub(crate) enum Termination {
+    Exited(Exit),
     TimeLimit,
     MemoryLimit,
     OutputLimit,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Status {
+pub(crate) enum Exit {
     Code(i32),
     Signal(i32),
 }
@@ -75,20 +75,25 @@ impl Launch {
 
 impl Limits {
     /// The limit that a program has passed, if it has. The worst cause comes first.
-    pub(super) fn passed(self, time: Duration, memory: u64, output_bytes: usize) -> Option<End> {
+    pub(super) fn passed(
+        self,
+        time: Duration,
+        memory: u64,
+        output_bytes: usize,
+    ) -> Option<Termination> {
         if output_bytes > MAX_OUTPUT_BYTES {
-            Some(End::OutputLimit)
+            Some(Termination::OutputLimit)
         } else if self.memory.is_some_and(|most| memory > most) {
-            Some(End::MemoryLimit)
+            Some(Termination::MemoryLimit)
         } else {
-            (time >= self.time).then_some(End::TimeLimit)
+            (time >= self.time).then_some(Termination::TimeLimit)
         }
     }
 }
 
-impl Run {
+impl Execution {
     pub(crate) fn code(&self) -> Option<i32> {
-        if let End::Exited(Status::Code(code)) = self.end { Some(code) } else { None }
+        if let Termination::Exited(Exit::Code(code)) = self.end { Some(code) } else { None }
     }
 
     pub(crate) fn is_success(&self) -> bool {
@@ -97,7 +102,7 @@ impl Run {
 }
 
 /// "exit code 3", or "signal 11 (SIGSEGV)".
-impl fmt::Display for Status {
+impl fmt::Display for Exit {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             // Windows reports a crash as a code such as 0xC0000005.

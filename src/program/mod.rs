@@ -30,12 +30,12 @@ use build::Built;
 use compiler::Variant;
 pub(crate) use error::RunError;
 pub(crate) use language::{Language, Source};
-pub(crate) use launch::{End, Limits, MAX_OUTPUT_BYTES, Run, Status};
+pub(crate) use launch::{Execution, Exit, Limits, MAX_OUTPUT_BYTES, Termination};
 use launch::{Folder, Launch};
 pub(crate) use paths::absolute;
 pub(crate) use system::{serve_if_asked, wind_up};
 
-/// One run in so many starts plainly, and is held against the quick way.
+/// One run in so many starts plainly, so that a bug which only shows then is met too.
 const PLAIN_EVERY: usize = 20;
 /// On a larger input, starting is little of the cost, and time and memory are worth measuring.
 const QUICK_INPUT_BYTES: usize = 32 << 10;
@@ -45,32 +45,31 @@ pub(crate) struct Program {
     /// As the user named it.
     pub(crate) name: String,
     pub(crate) limits: Limits,
-    origin: Origin,
+    origin: Code,
     built: OnceLock<Result<Built, RunError>>,
     runs: AtomicUsize,
-    /// The quick way has given another result than the plain one.
-    is_quick_wrong: AtomicBool,
+    is_quick_disabled: AtomicBool,
 }
 
 #[derive(Clone, Debug)]
-enum Origin {
+enum Code {
     Source(Source, Variant, Vec<OsString>),
     Command(Launch),
 }
 
 impl Program {
-    fn new(name: String, origin: Origin, limits: Limits) -> Self {
-        let (runs, is_quick_wrong) = Default::default();
-        Self { name, limits, origin, built: OnceLock::new(), runs, is_quick_wrong }
+    fn new(name: String, origin: Code, limits: Limits) -> Self {
+        let (runs, is_quick_disabled) = Default::default();
+        Self { name, limits, origin, built: OnceLock::new(), runs, is_quick_disabled }
     }
 
     pub(crate) fn source(name: String, source: Source, limits: Limits) -> Self {
-        Self::new(name, Origin::Source(source, Variant::Plain, Vec::new()), limits)
+        Self::new(name, Code::Source(source, Variant::Plain, Vec::new()), limits)
     }
 
     /// A program and its arguments, which pass through no shell. It runs in the user's folder.
     pub(crate) fn command(name: String, command: Vec<OsString>, limits: Limits) -> Self {
-        Self::new(name, Origin::Command(Launch::new(command, Folder::Users)), limits)
+        Self::new(name, Code::Command(Launch::new(command, Folder::Users)), limits)
     }
 
     /// The source file or executable at `path`.
@@ -93,7 +92,7 @@ impl Program {
         };
         let (path, arguments) = (folder.join(first), rest.iter().map(OsString::from));
         let origin = match Source::file(&path).filter(|_| path.is_file()) {
-            Some(source) => Origin::Source(source, Variant::Plain, arguments.collect()),
+            Some(source) => Code::Source(source, Variant::Plain, arguments.collect()),
             None => {
                 let found =
                     if path.is_file() { Some(absolute(&path)) } else { which::which(first).ok() };
@@ -101,7 +100,7 @@ impl Program {
                     || format!("no file or command {} is found", crate::input::quoted(first));
                 let command =
                     [found.ok_or_else(missing)?.into()].into_iter().chain(arguments).collect();
-                Origin::Command(Launch::new(command, Folder::At(absolute(folder).into())))
+                Code::Command(Launch::new(command, Folder::At(absolute(folder).into())))
             }
         };
         Ok(Self::new(text.to_owned(), origin, limits))
@@ -110,7 +109,7 @@ impl Program {
     /// Its source, if it is one that takes no arguments.
     pub(crate) fn as_source(&self) -> Option<&Source> {
         match &self.origin {
-            Origin::Source(source, _, arguments) if arguments.is_empty() => Some(source),
+            Code::Source(source, _, arguments) if arguments.is_empty() => Some(source),
             _ => None,
         }
     }
@@ -118,11 +117,11 @@ impl Program {
     /// The same C or C++ source, built to stop at undefined behaviour. Its time and memory are no
     /// fault, so it gets plenty.
     pub(crate) fn checked(&self) -> Option<Self> {
-        let Origin::Source(source, Variant::Plain, arguments) = &self.origin else { return None };
+        let Code::Source(source, Variant::Plain, arguments) = &self.origin else { return None };
         let memory = self.limits.memory.map(|bytes| bytes.saturating_mul(3).max(2 << 30));
         let limits =
             Limits { time: self.limits.time * 2 + Duration::from_secs(1), memory, ..self.limits };
-        let origin = Origin::Source(source.clone(), Variant::Checked, arguments.clone());
+        let origin = Code::Source(source.clone(), Variant::Checked, arguments.clone());
         source.language.is_c_family().then(|| Self::new(self.name.clone(), origin, limits))
     }
 
@@ -133,60 +132,39 @@ impl Program {
 
     fn built(&self) -> Result<&Built, RunError> {
         let build = || match &self.origin {
-            Origin::Source(source, variant, _) => build::build(source, *variant, self.limits),
-            Origin::Command(launch) => {
+            Code::Source(source, variant, _) => build::build(source, *variant, self.limits),
+            Code::Command(launch) => {
                 Ok(Built { plain: with_java_stack(launch.clone(), self.limits), quick: None })
             }
         };
         self.built.get_or_init(build).as_ref().map_err(RunError::clone)
     }
 
-    /// Runs it as a judge would start it. Nothing that it started is left running.
-    pub(crate) fn run_plainly(
-        &self,
-        arguments: &[OsString],
-        input: &[u8],
-        time: Duration,
-    ) -> Result<Run, RunError> {
-        self.launch(&self.built()?.plain, arguments, input, time)
-    }
-
-    /// Like `run_plainly`, but in a quicker way where it has one. A run that `is_fine` does not
-    /// accept is repeated plainly, and where the two ways differ, the quick one is given up.
+    /// Runs it once, as a judge would start it, or in a quicker way if that `may_be_quick`. Nothing
+    /// that it started is left running.
     pub(crate) fn run(
         &self,
         arguments: &[OsString],
         input: &[u8],
         time: Duration,
-        is_fine: impl Fn(&Run) -> bool,
-    ) -> Result<Run, RunError> {
-        let is_worth_it = input.len() <= QUICK_INPUT_BYTES && !self.is_quick_wrong.load(Relaxed);
-        let Some(launch) = self.built()?.quick.as_ref().filter(|_| is_worth_it) else {
-            return self.run_plainly(arguments, input, time);
-        };
-        let quick = match self.launch(launch, arguments, input, time) {
-            Err(RunError::Interrupted) => return Err(RunError::Interrupted),
-            quick => quick.ok().map(|run| Run { was_quick: true, ..run }),
-        };
-        let is_due = self.runs.fetch_add(1, Relaxed).is_multiple_of(PLAIN_EVERY);
-        match quick {
-            Some(run) if run.end == End::TimeLimit || (is_fine(&run) && !is_due) => Ok(run),
-            _ => {
-                let plain = self.run_plainly(arguments, input, time)?;
-                if quick
-                    .is_none_or(|quick| (quick.end, &quick.stdout) != (plain.end, &plain.stdout))
-                {
-                    self.give_up_quick_way();
-                }
-                Ok(plain)
+        may_be_quick: bool,
+    ) -> Result<Execution, RunError> {
+        let Built { plain, quick } = self.built()?;
+        let is_quick = may_be_quick
+            && input.len() <= QUICK_INPUT_BYTES
+            && !self.is_quick_disabled.load(Relaxed)
+            && !self.runs.fetch_add(1, Relaxed).is_multiple_of(PLAIN_EVERY);
+        if let Some(quick) = quick.as_ref().filter(|_| is_quick) {
+            match self.launch(quick, arguments, input, time) {
+                Ok(execution) => return Ok(Execution { was_quick: true, ..execution }),
+                Err(_) => self.disable_quick_start(),
             }
         }
+        self.launch(plain, arguments, input, time)
     }
 
-    /// From now on it starts plainly. False if it did so already.
-    pub(crate) fn give_up_quick_way(&self) -> bool {
-        self.built().is_ok_and(|built| built.quick.is_some())
-            && !self.is_quick_wrong.swap(true, Relaxed)
+    pub(crate) fn disable_quick_start(&self) {
+        self.is_quick_disabled.store(true, Relaxed);
     }
 
     fn launch(
@@ -195,8 +173,8 @@ impl Program {
         arguments: &[OsString],
         input: &[u8],
         time: Duration,
-    ) -> Result<Run, RunError> {
-        let own = if let Origin::Source(_, _, own) = &self.origin { &own[..] } else { &[] };
+    ) -> Result<Execution, RunError> {
+        let own = if let Code::Source(_, _, own) = &self.origin { &own[..] } else { &[] };
         system::run(launch, &[own, arguments].concat(), input, Limits { time, ..self.limits })
     }
 }

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 pub(super) use platform::allowed_stack;
 pub(crate) use platform::{serve_if_asked, wind_up};
 
-use super::launch::{Launch, Limits, Run};
+use super::launch::{Execution, Launch, Limits};
 #[cfg(unix)]
 use super::unix as platform;
 #[cfg(windows)]
@@ -17,7 +17,7 @@ pub(super) fn run(
     arguments: &[OsString],
     input: &[u8],
     limits: Limits,
-) -> Result<Run, RunError> {
+) -> Result<Execution, RunError> {
     let run = (!interrupt::is_requested()).then(|| platform::run(launch, arguments, input, limits));
     // Ctrl-C may have reached the program too, and that is no fault of its own.
     run.filter(|_| !interrupt::is_requested()).unwrap_or(Err(RunError::Interrupted))

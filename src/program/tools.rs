@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::sync::{LazyLock, Mutex};
 use std::time::Duration;
 
-use super::launch::{End, Folder, Launch, Limits, Run};
+use super::launch::{Execution, Folder, Launch, Limits, Termination};
 use super::{RunError, system};
 use crate::lock::lock;
 
@@ -19,7 +19,7 @@ macro_rules! os_words {
 }
 pub(super) use os_words;
 
-fn run_tool(tool: &[OsString], arguments: &[OsString]) -> Result<Run, RunError> {
+fn run_tool(tool: &[OsString], arguments: &[OsString]) -> Result<Execution, RunError> {
     system::run(&Launch::new(tool.to_vec(), Folder::Users), arguments, b"", COMPILER_LIMITS)
 }
 
@@ -43,10 +43,10 @@ pub(super) fn compile(tool: &[OsString], arguments: Vec<OsString>) -> Result<(),
         .collect::<Vec<_>>()
         .join("\n");
     match run.end {
-        End::Exited(status) if message.is_empty() => {
+        Termination::Exited(status) if message.is_empty() => {
             message = format!("the compiler ended with {status}")
         }
-        End::Exited(_) => {}
+        Termination::Exited(_) => {}
         _ => message += "\nthe compiler ran out of time or memory",
     }
     Err(RunError::Compile(message))

@@ -20,7 +20,7 @@ use windows_sys::Win32::System::Threading::{CREATE_SUSPENDED, WaitForSingleObjec
 
 use super::error::{RunError, start_failure};
 use super::interrupt;
-use super::launch::{End, Folder, Launch, Limits, MAX_OUTPUT_BYTES, Run, Status};
+use super::launch::{Execution, Exit, Folder, Launch, Limits, MAX_OUTPUT_BYTES, Termination};
 use super::stderr::Stderr;
 
 /// How often memory is looked at, in milliseconds.
@@ -109,7 +109,7 @@ pub(super) fn run(
     arguments: &[OsString],
     input: &[u8],
     limits: Limits,
-) -> Result<Run, RunError> {
+) -> Result<Execution, RunError> {
     // SAFETY: it only sets flags of this process, which children inherit: a crash shows no dialog.
     unsafe { SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX) };
     let mut stdin = tempfile::tempfile()?;
@@ -158,12 +158,11 @@ pub(super) fn run(
         unsafe { TerminateJobObject(job.0.as_raw_handle(), 1) };
         (cut_short, time)
     });
-    let (status, memory) =
-        (Status::Code(child.wait()?.code().unwrap_or(-1)), resident_peak(&child));
+    let (status, memory) = (Exit::Code(child.wait()?.code().unwrap_or(-1)), resident_peak(&child));
     let passed = limits.passed(std::time::Duration::ZERO, memory, stdout.len());
     let left_input_unread = !input.is_empty() && stdin.stream_position()? == 0;
-    let end = passed.or(cut_short).unwrap_or(End::Exited(status));
-    Ok(Run {
+    let end = passed.or(cut_short).unwrap_or(Termination::Exited(status));
+    Ok(Execution {
         end,
         stdout,
         stderr: stderr.into_text(),

@@ -1,50 +1,60 @@
-//! The command that repeats a finding, quoted for the user's shell.
+//! The command that repeats a finding, quoted for a POSIX shell, or on Windows for PowerShell.
 
 use std::ffi::OsStr;
 use std::path::Path;
 
 use os_display::Quotable;
 
-use super::Hunt;
-use super::entrants::Entrant;
-use crate::cli::source::STDIN;
+use super::{OnTrial, StressCommand};
+use crate::cli::input_file::STDIN;
 
-/// This command with its seed, and only the flags that bear on what is found. There is none for an
-/// input that came from a pipe.
-pub(super) fn command(hunt: &Hunt<'_>, entrant: &Entrant, saved: Option<&Path>) -> Option<String> {
-    let flags = hunt.flags;
-    let from = saved.or(flags.from.as_deref());
-    if from == Some(Path::new(STDIN)) {
-        return None;
-    }
-    let searches = from.is_none();
-    let own = [
-        ("from", from.map(|path| path.as_os_str().to_owned())),
-        ("seed", searches.then(|| hunt.seed.to_string().into())),
-        ("cases", flags.cases.filter(|_| searches).map(|cases| cases.to_string().into())),
-        ("max-size", flags.max_size.filter(|_| searches).map(|size| size.to_string().into())),
-        ("jobs", flags.jobs.map(|jobs| jobs.to_string().into())),
-        ("shrink-budget", flags.shrink_budget.map(|time| time.as_secs_f64().to_string().into())),
-    ];
-    let settings =
-        flags.settings.0.iter().map(|given| (given.key.name(), Some(given.value.clone().into())));
-    let flags = settings.chain(own).filter_map(|(name, value)| {
-        let value = value?;
-        // Otherwise it would pass for another flag.
-        let glue = if value.as_encoded_bytes().starts_with(b"-") { '=' } else { ' ' };
-        Some(format!("--{name}{glue}{}", shell_word(&value)))
-    });
-    let is_command = entrant.words[0] == "--";
-    let program = || entrant.words.iter().map(|word| shell_word(word));
-    let mut words = vec![shell_word(hunt.invoked_as), "stress".to_owned()];
-    words.extend(hunt.named.map(|name| shell_word(name.as_os_str())));
-    words.extend(
-        program().filter(|_| !is_command).chain(flags).chain(program().filter(|_| is_command)),
-    );
-    Some(words.join(" "))
+pub(super) struct Replay<'a> {
+    pub(super) flags: &'a StressCommand,
+    /// This program's own path, and the problem as it was named.
+    pub(super) invoked_as: &'a OsStr,
+    pub(super) named: Option<&'a Path>,
+    pub(super) seed: u64,
 }
 
-/// As a POSIX shell reads it, or on Windows as PowerShell does.
-pub(super) fn shell_word(word: &OsStr) -> String {
-    word.maybe_quote().to_string()
+impl Replay<'_> {
+    /// This command with its seed, and only the flags that bear on what is found. There is none for an
+    /// input that came from a pipe.
+    pub(super) fn command(&self, on_trial: &OnTrial, saved: Option<&Path>) -> Option<String> {
+        let flags = self.flags;
+        let from = saved.or(flags.from.as_deref());
+        if from == Some(Path::new(STDIN)) {
+            return None;
+        }
+        let searches = from.is_none();
+        let own = [
+            ("from", from.map(|path| path.as_os_str().to_owned())),
+            ("seed", searches.then(|| self.seed.to_string().into())),
+            ("cases", flags.cases.filter(|_| searches).map(|cases| cases.to_string().into())),
+            ("max-size", flags.max_size.filter(|_| searches).map(|size| size.to_string().into())),
+            ("jobs", flags.jobs.map(|jobs| jobs.to_string().into())),
+            (
+                "shrink-budget",
+                flags.shrink_budget.map(|time| time.as_secs_f64().to_string().into()),
+            ),
+        ];
+        let settings = flags
+            .settings
+            .0
+            .iter()
+            .map(|given| (given.key.name(), Some(given.value.clone().into())));
+        let flags = settings.chain(own).filter_map(|(name, value)| {
+            let value = value?;
+            // Otherwise it would pass for another flag.
+            let glue = if value.as_encoded_bytes().starts_with(b"-") { '=' } else { ' ' };
+            Some(format!("--{name}{glue}{}", value.maybe_quote()))
+        });
+        let is_command = on_trial.is_command();
+        let program = || on_trial.words.iter().map(|word| word.maybe_quote().to_string());
+        let mut words = vec![self.invoked_as.maybe_quote().to_string(), "stress".to_owned()];
+        words.extend(self.named.map(|name| name.maybe_quote().to_string()));
+        words.extend(
+            program().filter(|_| !is_command).chain(flags).chain(program().filter(|_| is_command)),
+        );
+        Some(words.join(" "))
+    }
 }

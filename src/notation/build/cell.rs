@@ -1,6 +1,6 @@
 //! One value: the target for it, or the nearest thing that the rules allow.
 
-use super::state::Seen;
+use super::state::Taken;
 use super::{Builder, DeadEnd};
 use crate::notation::check::holds;
 use crate::notation::data::ABSENT;
@@ -155,7 +155,7 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn seen(&mut self, group: usize) -> &mut Seen {
+    fn seen(&mut self, group: usize) -> &mut Taken {
         let attempt = self.scopes[self.constraints.groups[group].over].attempt;
         let seen = &mut self.seen[group];
         if seen.attempt != attempt {

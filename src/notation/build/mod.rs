@@ -15,12 +15,12 @@ use std::ops::Range;
 
 pub(super) use constraints::Constraints;
 use constraints::FieldConstraints;
-use state::{Planned, Seen};
+use state::{Planned, Taken};
 
 use super::data::{Data, Rows};
 use super::draw::Sampler;
 use super::interval::{INFINITY, Interval};
-use super::model::{Law, Line, Model, Node, ROOT, Role, ScopeId, VarId};
+use super::model::{Law, LayoutLine, Model, Node, ROOT, Role, ScopeId, VarId};
 
 /// How often a row is tried before the row around it is.
 const ROW_ATTEMPTS: usize = 8;
@@ -61,7 +61,7 @@ struct Builder<'a, 'g> {
     ranges: Vec<Interval>,
     allowances: Vec<i128>,
     planned: Vec<Planned>,
-    seen: Vec<Seen>,
+    seen: Vec<Taken>,
     /// For each budget, how much is used.
     spent: Vec<i128>,
     /// For each budget and scope, how much may be used when the scope's row ends.
@@ -100,7 +100,7 @@ impl<'a, 'g> Builder<'a, 'g> {
         Self {
             model,
             constraints,
-            by_field: if sampler.is_cautious() { &constraints.cautious } else { &constraints.bold },
+            by_field: if sampler.is_cautious { &constraints.cautious } else { &constraints.bold },
             sampler,
             template,
             steps_left,
@@ -110,7 +110,7 @@ impl<'a, 'g> Builder<'a, 'g> {
             ranges: model.ranges(),
             allowances: vec![INFINITY; model.vars.len()],
             planned: vec![Planned::default(); model.vars.len()],
-            seen: vec![Seen::default(); constraints.groups.len()],
+            seen: vec![Taken::default(); constraints.groups.len()],
             spent: vec![0; model.budgets.len()],
             ceilings: vec![vec![0; model.scopes.len()]; model.budgets.len()],
             clock: 0,
@@ -163,7 +163,7 @@ impl<'a, 'g> Builder<'a, 'g> {
         Ok(())
     }
 
-    fn line(&mut self, line: &Line) -> Result<(), DeadEnd> {
+    fn line(&mut self, line: &LayoutLine) -> Result<(), DeadEnd> {
         for &var in &line.vars {
             let own = &self.model.vars[var];
             let stands = own
@@ -247,7 +247,7 @@ impl<'a, 'g> Builder<'a, 'g> {
             let least = self.planned[*allowance].range.lo;
             let all_it_can = rest.saturating_sub(least.saturating_mul(left - 1));
             let is_greedy =
-                self.template.is_some() || (self.sampler.is_greedy() && !is_retry) || least < 0;
+                self.template.is_some() || (self.sampler.is_greedy && !is_retry) || least < 0;
             let share = if is_greedy { all_it_can } else { rest / left };
             self.allowances[*allowance] = share;
             self.ceilings[number][scope] = self.spent[number].saturating_add(share);

@@ -6,13 +6,13 @@ use crate::notation::interval::Interval;
 
 /// What a group has had in the current row of its scope.
 #[derive(Clone, Default)]
-pub(super) struct Seen {
+pub(super) struct Taken {
     pub(super) attempt: usize,
     /// A number, with a greater one up to which all are taken; or the hash of a word or a tuple.
     pub(super) taken: HashMap<i128, i128>,
 }
 
-impl Seen {
+impl Taken {
     /// The least number from `value` on that is not taken.
     pub(super) fn free_from(&mut self, value: i128) -> i128 {
         let mut free = value;

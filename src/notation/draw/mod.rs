@@ -63,13 +63,14 @@ pub(super) struct Sampler<'a> {
     letter_seed: usize,
     /// Points cluster only if all their coordinates do.
     is_clustered: bool,
-    is_greedy: bool,
-    is_cautious: bool,
+    /// A row takes all of a sum's bound that it can, rather than an equal share.
+    pub(super) is_greedy: bool,
+    pub(super) is_cautious: bool,
     /// Among many tiny tests, the one that is as large as the file's size allows.
     huge_test: Option<usize>,
     /// In a lopsided case, the count that stays tiny.
     starved: Option<VarId>,
-    is_cut: bool,
+    pub(super) is_cut: bool,
 }
 
 impl<'a> Sampler<'a> {
@@ -155,23 +156,10 @@ impl<'a> Sampler<'a> {
         }
     }
 
-    /// Whether a row takes all of a sum's bound that it can, rather than an equal share.
-    pub(super) fn is_greedy(&self) -> bool {
-        self.is_greedy
-    }
-
-    pub(super) fn is_cautious(&self) -> bool {
-        self.is_cautious
-    }
-
     /// A target was lowered for want of room.
     pub(super) fn note_cut(&mut self) {
         self.is_cut |=
             self.g.size() == Size::Max && (!self.is_greedy || self.model.budgets.is_empty());
-    }
-
-    pub(super) fn is_cut(&self) -> bool {
-        self.is_cut
     }
 
     #[inline]

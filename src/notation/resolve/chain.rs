@@ -2,7 +2,7 @@
 
 use super::names::certain_elements;
 use super::terms::{Fraction, length_or_size, worked_out};
-use super::{Context, Resolver};
+use super::{Resolver, TermContext};
 use crate::notation::domain::Domain;
 use crate::notation::expr::{Comparison, Expr, Relation};
 use crate::notation::fault::{Fault, fault};
@@ -19,7 +19,7 @@ impl Resolver {
             return fault(statement.at, "`per test` follows only a bound on a `sum`");
         }
         let position = self.chain_position(&chain)?;
-        let context = Context { position, is_count: false, line: statement.line };
+        let context = TermContext { position, is_count: false, line: statement.line };
         for (left, relation, right) in self.pairs(&chain)? {
             // Every pair is turned to rise.
             let (left, relation, right) = match relation {
@@ -116,7 +116,7 @@ impl Resolver {
         left: &Term,
         relation: &str,
         right: &Term,
-        context: &Context,
+        context: &TermContext,
     ) -> Result<Law, Fault> {
         self.refuse_mixed_subscripts(left, right)?;
         if let (Form::Tuple(left), "≠", Form::Tuple(right)) = (&left.form, relation, &right.form)
@@ -184,7 +184,7 @@ impl Resolver {
         &mut self,
         left: &Term,
         right: &Term,
-        context: &Context,
+        context: &TermContext,
     ) -> Result<(Operand, Operand), Fault> {
         let wordy = |term: &Term| {
             let var = self.var(term).ok()?;
@@ -227,7 +227,7 @@ impl Resolver {
         is_strict: bool,
         bound: &Term,
         is_per_test: bool,
-        context: &Context,
+        context: &TermContext,
     ) -> Result<Law, Fault> {
         let Form::Call(_, summed) = &sum.form else { return fault(sum.at, "expected a `sum`") };
         let (term, limit): (Fraction, _) =
@@ -324,7 +324,7 @@ impl Resolver {
             |it: &&Option<(String, Term)>| it.as_ref().is_some_and(|(own, _)| *own == name);
         let run = dots - elements[..dots].iter().rev().take_while(is_own).count()
             ..dots + 1 + elements[dots + 1..].iter().take_while(is_own).count();
-        let context = Context { is_count: true, ..Context::default() };
+        let context = TermContext { is_count: true, ..TermContext::default() };
         let mut indices = Vec::new();
         for (_, index) in elements[run.clone()].iter().flatten() {
             indices.push(self.integer(index, &context).or_else(|_| certain_elements(index.at))?);

@@ -1,12 +1,14 @@
 //! From layout lines to fields and scopes.
 
-use super::Context;
 use super::Resolver;
+use super::TermContext;
 use crate::notation::domain::{Domain, Set};
 use crate::notation::expr::Expr;
 use crate::notation::fault::{Fault, fault};
 use crate::notation::interval::Interval;
-use crate::notation::model::{Field, Line, Node, Presence, ROOT, Role, Scope, ScopeId, VarId};
+use crate::notation::model::{
+    Field, LayoutLine, Node, Presence, ROOT, Role, Scope, ScopeId, VarId,
+};
 use crate::notation::syntax::{Entry, EntryShape, Layout, Term};
 
 const MAX_KINDS: usize = 64;
@@ -58,7 +60,7 @@ impl Resolver {
     ) -> Result<ScopeId, Fault> {
         let has_position = count.has(&|form| self.names.is_position(form));
         let position = if has_position { self.position(parent, count.at)? } else { None };
-        let expr = self.integer(count, &Context { position, is_count: true, line: None })?;
+        let expr = self.integer(count, &TermContext { position, is_count: true, line: None })?;
         for var in expr.vars() {
             let own = &self.model.vars[var];
             let stands_here = own.presence.is_none_or(|theirs| {
@@ -105,7 +107,7 @@ impl Resolver {
                 kinds.iter().rev().fold(0, |bits, entries| bits << 1 | u64::from(has(entries)));
             kind.filter(|_| !kinds.iter().all(has)).map(|kind| Presence { kind, kinds: bits })
         };
-        let mut line = Line { at, scope, kind, kinds: Vec::new(), vars: Vec::new() };
+        let mut line = LayoutLine { at, scope, kind, kinds: Vec::new(), vars: Vec::new() };
         for entries in kinds {
             let mut fields = Vec::new();
             for (position, entry) in entries.iter().enumerate() {
@@ -220,7 +222,7 @@ impl Resolver {
         self.model.vars[var].domain = domain;
     }
 
-    pub(super) fn line_at(&self, at: Option<usize>) -> Option<&Line> {
+    pub(super) fn line_at(&self, at: Option<usize>) -> Option<&LayoutLine> {
         self.lines.iter().find(|line| Some(line.at) == at)
     }
 

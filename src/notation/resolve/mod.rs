@@ -17,7 +17,7 @@ use super::domain::Domain;
 use super::expr::Expr;
 use super::fault::{Fault, fault};
 use super::interval::Interval;
-use super::model::{Law, Line, Model, Operand, ROOT, Role, Rule, Scope, ScopeId, Var, VarId};
+use super::model::{Law, LayoutLine, Model, Operand, ROOT, Role, Rule, Scope, ScopeId, Var, VarId};
 use super::syntax::{COMMENT_OR_DIVISION, Claim, Document, Statement};
 
 /// Lists multiply, so a short chain can stand for very many comparisons.
@@ -32,7 +32,7 @@ struct Resolver {
     domains: HashMap<String, Domain>,
     /// The names that the layout has declared so far.
     declared: HashMap<String, VarId>,
-    lines: Vec<Line>,
+    lines: Vec<LayoutLine>,
     /// Beside these fields, `i` starts at 2.
     parents: Vec<VarId>,
     /// Divisors and exponents, each with the least value that it may take, and its place.
@@ -42,7 +42,7 @@ struct Resolver {
 
 /// What a term's meaning depends on, beyond the names.
 #[derive(Clone, Default)]
-struct Context {
+struct TermContext {
     /// What `i` stands for.
     position: Option<Expr>,
     /// In a count, `/` rounds down.
@@ -79,7 +79,8 @@ pub(crate) fn resolve(document: &Document) -> Result<Model, Fault> {
 }
 
 pub(super) fn constant(term: &super::syntax::Term) -> Option<f64> {
-    let fraction = Resolver::new(Names::of(&[]).ok()?).fraction(term, &Context::default()).ok()?;
+    let fraction =
+        Resolver::new(Names::of(&[]).ok()?).fraction(term, &TermContext::default()).ok()?;
     Some(fraction.top.constant()? as f64 / fraction.under.constant()? as f64)
 }
 

@@ -1,6 +1,6 @@
 //! The rules that are no chains: domains, properties and graphs.
 
-use super::Context;
+use super::TermContext;
 use super::{Resolver, bounds};
 use crate::notation::domain::{Domain, Set, alphabet_spelling};
 use crate::notation::expr::{Comparison, Expr};
@@ -57,7 +57,7 @@ impl Resolver {
 
     fn constant(&mut self, term: &Term) -> Result<i128, Fault> {
         let value = if term.is_constant() {
-            self.integer(term, &Context::default())?.constant()
+            self.integer(term, &TermContext::default())?.constant()
         } else {
             None
         };
@@ -246,7 +246,7 @@ impl Resolver {
             );
         };
         [u, v].into_iter().try_for_each(|end| self.need_integer(end, at, "on"))?;
-        let context = Context { is_count: true, ..Context::default() };
+        let context = TermContext { is_count: true, ..TermContext::default() };
         let is_tree = words == ["tree"];
         let has = |word| words.contains(&word);
         let graph = Graph {

@@ -1,6 +1,6 @@
 //! From a written term to integer expressions, and to the words that say how it was read.
 
-use super::{Context, Resolver};
+use super::{Resolver, TermContext};
 use crate::notation::domain::{Domain, in_quotes};
 use crate::notation::expr::{Expr, Operator};
 use crate::notation::fault::{Fault, fault};
@@ -65,14 +65,18 @@ impl Resolver {
         }
     }
 
-    pub(super) fn integer(&mut self, term: &Term, context: &Context) -> Result<Expr, Fault> {
+    pub(super) fn integer(&mut self, term: &Term, context: &TermContext) -> Result<Expr, Fault> {
         match self.fraction(term, context)?.integer() {
             Some(expr) => Ok(expr),
             None => fault(term.at, "expected an integer here, with no decimals"),
         }
     }
 
-    pub(super) fn fraction(&mut self, term: &Term, context: &Context) -> Result<Fraction, Fault> {
+    pub(super) fn fraction(
+        &mut self,
+        term: &Term,
+        context: &TermContext,
+    ) -> Result<Fraction, Fault> {
         let ten_to = |power: i32| {
             Expr::Constant(10).join(Operator::Power, Expr::Constant(power.max(0).into()))
         };
@@ -137,7 +141,7 @@ impl Resolver {
         worked_out(&fraction.under, term.at).map(|()| fraction)
     }
 
-    fn bars(&mut self, inner: &Term, context: &Context) -> Result<Fraction, Fault> {
+    fn bars(&mut self, inner: &Term, context: &TermContext) -> Result<Fraction, Fault> {
         if inner.name().is_some() && !self.names.is_position(&inner.form) {
             let var = self.var(inner)?;
             let (own, is_bare) =
@@ -171,7 +175,7 @@ impl Resolver {
         operator: &str,
         left: &Term,
         right: &Term,
-        context: &Context,
+        context: &TermContext,
     ) -> Result<Fraction, Fault> {
         let (a, mut b) = (self.fraction(left, context)?, self.fraction(right, context)?);
         Ok(match operator {
@@ -226,7 +230,12 @@ impl Resolver {
     }
 
     /// The field that stands for `count(counted = value)`.
-    fn tally(&mut self, counted: &Term, value: &Term, context: &Context) -> Result<VarId, Fault> {
+    fn tally(
+        &mut self,
+        counted: &Term,
+        value: &Term,
+        context: &TermContext,
+    ) -> Result<VarId, Fault> {
         let of = match counted.name() {
             Some("kind") => match self.line_at(context.line).and_then(|line| line.kind) {
                 Some(kind) => kind,
@@ -282,7 +291,7 @@ impl Resolver {
         if is_arithmetic
             && !term.has(&|form| matches!(form, Form::Binary("/", ..)))
             && let Ok(Fraction { top: Expr::Constant(top), under: Expr::Constant(under) }) =
-                self.fraction(term, &Context::default())
+                self.fraction(term, &TermContext::default())
             && 10_i128.pow(under.ilog10()) == under
             && under.ilog10() <= 36
         {

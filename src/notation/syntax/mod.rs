@@ -122,7 +122,7 @@ fn outermost<'a>(tokens: Tokens<'a>) -> impl Iterator<Item = &'a Token<'a>> {
 
 fn is_rule_line(tokens: Tokens<'_>) -> bool {
     let is_telling = |token: &&Token<'_>| {
-        token.is_any(&term::RELATIONS) || token.is_any(&rule::RULE_WORDS) || token.is(":")
+        token.is_any(&term::RELATIONS) || token.is_any(&token::RULE_WORDS) || token.is(":")
     };
     outermost(tokens).find(is_telling).is_some_and(|token| !token.is(":"))
 }

@@ -5,29 +5,9 @@ use winnow::prelude::*;
 use winnow::token::any;
 
 use super::term::{Form, Place, RELATIONS, Term, name, term};
-use super::token::{Kind, Token, Tokens, mark, needed, takes};
+use super::token::{Kind, RULE_WORDS, Token, Tokens, mark, needed, takes};
 use crate::notation::fault::{Fault, fault};
 
-/// Words that start a rule, or that only a rule has.
-pub(super) const RULE_WORDS: [&str; 17] = [
-    "in",
-    "odd",
-    "even",
-    "distinct",
-    "increasing",
-    "decreasing",
-    "non-decreasing",
-    "non-increasing",
-    "all",
-    "permutation",
-    "parents",
-    "tree",
-    "graph",
-    "simple",
-    "connected",
-    "directed",
-    "acyclic",
-];
 const ADJECTIVES: [&str; 4] = ["simple", "connected", "directed", "acyclic"];
 
 #[derive(Clone, Debug)]

@@ -11,18 +11,9 @@ use crate::notation::fault::{Fault, fault};
 /// How deep brackets and blocks may nest.
 pub(super) const MAX_DEPTH: usize = 32;
 
-const KEYWORDS: [&str; 30] = [
-    "lines",
-    "times",
-    "tests",
-    "or",
+/// Words that start a rule, or that only a rule has.
+pub(super) const RULE_WORDS: [&str; 17] = [
     "in",
-    "sum",
-    "per",
-    "test",
-    "decimals",
-    "count",
-    "kind",
     "odd",
     "even",
     "distinct",
@@ -34,15 +25,16 @@ const KEYWORDS: [&str; 30] = [
     "permutation",
     "parents",
     "tree",
-    "on",
     "graph",
     "simple",
     "connected",
     "directed",
     "acyclic",
-    "min",
-    "max",
 ];
+const LAYOUT_WORDS: [&str; 4] = ["lines", "times", "tests", "or"];
+/// The reserved words that stand within a rule.
+const TERM_WORDS: [&str; 9] =
+    ["sum", "per", "test", "decimals", "count", "kind", "on", "min", "max"];
 
 /// Each mark, then its other spellings.
 const MARKS: [(&str, &[&str]); 12] = [
@@ -214,7 +206,11 @@ fn word(input: &mut &str) -> Lexed<Kind> {
     if word.ends_with('_') {
         delimited('{', take_till(1.., '}'), '}').parse_next(input)?;
     }
-    let keyword = KEYWORDS.into_iter().find(|&keyword| keyword == word);
+    let keyword = RULE_WORDS
+        .into_iter()
+        .chain(LAYOUT_WORDS)
+        .chain(TERM_WORDS)
+        .find(|&keyword| keyword == word);
     Ok(keyword.map_or(Kind::Name, Kind::Mark))
 }
 

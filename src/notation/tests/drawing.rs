@@ -102,7 +102,8 @@ proptest! {
                 for at in (0..len).rev() {
                     let edited = (at < format.edit_len(edit, &data)).then(|| format.edited(edit, &data, at..at + 1));
                     let Some(edited) = edited.flatten() else { continue };
-                    let read = format.read(format.write(&edited).as_bytes(), Mode::Exact);
+                    let read = format.read(edited.input.as_bytes(), Mode::Exact);
+                    let edited = edited.data;
                     assert_eq!(read.as_ref(), Ok(&edited));
                     data = if tokens(&edited) <= tokens(&data) { edited } else { data };
                 }
@@ -218,18 +219,19 @@ fn the_built_in_problems_descriptions_expose_most_known_mistakes_by_max_size() {
     let mut hidden = Vec::new();
     for &problem in crate::registry() {
         let format = load(&shipped().into_iter().find(|(name, _)| name == problem.id()).unwrap().1);
-        let mut mistakes = problem.solutions().mistakes();
+        let opened = problem.open();
+        let mut mistakes = opened.mistakes.clone();
         for (&size, cases) in Size::ALL.iter().zip([1400, 700, 196, 24, 24]) {
             for seed in 0..cases {
                 let input =
                     format.draw(STRATEGIES[seed % 8], &mut Gen::new(size, seed as u64, &[])).input;
                 let right = problem.solve("optimized", input.as_bytes()).unwrap();
                 mistakes.retain(|it| {
-                    problem.answer(&**it, input.as_bytes()).is_ok_and(|answer| answer == right)
+                    opened.answer(&**it, input.as_bytes()).is_ok_and(|answer| answer == right)
                 });
             }
         }
-        hidden.extend(mistakes.iter().map(|mistake| mistake.name()));
+        hidden.extend(mistakes.iter().map(|mistake| mistake.name().to_owned()));
     }
     println!("hidden: {hidden:?}");
     assert!(hidden.len() <= 44 - 38);

@@ -49,6 +49,12 @@ def run(arguments: "list[str]") -> int:
         exec(code, main.__dict__)  # noqa: S102 - running the source is the point
     except SystemExit as stop:
         status = stop.code if isinstance(stop.code, int) else int(stop.code is not None)
+        if stop.code is not None and not isinstance(stop.code, int):
+            print(stop.code, file=sys.stderr)
+    except BaseException as error:  # noqa: BLE001 - the interpreter would show any
+        frames = error.__traceback__.tb_next if error.__traceback__ else None
+        sys.excepthook(type(error), error.with_traceback(frames), frames)
+        status = 1
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
@@ -71,7 +77,6 @@ def serve() -> None:
             os.close(opened)
         child = os.fork()
         if child == 0:
-            # A run that fails is repeated plainly, which shows its traceback.
             status = 1
             try:
                 os.setpgid(0, 0)

@@ -10,12 +10,12 @@ use std::time::Duration;
 use rustix::process::Pid;
 
 use super::process;
-use crate::program::launch::{Launch, Status};
+use crate::program::launch::{Exit, Launch};
 
 /// Enough for a program and the helpers of its problem. A class of programs comes one at a time.
 const MOST_SERVERS: usize = 6;
 /// How long an interpreter may take to load, or to answer.
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 
 /// The one that was used last is the last.
 #[derive(Default)]
@@ -33,7 +33,7 @@ impl Servers {
             Some(known) => self.0.remove(known),
             None => {
                 let (socket, theirs) = UnixStream::pair()?;
-                socket.set_read_timeout(Some(PATIENCE))?;
+                socket.set_read_timeout(Some(TIMEOUT))?;
                 let process = command
                     .stdin(OwnedFd::from(theirs))
                     .stdout(Stdio::null())
@@ -75,7 +75,7 @@ impl Server {
     }
 
     /// How the run ended, and its resident peak in bytes.
-    pub(super) fn wait(&mut self) -> io::Result<(Status, u64)> {
+    pub(super) fn wait(&mut self) -> io::Result<(Exit, u64)> {
         Ok((process::decoded(self.number()? as i32), self.number()? * 1024))
     }
 

@@ -14,11 +14,11 @@ use tempfile::TempDir;
 
 use super::forked::Servers;
 use super::process;
-use super::protocol::{Reply, Request, receive, send};
+use super::protocol::{RunReply, RunRequest, receive, send};
 use super::watch::{Output, Watch, nameless_file};
 use crate::program::error::{RunError, start_failure};
 use crate::program::interrupt;
-use crate::program::launch::{End, Folder, Launch, Run};
+use crate::program::launch::{Execution, Folder, Launch, Termination};
 
 /// The one argument of a keeper.
 pub(super) const FLAG: &str = "--keep-programs";
@@ -34,7 +34,7 @@ pub(crate) fn serve_if_asked(arguments: &[OsString]) -> bool {
     is_asked
 }
 
-struct Keeper {
+struct Runner {
     socket: UnixStream,
     scratch: Option<TempDir>,
     servers: Servers,
@@ -49,10 +49,10 @@ fn serve() -> io::Result<()> {
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let mut requests = BufReader::with_capacity(64 << 10, socket.try_clone()?);
     let mut keeper =
-        Keeper { socket, scratch: None, servers: Servers::default(), output: Output::default() };
+        Runner { socket, scratch: None, servers: Servers::default(), output: Output::default() };
     let mut last = None;
     while !interrupt::is_requested() {
-        let mut request: Request = receive(&mut requests)?;
+        let mut request: RunRequest = receive(&mut requests)?;
         last = request.launch.take().or(last);
         let mut body = (&mut requests).take(request.input_len);
         let input = nameless_file().and_then(|mut file| {
@@ -63,7 +63,7 @@ fn serve() -> io::Result<()> {
         let run =
             input.map_err(RunError::from).and_then(|input| keeper.run(launch, &request, input));
         let mut output = std::mem::take(&mut keeper.output);
-        let reply: Reply = run.map(|run| (run, output.len as u64));
+        let reply: RunReply = run.map(|run| (run, output.len as u64));
         send(&keeper.socket, &reply, if reply.is_ok() { &output.start } else { &[] })?;
         if let (Ok(_), Some(rest)) = (reply, &mut output.rest) {
             rest.rewind()?;
@@ -73,13 +73,13 @@ fn serve() -> io::Result<()> {
     Ok(())
 }
 
-impl Keeper {
+impl Runner {
     fn run(
         &mut self,
         launch: &Launch,
-        request: &Request,
+        request: &RunRequest,
         mut input: File,
-    ) -> Result<Run, RunError> {
+    ) -> Result<Execution, RunError> {
         process::set_stack(request.limits.stack);
         let mut command = Command::new(&launch.command[0]);
         command
@@ -122,8 +122,8 @@ impl Keeper {
         let passed = request.limits.passed(std::time::Duration::ZERO, memory, self.output.len);
         let left_input_unread =
             !launch.is_forked && request.input_len > 0 && input.stream_position()? == 0;
-        let end = passed.or(cut_short).unwrap_or(End::Exited(status));
-        Ok(Run {
+        let end = passed.or(cut_short).unwrap_or(Termination::Exited(status));
+        Ok(Execution {
             end,
             stdout: Vec::new(),
             stderr,

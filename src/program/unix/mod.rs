@@ -22,9 +22,9 @@ use std::time::Duration;
 
 pub(crate) use keeper::serve_if_asked;
 pub(super) use process::allowed_stack;
-use protocol::{Reply, Request, receive, send};
+use protocol::{RunReply, RunRequest, receive, send};
 
-use super::launch::{Launch, Limits, Run};
+use super::launch::{Execution, Launch, Limits};
 use super::{RunError, interrupt};
 use crate::lock::lock;
 
@@ -35,19 +35,19 @@ static IDLE: Mutex<Vec<Keeper>> = Mutex::new(Vec::new());
 
 struct Keeper {
     process: Child,
-    socket: BufReader<Patient>,
+    socket: BufReader<Interruptible>,
     last: Option<Launch>,
 }
 
 /// A socket whose reads wait until there is something to read, or until Ctrl-C.
-struct Patient(UnixStream);
+struct Interruptible(UnixStream);
 
 pub(super) fn run(
     launch: &Launch,
     arguments: &[OsString],
     input: &[u8],
     limits: Limits,
-) -> Result<Run, RunError> {
+) -> Result<Execution, RunError> {
     let taken = {
         let mut idle = lock(&IDLE);
         let suited = idle.iter().rposition(|keeper| keeper.last.as_ref() == Some(launch));
@@ -79,7 +79,11 @@ impl Keeper {
         .stderr(Stdio::null())
         .process_group(0)
         .spawn()?;
-        Ok(Self { process, socket: BufReader::with_capacity(64 << 10, Patient(ours)), last: None })
+        Ok(Self {
+            process,
+            socket: BufReader::with_capacity(64 << 10, Interruptible(ours)),
+            last: None,
+        })
     }
 
     fn ask(
@@ -88,25 +92,25 @@ impl Keeper {
         arguments: &[OsString],
         input: &[u8],
         limits: Limits,
-    ) -> io::Result<Result<Run, RunError>> {
+    ) -> io::Result<Result<Execution, RunError>> {
         let new = Some(launch).filter(|&it| self.last.as_ref() != Some(it)).cloned();
         if new.is_some() {
             self.last.clone_from(&new);
         }
-        let request = Request {
+        let request = RunRequest {
             launch: new,
             arguments: arguments.to_vec(),
             limits,
             input_len: input.len() as u64,
         };
         send(&self.socket.get_ref().0, &request, input)?;
-        let (run, output_len) = match receive::<Reply>(&mut self.socket)? {
+        let (run, output_len) = match receive::<RunReply>(&mut self.socket)? {
             Ok(reply) => reply,
             Err(error) => return Ok(Err(error)),
         };
         let mut stdout = vec![0; output_len as usize];
         self.socket.read_exact(&mut stdout)?;
-        Ok(Ok(Run { stdout, ..run }))
+        Ok(Ok(Execution { stdout, ..run }))
     }
 }
 
@@ -117,7 +121,7 @@ impl Drop for Keeper {
     }
 }
 
-impl Read for Patient {
+impl Read for Interruptible {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
             match self.0.read(buffer) {

@@ -11,7 +11,7 @@ use rustix::process::{
     Pid, Resource, Rlimit, Signal, WaitOptions, getpid, getrlimit, kill_process, setrlimit, waitpid,
 };
 
-use crate::program::launch::Status;
+use crate::program::launch::Exit;
 
 /// Programs inherit these: no core files, and their orphans come to this process.
 pub(super) fn become_keeper() {
@@ -44,7 +44,7 @@ pub(super) fn exit_notice(_pid: Pid) -> Option<OwnedFd> {
 
 /// Reaps a child, and returns how it ended and its resident peak in bytes.
 #[allow(unsafe_code, reason = "process control: no safe wrapper returns a child's resource usage")]
-pub(super) fn wait(pid: Pid) -> io::Result<(Status, u64)> {
+pub(super) fn wait(pid: Pid) -> io::Result<(Exit, u64)> {
     // SAFETY: `rusage` holds only integers, for which zero is a value.
     let (mut status, mut usage) = (0, unsafe { std::mem::zeroed::<libc::rusage>() });
     // SAFETY: both pointers are to locals of the right types, which outlive the call.
@@ -59,9 +59,9 @@ pub(super) fn wait(pid: Pid) -> io::Result<(Status, u64)> {
     Ok((decoded(status), usage.ru_maxrss as u64 * unit))
 }
 
-pub(super) fn decoded(status: i32) -> Status {
+pub(super) fn decoded(status: i32) -> Exit {
     let status = ExitStatus::from_raw(status);
-    status.signal().map_or(Status::Code(status.code().unwrap_or(-1)), Status::Signal)
+    status.signal().map_or(Exit::Code(status.code().unwrap_or(-1)), Exit::Signal)
 }
 
 #[cfg(target_os = "linux")]

@@ -7,11 +7,11 @@ use std::os::unix::net::UnixStream;
 use serde::{Deserialize, Serialize};
 
 use crate::program::RunError;
-use crate::program::launch::{Launch, Limits, Run};
+use crate::program::launch::{Execution, Launch, Limits};
 
 /// A line of JSON, which the input follows.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Request {
+pub(super) struct RunRequest {
     /// `None` for the same as last time, which most often it is.
     pub(super) launch: Option<Launch>,
     pub(super) arguments: Vec<OsString>,
@@ -20,7 +20,7 @@ pub(super) struct Request {
 }
 
 /// A line of JSON, which so many bytes of output follow.
-pub(super) type Reply = Result<(Run, u64), RunError>;
+pub(super) type RunReply = Result<(Execution, u64), RunError>;
 
 /// A short message goes in one write, so that its reader wakes once.
 pub(super) fn send(

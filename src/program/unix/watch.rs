@@ -12,7 +12,7 @@ use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, wa
 
 use super::process;
 use crate::program::interrupt;
-use crate::program::launch::{End, Limits, MAX_OUTPUT_BYTES};
+use crate::program::launch::{Limits, MAX_OUTPUT_BYTES, Termination};
 use crate::program::stderr::Stderr;
 
 /// How often memory is looked at. A runaway fills some tens of MiB in this time.
@@ -83,7 +83,7 @@ impl<'a> Watch<'a> {
         pid: Pid,
         exit: Option<BorrowedFd<'_>>,
         owner: &UnixStream,
-    ) -> io::Result<(Option<End>, Duration)> {
+    ) -> io::Result<(Option<Termination>, Duration)> {
         let cut_short = self.watch(pid, exit, owner);
         let time = self.start.elapsed();
         if !matches!(cut_short, Ok(None)) {
@@ -98,7 +98,7 @@ impl<'a> Watch<'a> {
         pid: Pid,
         exit: Option<BorrowedFd<'_>>,
         owner: &UnixStream,
-    ) -> io::Result<Option<End>> {
+    ) -> io::Result<Option<Termination>> {
         let tick = if exit.is_some() { TICK } else { SHORT_TICK };
         let without_reaping = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         let mut measured = Instant::now();

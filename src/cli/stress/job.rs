@@ -1,0 +1,50 @@
+//! One program's turn, with all that the programs of one command share.
+
+use std::path::Path;
+
+use super::{OnTrial, Replay, StressCommand};
+use crate::cli::watcher::Watcher;
+use crate::problem::{Case, Solution, Stop};
+use crate::report::{Conclusion, Report, RunContext};
+use crate::search::{Resources, Search};
+use crate::stress::Stress;
+
+pub(super) struct StressJob<'a> {
+    pub(super) flags: &'a StressCommand,
+    pub(super) context: RunContext<'a>,
+    pub(super) replay: Replay<'a>,
+    /// The user's input, which is tried in place of a search.
+    pub(super) own: Option<Case>,
+    pub(super) resources: Resources,
+    pub(super) watcher: Watcher,
+}
+
+impl StressJob<'_> {
+    /// `saved` is a file that will have the failing input, for the replay to start from.
+    pub(super) fn report(&self, on_trial: &OnTrial, saved: Option<&Path>) -> Result<Report, Stop> {
+        let (program, cases, resources) = (&*on_trial.solution, self.context.cases, self.resources);
+        let title = format!("{}, seed {}:", program.name(), self.context.seed);
+        let outcome = self.watcher.during(&title, |monitor| {
+            let search = Search { cases, program, resources, monitor, needs_answers: false };
+            let stress = Stress { search, shrink_time: self.flags.shrink_budget };
+            self.own.as_ref().map_or_else(|| stress.run(), |case| stress.run_on(case))
+        });
+        let outcome = outcome.map_err(|stop| match stop {
+            Stop::Failed(error) => {
+                Stop::Broken(format!("the fault is ours, not your program's: {error}"))
+            }
+            other => other,
+        })?;
+        let mut report = self.context.report(&program.program.name, &outcome)?;
+        if let Some(details) = &mut report.details {
+            details.shown.replay = self.replay.command(on_trial, saved);
+        }
+        if report.totals.verdict == Conclusion::Flaky && on_trial.is_command() && resources.jobs > 1
+        {
+            report.notes.push(
+                "jobs share a folder, so a program that writes a file needs --jobs 1".to_owned(),
+            );
+        }
+        Ok(report)
+    }
+}

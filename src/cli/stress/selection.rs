@@ -1,0 +1,154 @@
+//! Which of the command's names is the problem, and which programs are on trial.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use os_display::Quotable;
+
+use super::StressCommand;
+use crate::cli::Problems;
+use crate::cli::input_file::InputFile;
+use crate::load::{self, Key, Loaded, Parts, ProgramSolution, Request, shown};
+use crate::package;
+use crate::problem::Stop;
+use crate::program::{Language, Program};
+
+pub(super) struct OnTrial {
+    pub(super) solution: Arc<ProgramSolution>,
+    /// How a command line names it.
+    pub(super) words: Vec<OsString>,
+    /// For a package's own submission: whether it is among the accepted ones.
+    pub(super) is_accepted: Option<bool>,
+}
+
+pub(super) struct Selection<'a> {
+    /// The problem as it was named, unless it is learned.
+    pub(super) named: Option<&'a Path>,
+    pub(super) loaded: Loaded,
+    pub(super) programs: Vec<OnTrial>,
+    /// The result is a table, even if it has one row.
+    pub(super) is_class: bool,
+}
+
+impl OnTrial {
+    /// It was given after `--`.
+    pub(super) fn is_command(&self) -> bool {
+        self.words[0] == "--"
+    }
+}
+
+/// The command that the user may have meant, with the last program as the reference.
+fn with_reference(problem: Option<&Path>, sources: &[PathBuf], more: &str) -> String {
+    let word = |path: &Path| path.maybe_quote().to_string();
+    let (reference, others) = match sources {
+        [others @ .., last] if !others.is_empty() && !last.is_dir() => (word(last), others),
+        _ => ("brute.py".to_owned(), sources),
+    };
+    let names: Vec<String> =
+        problem.into_iter().chain(others.iter().map(PathBuf::as_path)).map(word).collect();
+    format!("\n  twincheck stress {} --reference {reference}{more}", names.join(" "))
+}
+
+impl<'a> Selection<'a> {
+    pub(super) fn gather(
+        flags: &'a StressCommand,
+        problems: Problems<'_>,
+        own: Option<&InputFile>,
+    ) -> Result<Self, Stop> {
+        let settings = &flags.settings.0;
+        let shows_inputs =
+            own.is_some() || settings.get(Key::Generator).or(settings.get(Key::Examples)).is_some();
+        let (named, sources) = match flags.names.split_first() {
+            // A name that is nothing at all is taken for a mistyped problem.
+            Some((first, rest))
+                if problems.is_problem(first)
+                    || !(first.exists() || Language::of(first).is_some()) =>
+            {
+                (Some(first.as_path()), rest)
+            }
+            _ if shows_inputs => (None, &flags.names[..]),
+            _ => {
+                let sources =
+                    if flags.names.is_empty() { &["sol.cpp".into()][..] } else { &flags.names };
+                let described = with_reference(Some("problem.twin".as_ref()), sources, "");
+                let generated = with_reference(None, sources, " --gen gen.py");
+                return Err(Stop::Broken(format!(
+                    "nothing says what an input looks like; name a problem, describe the input in a .twin file, or give a generator:{described}{generated}"
+                )));
+            }
+        };
+
+        // A mistake in the problem's name is told before one in a program's.
+        let programs: Result<Vec<Vec<Program>>, _> = (sources.iter())
+            .map(|path| load::programs_in(path, settings.limits(), problems.notes))
+            .collect();
+        let listed = programs.iter().flatten().flatten();
+        let files = listed.filter_map(|it| Some(it.as_source()?.files[0].clone())).collect();
+        let request = Request { on_trial: files, draws_cases: true, ..problems.request(settings) };
+        let (loaded, submissions) = match named {
+            Some(name) => problems.load_with_submissions(name, &request)?,
+            None => {
+                let (own, parts) = (own.map(InputFile::bytes), Parts::of(settings, &request)?);
+                (
+                    Loaded::learned("the problem", own, parts, settings.clone(), &request)?,
+                    Vec::new(),
+                )
+            }
+        };
+
+        let on_trial = |program: Program, words| OnTrial {
+            solution: Arc::new(ProgramSolution::new(program, problems.notes)),
+            words,
+            is_accepted: None,
+        };
+        let mut chosen = Vec::<OnTrial>::new();
+        for mut program in programs?.into_iter().flatten() {
+            program.limits = loaded.settings.limits();
+            let words = vec![OsString::from(&program.name)];
+            if chosen.iter().all(|other| other.words != words) {
+                chosen.push(on_trial(program, words));
+            }
+        }
+        if !flags.command.is_empty() {
+            let name = flags
+                .command
+                .iter()
+                .map(|word| word.to_string_lossy())
+                .collect::<Vec<_>>()
+                .join(" ");
+            let program =
+                Program::command(name, flags.command.clone(), loaded.settings.command_limits());
+            chosen.push(on_trial(program, [&["--".into()], &flags.command[..]].concat()));
+        }
+        let judges_package = sources.is_empty() && chosen.is_empty() && !submissions.is_empty();
+        if let Some(folder) = named.filter(|_| judges_package) {
+            for path in package::foreign_submissions(folder) {
+                problems
+                    .notes
+                    .add(format!("skipped {}, which is in no known language", shown(&path)));
+            }
+            chosen.extend(submissions.into_iter().map(|it| OnTrial {
+                words: vec![it.solution.program.name.clone().into()],
+                solution: it.solution,
+                is_accepted: Some(it.is_accepted),
+            }));
+        }
+
+        if chosen.is_empty() {
+            return Err(Stop::Broken("there is no program to try; name a source file, or give a command as `-- <PROGRAM> [ARGS...]`".to_owned()));
+        }
+        if chosen.len() > 1 && loaded.problem.twins().count() == 0 && !judges_package {
+            let command = with_reference(named, sources, if named.is_some() { "" } else { " ..." });
+            return Err(Stop::Broken(format!(
+                "several programs are given, but none is the reference; say which one to trust:{command}"
+            )));
+        }
+        let is_class = chosen.len() > 1
+            || judges_package
+            || sources.iter().any(|it| it.is_dir())
+            || flags.csv.is_some()
+            || flags.reports.is_some();
+        Ok(Self { named, loaded, programs: chosen, is_class })
+    }
+}

@@ -1,0 +1,115 @@
+//! A problem put together from its format and its parts.
+
+use std::sync::Arc;
+
+use super::learned::LearnedFormat;
+use super::{Described, Key, Parts, ProgramSolution, Request, Settings, literals, parts, shapes};
+use crate::input::{Mode, visible};
+use crate::problem::{AnyProblem, Checker, Handle, InputFormat, Rules, Solution, Stop};
+
+/// A problem, and what a command may need to know of how it came about.
+pub(crate) struct Loaded {
+    pub(crate) problem: AnyProblem,
+    pub(crate) is_built_in: bool,
+    /// Its description, written or learned, if it has one.
+    pub(crate) described: Option<Arc<Described>>,
+    /// The examples have moved to the problem.
+    pub(crate) parts: Parts,
+    /// The flags, over the file's own.
+    pub(crate) settings: Settings,
+}
+
+fn erased(solution: &Arc<ProgramSolution>) -> Arc<dyn Solution> {
+    Arc::clone(solution) as _
+}
+
+impl Loaded {
+    /// A built-in problem, with any mistakes that the flags add.
+    pub(crate) fn built_in(handle: Handle, request: &Request) -> Result<Self, Stop> {
+        let (mut problem, settings, mut parts) =
+            (handle.open(), request.flags.clone(), Parts::default());
+        problem.check_names()?;
+        settings
+            .allow_only(&[Key::Mistakes, Key::Timeout, Key::Memory, Key::Stack], &problem.id)?;
+        parts.mistakes = parts::mistakes(&settings, &request.notes, &problem.mistakes)?;
+        problem.mistakes.extend(parts.mistakes.iter().map(erased));
+        Ok(Self { problem, is_built_in: true, described: None, parts, settings })
+    }
+
+    /// A problem with a written description. Nothing is run or built yet.
+    pub(crate) fn described(
+        id: &str,
+        mut described: Described,
+        mut parts: Parts,
+        settings: Settings,
+        request: &Request,
+    ) -> Result<Self, Stop> {
+        for example in &mut parts.examples {
+            let name = visible(example.name.as_deref().unwrap_or_default());
+            let data = described.format.read(example.input.as_bytes(), Mode::Respelled);
+            let data =
+                data.map_err(|error| Stop::Broken(format!("the example {name}: {error}")))?;
+            example.input = described.format.write(&data);
+        }
+        let sources: Vec<_> = parts.sources().chain(request.on_trial.clone()).collect();
+        literals::add(&mut described.format.dictionary, &sources);
+        let described = Arc::new(described);
+        let problem = problem(id, Arc::new(Arc::clone(&described)), Rules::Written, &mut parts);
+        Ok(Self { problem, is_built_in: false, described: Some(described), parts, settings }
+            .with_shapes(request))
+    }
+
+    /// A problem with no description. `own` is the user's failing input, if they gave one.
+    pub(crate) fn learned(
+        id: &str,
+        own: Option<&[u8]>,
+        mut parts: Parts,
+        settings: Settings,
+        request: &Request,
+    ) -> Result<Self, Stop> {
+        let (format, rules) = LearnedFormat::new(&mut parts, own, &settings, request)?;
+        let described = format.first.clone();
+        let problem = problem(id, Arc::new(format), rules, &mut parts);
+        Ok(Self { problem, is_built_in: false, described, parts, settings }.with_shapes(request))
+    }
+
+    fn with_shapes(mut self, request: &Request) -> Self {
+        let problem = &mut self.problem;
+        // Far from the inputs that they were learned from, rules alone give too little that is valid.
+        let can_stray = matches!(problem.rules, Rules::Written) || !problem.validators.is_empty();
+        if let Some(described) = self.described.as_ref().filter(|_| can_stray) {
+            problem.shapes = shapes::derived(described, &request.notes);
+        }
+        if self.described.is_some() || can_stray {
+            problem.shapes.extend(shapes::mutations(&problem.examples, self.described.clone()));
+        }
+        for (generator, number) in self.parts.generators.iter().zip(1..) {
+            problem.shapes.push(shapes::of_generator(
+                Arc::clone(generator),
+                number,
+                Arc::clone(&problem.format),
+            ));
+        }
+        self
+    }
+}
+
+/// With no shapes yet.
+fn problem(id: &str, format: Arc<dyn InputFormat>, rules: Rules, parts: &mut Parts) -> AnyProblem {
+    AnyProblem {
+        id: visible(id),
+        statement: "",
+        format,
+        rules,
+        validators: parts.validators.iter().map(|it| Arc::clone(it) as _).collect(),
+        examples: std::mem::take(&mut parts.examples),
+        shapes: Vec::new(),
+        reference: parts.reference.as_ref().map(erased),
+        optimized: parts.optimized.iter().map(erased).collect(),
+        mistakes: parts.mistakes.iter().map(erased).collect(),
+        checker: parts
+            .checker
+            .clone()
+            .map_or(Checker::Tokens(parts.comparison), |it| Checker::Custom(it)),
+    }
+}

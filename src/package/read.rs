@@ -1,0 +1,295 @@
+//! A Kattis problem package as a problem, in the legacy or the 2025-09 format. It is only read.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::config::{self, GroupYaml, LimitsYaml, ProblemYaml};
+use crate::load::{
+    Convention, Described, Helper, Key, Loaded, Notes, Parts, ProgramChecker, ProgramSolution,
+    Request, Settings, entries, inputs_in, is_description, matching, read_example, shown, text_of,
+};
+use crate::problem::compare::TokenComparison;
+use crate::problem::{AnyExample, Provenance, Stop, Validator};
+use crate::program::{Language, Limits, Program, RunError, Source};
+
+/// The folders of the submissions that must fail.
+const WRONG: [&str; 5] =
+    ["wrong_answer", "time_limit_exceeded", "run_time_error", "rejected", "brute_force"];
+
+pub(crate) struct Submission {
+    pub(crate) solution: Arc<ProgramSolution>,
+    pub(crate) is_accepted: bool,
+}
+
+pub(crate) fn is_package(path: &Path) -> bool {
+    path.join("problem.yaml").is_file()
+}
+
+fn refusal<T>(path: &Path, why: &str) -> Result<T, Stop> {
+    Err(Stop::Broken(format!("{}: {why}", shown(path))))
+}
+
+/// The problem, and its submissions.
+pub(crate) fn read(folder: &Path, request: &Request) -> Result<(Loaded, Vec<Submission>), Stop> {
+    let config: ProblemYaml = config::read(&folder.join("problem.yaml"))?;
+    let kind = [config.kind.0, config.validation.0].concat();
+    if let Some(kind) =
+        kind.iter().find(|it| ["interactive", "multi-pass", "submit-answer"].contains(&it.as_str()))
+    {
+        return refusal(
+            folder,
+            &format!("the problem is {kind}, and twincheck runs a program on one input at a time"),
+        );
+    }
+    let flags = limits(folder, config.limits.unwrap_or_default()).under(&request.flags);
+    let own = entries(folder)?.into_iter().find(|path| is_description(path));
+    let (described, settings) = match own {
+        Some(path) => Described::of_file(&path, &flags)
+            .map(|(described, settings)| (Some(described), settings))?,
+        None => (None, flags),
+    };
+
+    let (mut parts, notes) = (Parts::of(&settings, request)?, &request.notes);
+    let submissions = submissions(folder, settings.limits(), notes)?;
+    if parts.reference.is_none() {
+        parts.reference = reference(folder, &settings, request)?;
+    }
+    if parts.mistakes.is_empty() {
+        parts.mistakes = submissions
+            .iter()
+            .filter(|it| !it.is_accepted)
+            .map(|it| Arc::clone(&it.solution))
+            .collect();
+    }
+    let group = [
+        "data/secret/test_group.yaml",
+        "data/secret/testdata.yaml",
+        "data/test_group.yaml",
+        "data/testdata.yaml",
+    ];
+    let groups: Vec<GroupYaml> =
+        group.iter().map(|name| config::read(&folder.join(name))).collect::<Result<Vec<_>, _>>()?;
+    let group_words = |words: fn(&GroupYaml) -> &Vec<String>| {
+        groups.iter().map(words).find(|it| !it.is_empty()).cloned().unwrap_or_default()
+    };
+    if settings.get(Key::Checker).or(settings.get(Key::Output)).is_none() {
+        let flags = [config.validator_flags.0, group_words(|group| &group.output_validator_args.0)]
+            .concat();
+        let is_legacy_default =
+            config.problem_format_version.0.first().is_none_or(|it| it.starts_with("legacy"))
+                && !kind.contains(&"custom".to_owned());
+        parts.comparison = comparison(&flags);
+        if !is_legacy_default
+            && let Some(helper) = output_validator(folder, settings.helper_limits())?
+        {
+            let convention = Convention::Kattis { flags };
+            parts.checker = Some(Arc::new(ProgramChecker { helper, convention }));
+        }
+    }
+    for mut validator in input_validators(folder, settings.helper_limits())? {
+        if validator.program.as_source().is_some() {
+            validator.arguments = group_words(|group| &group.input_validator_args.0)
+                .into_iter()
+                .map(Into::into)
+                .collect();
+        }
+        parts.validators.push(Arc::new(validator));
+    }
+    if parts.examples.is_empty() {
+        parts.examples = tests(folder)?;
+    }
+    if request.draws_cases {
+        vet(&parts, notes)?;
+    }
+
+    let id = folder.to_string_lossy();
+    let loaded = match described {
+        Some(described) => Loaded::described(&id, described, parts, settings, request)?,
+        None if parts.examples.is_empty() => {
+            return refusal(folder, "no test under data/ shows what an input looks like");
+        }
+        None => Loaded::learned(&id, None, parts, settings, request)?,
+    };
+    Ok((loaded, submissions))
+}
+
+fn limits(folder: &Path, mut limits: LimitsYaml) -> Settings {
+    let time = limits.time_limit.0.pop().or_else(|| text_of(&folder.join(".timelimit")).ok());
+    let mut settings = Settings::default();
+    for (key, value) in [(Key::Timeout, time), (Key::Memory, limits.memory.0.pop())] {
+        if let Some(value) = value.filter(|value| key.check(value.trim()).is_ok()) {
+            settings.add_flag(key, value.trim().to_owned());
+        }
+    }
+    settings
+}
+
+/// The samples, and then the other tests from the shortest on.
+fn tests(folder: &Path) -> Result<Vec<AnyExample>, Stop> {
+    let mut secret = inputs_in(&folder.join("data/secret"));
+    secret.sort_by_key(|path| path.metadata().map_or(0, |it| it.len()));
+    let samples =
+        inputs_in(&folder.join("data/sample")).into_iter().map(|path| read_example(&path));
+    samples
+        .chain(secret.iter().map(|path| Ok(AnyExample { is_shown: false, ..read_example(path)? })))
+        .collect()
+}
+
+/// Builds the validators, and sees that they can say yes. One that rejects every test is broken here.
+fn vet(parts: &Parts, notes: &Notes) -> Result<(), Stop> {
+    for validator in &parts.validators {
+        validator.prepare()?;
+        let objections = parts
+            .examples
+            .iter()
+            .take(3)
+            .map(|it| validator.objection(it.input.as_bytes(), Provenance::Learned));
+        let objections = objections.collect::<Result<Vec<_>, _>>()?;
+        if let Some(Some(why)) =
+            objections.first().filter(|_| objections.iter().all(Option::is_some))
+        {
+            return Err(Stop::Broken(format!(
+                "{} does not work here: of the package's first test, {why}",
+                validator.title
+            )));
+        }
+    }
+    if parts.validators.is_empty() {
+        notes.add("the package has no input validator".to_owned());
+    }
+    Ok(())
+}
+
+/// A file, or a folder of one program's files.
+fn program(path: &Path, limits: Limits) -> Option<Program> {
+    let name = path.to_string_lossy().into_owned();
+    if path.is_file() {
+        return Source::file(path).map(|source| Program::source(name, source.of_any_age(), limits));
+    }
+    let mut files: Vec<PathBuf> =
+        entries(path).ok()?.into_iter().filter(|it| Language::of(it).is_some()).collect();
+    files.sort_by_key(|file| {
+        !file
+            .file_stem()
+            .is_some_and(|stem| ["main", "Main", "__main__"].map(AsRef::as_ref).contains(&stem))
+    });
+    let language = Language::of(files.first()?)?;
+    files.retain(|file| Language::of(file) == Some(language));
+    Some(Program::source(name, Source::files(language, files).of_any_age(), limits))
+}
+
+fn in_folder(folder: &Path, name: &str) -> Vec<PathBuf> {
+    entries(&folder.join(name)).unwrap_or_default()
+}
+
+fn submissions(folder: &Path, limits: Limits, notes: &Notes) -> Result<Vec<Submission>, Stop> {
+    let mut submissions = Vec::new();
+    for kind in ["accepted"].into_iter().chain(WRONG) {
+        for path in in_folder(&folder.join("submissions"), kind) {
+            let Some(program) = program(&path, limits) else { continue };
+            let name =
+                path.strip_prefix(folder.join("submissions")).unwrap_or(&path).to_string_lossy();
+            let solution = Arc::new(ProgramSolution::new(program, notes).named(&name));
+            submissions.push(Submission { solution, is_accepted: kind == "accepted" });
+        }
+    }
+    Ok(submissions)
+}
+
+/// The submissions that are in no language known here.
+pub(crate) fn foreign_submissions(folder: &Path) -> Vec<PathBuf> {
+    let all = ["accepted"]
+        .into_iter()
+        .chain(WRONG)
+        .flat_map(|kind| in_folder(&folder.join("submissions"), kind));
+    all.filter(|path| program(path, Settings::default().limits()).is_none()).collect()
+}
+
+/// The first accepted submission that builds, of the language that is likely to be the fastest.
+fn reference(
+    folder: &Path,
+    settings: &Settings,
+    request: &Request,
+) -> Result<Option<Arc<ProgramSolution>>, Stop> {
+    let paths = in_folder(folder, "submissions/accepted");
+    let mut programs: Vec<Program> =
+        paths.iter().filter_map(|path| program(path, settings.helper_limits())).collect();
+    programs.sort_by_key(|it| {
+        it.as_source().map(|source| {
+            !matches!(source.language, Language::C | Language::Cpp | Language::Rust | Language::Go)
+        })
+    });
+    for program in programs {
+        match if request.runs_nothing { Ok(()) } else { program.prepare() } {
+            Ok(()) => {
+                return Ok(Some(Arc::new(ProgramSolution::new(program, &request.notes))));
+            }
+            Err(RunError::Interrupted) => return Err(Stop::Interrupted),
+            Err(_) => {}
+        }
+    }
+    request
+        .notes
+        .add("no accepted submission can be built here, so only the tests have answers".to_owned());
+    Ok(None)
+}
+
+fn input_validators(folder: &Path, limits: Limits) -> Result<Vec<Helper>, Stop> {
+    let mut validators = Vec::new();
+    for path in ["input_validators", "input_format_validators"]
+        .into_iter()
+        .flat_map(|name| in_folder(folder, name))
+    {
+        let extension = path.extension().and_then(|it| it.to_str()).unwrap_or_default();
+        let found = match extension {
+            "h" | "hpp" | "md" | "txt" | "template" => continue,
+            "ctd" => ["checktestdata", "pyctd"]
+                .into_iter()
+                .find_map(|tool| which::which(tool).ok())
+                .map(|tool| {
+                    Program::command(
+                        path.to_string_lossy().into_owned(),
+                        vec![tool.into(), crate::program::absolute(&path).into()],
+                        limits,
+                    )
+                }),
+            _ => program(&path, limits).or_else(|| {
+                which::which(crate::program::absolute(&path))
+                    .ok()
+                    .map(|_| Program::file(&path, limits))
+            }),
+        };
+        let advice = if extension == "ctd" { "; install checktestdata" } else { "" };
+        let Some(program) = found else {
+            return refusal(
+                &path,
+                &format!("this input validator cannot be built or run here{advice}"),
+            );
+        };
+        validators.push(Helper::new("input validator", program));
+    }
+    Ok(validators)
+}
+
+fn output_validator(folder: &Path, limits: Limits) -> Result<Option<Helper>, Stop> {
+    let own = matching(folder, "output_validator").into_iter().flatten();
+    let paths: Vec<PathBuf> = own.chain(in_folder(folder, "output_validators")).collect();
+    match (paths.iter().find_map(|path| program(path, limits)), paths.first()) {
+        (None, Some(first)) => refusal(first, "this output validator cannot be built here"),
+        (program, _) => Ok(program.map(|program| Helper::new("output validator", program))),
+    }
+}
+
+fn comparison(flags: &[String]) -> TokenComparison {
+    let tolerance = |names: [&str; 2]| {
+        flags
+            .windows(2)
+            .rfind(|pair| names.contains(&pair[0].as_str()))
+            .and_then(|pair| pair[1].parse().ok())
+    };
+    TokenComparison {
+        ignores_case: !flags.iter().any(|flag| flag == "case_sensitive"),
+        absolute_error: tolerance(["float_tolerance", "float_absolute_tolerance"]),
+        relative_error: tolerance(["float_tolerance", "float_relative_tolerance"]),
+    }
+}

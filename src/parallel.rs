@@ -1,0 +1,76 @@
+//! A parallel search whose result does not depend on the number of jobs.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::thread;
+
+use crate::problem::{Sharing, Stop};
+
+/// As much stack as a main thread has, and more, for solvers that recurse over a max-size case.
+const STACK_BYTES: usize = 64 << 20;
+
+/// What `probe` finds in the first of these items in which it finds anything.
+pub(crate) fn first_of<I: Sync, T: Send>(
+    items: &[I],
+    jobs: usize,
+    probe: impl Fn(&I) -> Result<Option<T>, Stop> + Sync,
+) -> Result<Option<T>, Stop> {
+    let found =
+        Queue::new(items.len()).first(jobs.min(items.len()), |at| probe(&items[at]).transpose());
+    found.map(|(_, found)| found).transpose()
+}
+
+/// Hands out indices in order, and knows the lowest at which something was found.
+pub(crate) struct Queue {
+    next: AtomicUsize,
+    /// No index from this one on matters.
+    end: AtomicUsize,
+}
+
+impl Queue {
+    pub(crate) fn new(len: usize) -> Self {
+        Self { next: AtomicUsize::new(0), end: AtomicUsize::new(len) }
+    }
+
+    /// Whether a finding at `index` could still be the first.
+    pub(crate) fn needs(&self, index: usize) -> bool {
+        index < self.end.load(Relaxed)
+    }
+
+    /// Gives up every index after `index`, where something was found.
+    fn found(&self, index: usize) {
+        self.end.fetch_min(index, Relaxed);
+    }
+
+    /// Hands out no more indices. Those under way are finished.
+    pub(crate) fn stop(&self) {
+        self.end.fetch_min(self.next.load(Relaxed), Relaxed);
+    }
+
+    /// The first index at which `probe` finds something. Every lower one has been probed.
+    pub(crate) fn first<T: Send>(
+        &self,
+        jobs: usize,
+        probe: impl Fn(usize) -> Option<T> + Sync,
+    ) -> Option<(usize, T)> {
+        let work = || {
+            let indices = std::iter::repeat_with(|| self.next.fetch_add(1, Relaxed));
+            let (index, found) = (indices.take_while(|&index| self.needs(index)))
+                .find_map(|index| Some((index, probe(index)?)))?;
+            self.found(index);
+            Some((index, found))
+        };
+        thread::scope(|scope| {
+            let job = move || Sharing::Never.during(work);
+            let spawn = || thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, job);
+            let workers: Vec<_> = (0..jobs).map_while(|_| spawn().ok()).collect();
+            // A system that allows fewer threads gets fewer jobs, and this thread if it allows none.
+            let own = if workers.is_empty() { work() } else { None };
+            (workers.into_iter())
+                .filter_map(|job| {
+                    job.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                })
+                .chain(own)
+                .min_by_key(|&(index, _)| index)
+        })
+    }
+}

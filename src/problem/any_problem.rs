@@ -1,0 +1,127 @@
+//! A problem as one owned value, whether it is written in Rust or loaded from a user's files.
+
+use std::sync::Arc;
+
+use super::{Case, Checker, Error, Gen, Provenance, Size, Solution, Stop};
+use crate::input::Mode;
+
+pub(crate) struct AnyProblem {
+    pub(crate) id: String,
+    pub(crate) statement: &'static str,
+    pub(crate) format: Arc<dyn InputFormat>,
+    pub(crate) rules: Rules,
+    pub(crate) validators: Vec<Arc<dyn Validator>>,
+    /// Those that a statement would show come first.
+    pub(crate) examples: Vec<AnyExample>,
+    pub(crate) shapes: Vec<AnyShape>,
+    pub(crate) reference: Option<Arc<dyn Solution>>,
+    /// Best first.
+    pub(crate) optimized: Vec<Arc<dyn Solution>>,
+    pub(crate) mistakes: Vec<Arc<dyn Solution>>,
+    pub(crate) checker: Checker,
+}
+
+/// What an input looks like.
+pub(crate) trait InputFormat: Send + Sync {
+    /// The case that `input` spells, with its exact text.
+    fn read(&self, input: &[u8], mode: Mode) -> Result<Case, Error>;
+
+    /// Checks that `input` is exact, and keeps nothing.
+    fn validate(&self, input: &[u8]) -> Result<(), Error> {
+        self.read(input, Mode::Exact).map(drop)
+    }
+
+    /// The same input with the edits that learned rules allow, if the format has such rules.
+    fn under_learned_rules(&self, _case: &Case) -> Option<Case> {
+        None
+    }
+}
+
+/// Where the format's rules come from.
+pub(crate) enum Rules {
+    Written,
+    Learned {
+        /// What a report must say of them.
+        note: String,
+        /// A validator knows the whole statement, so whatever it accepts is valid.
+        is_confirmed: bool,
+    },
+}
+
+/// Checks what the format cannot say.
+pub(crate) trait Validator: Send + Sync {
+    /// Why the input is outside the statement, if it is.
+    fn objection(&self, input: &[u8], provenance: Provenance) -> Result<Option<String>, Stop>;
+}
+
+/// An exact input, and its answer if that is known.
+#[derive(Clone)]
+pub(crate) struct AnyExample {
+    /// Its file, if it has one.
+    pub(crate) name: Option<String>,
+    /// A statement would show it.
+    pub(crate) is_shown: bool,
+    pub(crate) input: String,
+    pub(crate) answer: Option<String>,
+}
+
+/// A named kind of generated case.
+pub(crate) struct AnyShape {
+    pub(crate) name: String,
+    pub(crate) about: &'static str,
+    pub(crate) sizes: &'static [Size],
+    /// Its share of a search, up to medium size and beyond it.
+    pub(crate) turns: [usize; 2],
+    /// A user's program makes its cases, and pays no heed to the size that is asked for.
+    pub(crate) is_generator: bool,
+    pub(crate) draw: Box<Draw>,
+}
+
+/// Gives a case that no validator has seen yet, if it finds one.
+pub(crate) type Draw = dyn Fn(&mut Gen) -> Result<Option<Case>, Stop> + Send + Sync;
+
+impl AnyProblem {
+    /// The reference, and then the optimized solvers.
+    pub(crate) fn twins(&self) -> impl Iterator<Item = &Arc<dyn Solution>> {
+        self.reference.iter().chain(&self.optimized)
+    }
+
+    pub(crate) fn twins_are_programs(&self) -> bool {
+        self.twins().any(|twin| twin.is_program())
+    }
+
+    /// What a report must add, where the rules were learned.
+    pub(crate) fn learning_note(&self) -> Option<&str> {
+        if let Rules::Learned { note, .. } = &self.rules { Some(note) } else { None }
+    }
+
+    /// Whether it is known what is valid, and not only that some inputs are.
+    pub(crate) fn knows_validity(&self) -> bool {
+        !matches!(self.rules, Rules::Learned { is_confirmed: false, .. })
+    }
+
+    /// Whether a case that the validators accept is surely within the statement. Any other is a guess.
+    pub(crate) fn is_certain(&self, case: &Case) -> bool {
+        case.provenance() == Provenance::Stated || self.knows_validity()
+    }
+
+    /// Why a case is outside the statement, if a validator says that it is. Each is asked once.
+    pub(crate) fn objection(&self, case: &Case) -> Result<Option<String>, Stop> {
+        if let Some(known) = case.objection().get() {
+            return Ok(known.clone());
+        }
+        let objection = self.objection_to(case.bytes(), case.provenance())?;
+        Ok(case.objection().get_or_init(|| objection).clone())
+    }
+
+    pub(crate) fn objection_to(
+        &self,
+        input: &[u8],
+        provenance: Provenance,
+    ) -> Result<Option<String>, Stop> {
+        self.validators
+            .iter()
+            .find_map(|it| it.objection(input, provenance).transpose())
+            .transpose()
+    }
+}

@@ -1,0 +1,110 @@
+//! A plan's cases, with the oracle that answers them. Every program that is given these meets the same.
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use super::plan::{Origin, Plan};
+use crate::input::Mode;
+use crate::lock::lock;
+use crate::oracle::{Need, Oracle};
+use crate::problem::{AnyProblem, Case, Error, Provenance, Start, Stop};
+use crate::spool::{Span, Spool};
+
+/// So many of the first cases stay in memory as they are, if they have at most so many bytes.
+const CASES_IN_MEMORY: usize = 5_000;
+const BYTES_IN_MEMORY: usize = 1 << 10;
+
+pub(crate) struct Cases<'a> {
+    pub(crate) oracle: Oracle<'a>,
+    pub(crate) plan: Plan,
+    /// With a spool, each case is kept for the next program, with what it and its answer cost.
+    spool: Option<Spool>,
+    kept: Mutex<HashMap<usize, (Kept, Duration)>>,
+}
+
+#[derive(Clone)]
+enum Kept {
+    InMemory(Option<Case>),
+    /// It has passed the validators.
+    Spooled(Span, Provenance),
+}
+
+impl<'a> Cases<'a> {
+    pub(crate) fn new(problem: &'a AnyProblem, plan: Plan) -> Self {
+        Self { oracle: Oracle::new(problem), plan, spool: None, kept: Mutex::default() }
+    }
+
+    /// Keeps each case and answer from now on, for several programs to meet.
+    pub(crate) fn shared(mut self) -> Result<Self, Stop> {
+        self.oracle.keep_all_replies()?;
+        Ok(Self { spool: Some(Spool::new()?), ..self })
+    }
+
+    pub(crate) fn problem(&self) -> &'a AnyProblem {
+        self.oracle.problem
+    }
+
+    /// The case from an origin, unless the validators accept none.
+    pub(crate) fn make(&self, origin: Origin) -> Result<Option<Case>, Stop> {
+        let problem = self.problem();
+        let example = |position: usize| {
+            let case =
+                problem.format.read(problem.examples[position].input.as_bytes(), Mode::Exact)?;
+            match problem.objection(&case)? {
+                Some(why) => Err(Stop::broken(
+                    "the input",
+                    &format!("is not valid: {why}"),
+                    "",
+                    case.bytes(),
+                )),
+                None => Ok(Some(case)),
+            }
+        };
+        match origin {
+            Origin::Generated(recipe) => problem.draw(recipe, &[]),
+            Origin::Example(position) => {
+                example(position).map_err(|stop| self.locate(origin, stop))
+            }
+        }
+    }
+
+    /// The plan's case of this number, and the time that an earlier program spent on making it.
+    pub(crate) fn get(&self, index: usize) -> Result<(Option<Case>, Duration), Stop> {
+        let origin = self.plan.origin(index);
+        let Some(spool) = &self.spool else { return Ok((self.make(origin)?, Duration::ZERO)) };
+        let known = lock(&self.kept).get(&index).cloned();
+        match known {
+            Some((Kept::InMemory(case), cost)) => return Ok((case, cost)),
+            Some((Kept::Spooled(span, provenance), cost)) => {
+                let case = self.problem().format.read(spool.get(span)?.as_bytes(), Mode::Exact)?;
+                return Ok((Some(case.into_validated(provenance)), cost));
+            }
+            None => {}
+        }
+        let (start, case) = (Instant::now(), self.make(origin)?);
+        // Whatever goes wrong is met again when the case is judged.
+        _ = case.as_ref().map(|case| self.oracle.ask(case, Need::Optional, Start::Quick));
+        let kept = match &case {
+            Some(case) if index >= CASES_IN_MEMORY || case.bytes().len() > BYTES_IN_MEMORY => {
+                Kept::Spooled(spool.put(case.text())?, case.provenance())
+            }
+            _ => Kept::InMemory(case.clone()),
+        };
+        lock(&self.kept).insert(index, (kept, start.elapsed()));
+        Ok((case, Duration::ZERO))
+    }
+
+    /// An error about a case, with where that case is from.
+    pub(crate) fn locate(&self, origin: Origin, stop: Stop) -> Stop {
+        let (problem, place) = (self.problem(), origin.describe(self.problem()));
+        match (stop, origin) {
+            (Stop::Failed(cause), Origin::Example(_)) => {
+                Error::Fault(format!("{place} of `{}` is wrong: {cause}", problem.id)).into()
+            }
+            (Stop::Failed(cause), _) => Error::Fault(format!("in {place}, {cause}")).into(),
+            (Stop::Broken(why), Origin::Example(_)) => Stop::Broken(format!("in {place}, {why}")),
+            (stop, _) => stop,
+        }
+    }
+}

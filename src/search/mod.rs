@@ -1,0 +1,19 @@
+//! Where cases come from, in which order they are tried, and what is kept of those that pass.
+
+mod cases;
+#[cfg(feature = "cli")]
+mod evidence;
+#[cfg(feature = "cli")]
+mod failures;
+mod plan;
+mod scheduler;
+
+pub(crate) use cases::Cases;
+pub(crate) use plan::{FIXED_SEED, Origin, Plan};
+pub(crate) use scheduler::{Resources, Scheduler, Turn};
+#[cfg(feature = "cli")]
+pub(crate) use {
+    evidence::Evidence,
+    failures::{Found, Search},
+    plan::complete_recipe,
+};

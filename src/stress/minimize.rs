@@ -1,0 +1,217 @@
+//! Which failing cases are shrunk, and how long each candidate is waited for.
+
+use std::ops::RangeInclusive;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use crate::judge::{Failure, Judge, Purpose};
+use crate::lock::lock;
+use crate::parallel::first_of;
+use crate::problem::compare::count_tokens;
+use crate::problem::{Case, Provenance, Size, Start, Stop};
+use crate::search::{Found, Search};
+use crate::shrink::{Ending, ShrinkBudget, Shrunk};
+
+/// A result of so few tokens is not worth another try.
+const TINY_TOKENS: usize = 12;
+/// How many more failures are shrunk, and among how many small cases each is looked for.
+const MORE_FAILURES: usize = 2;
+const LOOK_AHEAD: usize = 120;
+/// A user's generator is asked for so many more cases, in the hope of a shorter one.
+const GENERATOR_LOOK_AHEAD: usize = 50;
+/// Where no small case fails, so many medium ones are tried before a large one is shrunk.
+const MEDIUM_LOOK_AHEAD: usize = 20;
+
+/// In time limits: how long a time-out's candidate must run, since one that barely runs out of time
+/// would pass every other run; and how long it runs in a first, hasty round.
+const CLEAR_TIME_OUT: f64 = 2.0;
+const HASTY_TIME_OUT: f64 = 0.1;
+
+/// A failing case after shrinking.
+#[derive(Clone)]
+pub(crate) struct Minimized {
+    /// The number of the plan's case that it comes from, unless that is the user's own.
+    pub(crate) index: Option<usize>,
+    /// The number of the shortest case of a user's generator that was seen to fail.
+    pub(crate) shortest: Option<usize>,
+    pub(crate) shrunk: Shrunk<Failure>,
+}
+
+struct Minimizer<'a> {
+    search: Search<'a>,
+    judge: &'a Judge<'a>,
+    first: &'a Found,
+    budget: ShrinkBudget,
+}
+
+impl Minimized {
+    pub(super) fn as_found(found: Found) -> Self {
+        Self {
+            index: found.index,
+            shortest: None,
+            shrunk: Shrunk::as_found(found.case, found.failure),
+        }
+    }
+
+    fn tokens(&self) -> usize {
+        count_tokens(self.shrunk.case.text())
+    }
+}
+
+/// Shrinks the case, and a few more that fail alike where that may give a smaller one. With no
+/// `time`, it gets the usual budget.
+pub(super) fn minimize(
+    search: Search<'_>,
+    judge: &Judge<'_>,
+    first: &Found,
+    time: Option<Duration>,
+) -> Result<Minimized, Stop> {
+    let (jobs, is_time_out) = (search.resources.jobs, first.failure.is_time_out());
+    let usual = ShrinkBudget::usual(5 * search.program.time_limit(), jobs);
+    let budget = match time {
+        Some(time) => ShrinkBudget::given(time, jobs),
+        None if is_time_out => usual.impatient(),
+        None => usual,
+    };
+    let minimizer = Minimizer { search, judge, first, budget };
+
+    // A small case that fails too is a better start than a large one.
+    let size = first.index.and_then(|index| minimizer.size(index));
+    let (mut start, mut searched_to) = (None, first.index);
+    if size > Some(Size::Small) {
+        start = minimizer.small_failure_after(first.index)?;
+        searched_to = start.as_ref().and_then(|it| it.index);
+    }
+    if start.is_none() && size > Some(Size::Medium) {
+        start =
+            minimizer.failure_after(first.index, Size::Medium..=Size::Medium, MEDIUM_LOOK_AHEAD)?;
+    }
+    let of_generator = minimizer.shortest_of_generator()?;
+    let shortest = of_generator.as_ref().and_then(|it| it.index);
+    let mut best = minimizer.shrink(of_generator.or(start).unwrap_or_else(|| first.clone()))?;
+    for _ in 0..MORE_FAILURES {
+        if best.tokens() <= TINY_TOKENS || best.shrunk.ending != Ending::Finished || is_time_out {
+            break;
+        }
+        let Some(other) = minimizer.small_failure_after(searched_to)? else { break };
+        searched_to = other.index;
+        best = std::cmp::min_by_key(best, minimizer.shrink(other)?, Minimized::tokens);
+    }
+    Ok(Minimized { shortest, ..best })
+}
+
+impl Minimizer<'_> {
+    fn size(&self, index: usize) -> Option<Size> {
+        self.search.cases.plan.origin(index).size()
+    }
+
+    /// How a candidate fails, if it does so like the first.
+    fn fails(&self, candidate: &Case) -> Result<Option<Failure>, Stop> {
+        if !self.first.failure.is_time_out() {
+            return self.observe(candidate, Start::Quick, None);
+        }
+        // A clear time-out is not run again, so it must not rest on a quick start.
+        self.observe(candidate, Start::Plain, Some(CLEAR_TIME_OUT))
+    }
+
+    /// `time_limits` is how long the program is waited for, if not for one.
+    fn observe(
+        &self,
+        candidate: &Case,
+        start: Start,
+        time_limits: Option<f64>,
+    ) -> Result<Option<Failure>, Stop> {
+        let program = self.search.program;
+        let timeout = time_limits.map(|count| program.time_limit().mul_f64(count));
+        let purpose = Purpose::Candidate { like: &self.first.failure, start, timeout };
+        match self.judge.observe(program, candidate, purpose) {
+            // Under learned rules, what the reference or the checker cannot take is likely not valid.
+            Err(Stop::Broken(_)) if candidate.provenance() == Provenance::Learned => Ok(None),
+            observation => Ok(observation?.failure()),
+        }
+    }
+
+    fn shrink(&self, found: Found) -> Result<Minimized, Stop> {
+        let case = self.search.cases.problem().format.under_learned_rules(&found.case);
+        let start = Shrunk::as_found(case.unwrap_or(found.case), found.failure);
+        let shrunk = if self.first.failure.is_time_out() {
+            self.shrink_time_out(start)?
+        } else {
+            start.shrink(self.budget, self.search.monitor, &|candidate, _| self.fails(candidate))?
+        };
+        Ok(Minimized { index: found.index, shortest: None, shrunk })
+    }
+
+    /// Waiting out every candidate would take minutes. So it shrinks with a short wait, which is all
+    /// that an endless loop needs, and then goes back along its trail to an input that is clearly slow.
+    fn shrink_time_out(&self, start: Shrunk<Failure>) -> Result<Shrunk<Failure>, Stop> {
+        let trail = Mutex::new(Vec::new());
+        let hasty = start.clone().shrink(self.budget, self.search.monitor, &|candidate, _| {
+            let failure = self.observe(candidate, Start::Quick, Some(HASTY_TIME_OUT))?;
+            lock(&trail).extend(failure.is_some().then(|| candidate.clone()));
+            Ok(failure)
+        })?;
+        let trail = std::mem::take(&mut *lock(&trail));
+        let latest = trail.iter().position(|case| case.fingerprint() == hasty.case.fingerprint());
+        let steps_back = std::iter::successors(Some(0), |steps| Some(2 * steps + 1));
+        for at in steps_back.map_while(|steps| latest?.checked_sub(steps)) {
+            if let Some(failure) = self.fails(&trail[at])? {
+                return Ok(Shrunk { case: trail[at].clone(), failure, ..hasty });
+            }
+            if self.budget.is_spent() {
+                break;
+            }
+        }
+        Ok(Shrunk { ending: hasty.ending, ..start })
+    }
+
+    /// Where the case is a user's generator's: the shortest that fails alike, of it and the next ones.
+    fn shortest_of_generator(&self) -> Result<Option<Found>, Stop> {
+        let (cases, jobs) = (self.search.cases, self.search.resources.jobs);
+        let is_generators =
+            |&index: &usize| cases.plan.origin(index).of_generator(cases.problem()).is_some();
+        let Some(first) = self.first.index.filter(is_generators) else { return Ok(None) };
+        let later: Vec<usize> = (first + 1..cases.plan.len())
+            .filter(is_generators)
+            .take(GENERATOR_LOOK_AHEAD)
+            .collect();
+        let shorter = Mutex::new(Vec::new());
+        first_of(&later, jobs, |&index| {
+            let case = cases.make(cases.plan.origin(index))?;
+            let case = case.filter(|case| case.text().len() < self.first.case.text().len());
+            lock(&shorter).extend(case.map(|case| (index, case)));
+            Ok(self.budget.is_half_spent().then_some(()))
+        })?;
+        let mut shorter = std::mem::take(&mut *lock(&shorter));
+        shorter.sort_by_key(|(index, case)| (case.text().len(), *index));
+        let shortest = first_of(&shorter, jobs, |(index, case)| self.as_start(*index, case))?;
+        Ok(Some(shortest.unwrap_or_else(|| self.first.clone())))
+    }
+
+    /// The plan's case as a start for shrinking, if it fails alike and there is time to try it.
+    fn as_start(&self, index: usize, case: &Case) -> Result<Option<Found>, Stop> {
+        let failure = if self.budget.is_spent() { None } else { self.fails(case)? };
+        Ok(failure.map(|failure| Found { index: Some(index), case: case.clone(), failure }))
+    }
+
+    fn small_failure_after(&self, index: Option<usize>) -> Result<Option<Found>, Stop> {
+        self.failure_after(index, Size::Tiny..=Size::Small, LOOK_AHEAD)
+    }
+
+    /// The first that fails alike, of the plan's next `count` cases of these sizes.
+    fn failure_after(
+        &self,
+        index: Option<usize>,
+        sizes: RangeInclusive<Size>,
+        count: usize,
+    ) -> Result<Option<Found>, Stop> {
+        let Some(index) = index else { return Ok(None) };
+        let cases = self.search.cases;
+        let later = index + 1..cases.plan.len().min(index + 20 * count);
+        let fitting = later.filter(|&index| self.size(index).is_some_and(|it| sizes.contains(&it)));
+        first_of(&fitting.take(count).collect::<Vec<_>>(), self.search.resources.jobs, |&index| {
+            let case = if self.budget.is_spent() { None } else { cases.get(index)?.0 };
+            case.map_or(Ok(None), |case| self.as_start(index, &case))
+        })
+    }
+}

@@ -69,7 +69,9 @@ pub(crate) fn build(
     cases.oracle.require_judged_case(suite.tests.len())?;
 
     for (number, mistake) in problem.mistakes.iter().enumerate() {
-        let search = Search { cases, program: &**mistake, resources, monitor, needs_answers: true };
+        let judge = &Judge::new(&cases.oracle);
+        let search =
+            Search { cases, judge, program: &**mistake, resources, monitor, needs_answers: true };
         if suite.catchers(number) == 0
             && let (_, Some(Found { index: Some(index), case, failure, .. })) = search.run()?
             && let Some(answer) = &failure.answer
@@ -164,9 +166,10 @@ impl SuiteBuilder<'_> {
     fn test(&self, origin: Origin) -> Result<Option<Test>, Stop> {
         let Some(case) = self.cases.make(origin)? else { return Ok(None) };
         let (oracle, locate) = (&self.cases.oracle, |stop| self.cases.locate(origin, stop));
-        match oracle.ask(&case, Need::Optional, Start::Quick).map_err(locate)? {
+        match oracle.ask(&case, Need::Optional, Start::Plain).map_err(locate)? {
+            Reply::Answer(answer) if !oracle.verify(&case, &answer, false)? => Ok(None),
             Reply::Answer(answer) => self.judged(origin, &case, &answer).map(Some),
-            Reply::NoAnswer | Reply::Invalid => Ok(None),
+            Reply::NoAnswer(_) | Reply::Invalid => Ok(None),
             Reply::Disagreement(cause) => Err(locate(oracle.disagreement_error(&case, &cause))),
         }
     }

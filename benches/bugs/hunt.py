@@ -27,6 +27,8 @@ PROBLEMS = Path(__file__).resolve().parent / "problems"
 ROOT = PROBLEMS.parents[2]
 NEAR_MINIMUM = 1.5
 TIMEOUT = 2
+# Exit codes of twincheck.
+FINDING, ERROR = 1, 2
 
 
 @dataclass(frozen=True)
@@ -86,9 +88,9 @@ def stress(setup: Setup, bug: Bug, inputs: list[str]) -> Callable[[], str | None
     def hunt() -> str | None:
         flags = ["--json", "--seed", str(setup.seed), "--budget", str(setup.budget)]
         ran = subprocess.run([*base, *flags], stdout=subprocess.PIPE, check=False)
-        if ran.returncode > 1:
+        if ran.returncode == ERROR:
             sys.exit(f"twincheck had trouble with {bug.source}")
-        return str(json.loads(ran.stdout)["input"]) if ran.returncode else None
+        return str(json.loads(ran.stdout)["input"]) if ran.returncode == FINDING else None
 
     return hunt
 

@@ -46,7 +46,8 @@ const EXAMPLES: [(&str, &str); 7] = [
     ("stress", " --save failing.txt -- python3 solution.py"),
 ];
 
-const EXIT_CODES: &str = "Exit codes: 0 all is well, 1 a finding, 2 trouble, 130 interrupted";
+const EXIT_CODES: &str =
+    "Exit codes: 0 all is well, 1 a finding, 2 trouble, 3 inconclusive, 130 interrupted";
 
 /// What a user brings of their own, for the command of the same name.
 const OWN_EXAMPLES: [(&str, &str); 5] = [

@@ -7,8 +7,9 @@ use super::problems::default_budget;
 use super::values::{self, SettingFlags, keys};
 use super::watcher::Watcher;
 use super::{Problems, Status, terminal};
-use crate::input::counted;
-use crate::load::{Key, Loaded, Request};
+use crate::input::{Mode, counted};
+use crate::judge::Judge;
+use crate::load::{AnswerFiles, Key, Loaded, Request};
 use crate::monitor::Monitor;
 use crate::oracle::{Oracle, Reply};
 use crate::problem::{AnyProblem, Size, Solution, Stop, all_cores};
@@ -21,7 +22,7 @@ use crate::twins::{Checked, check_cases, check_input};
 pub(super) struct CheckCommand {
     /// A built-in problem, a .twin file or a Kattis package [default: all that `list` names]
     problem: Option<PathBuf>,
-    /// Inputs, or folders of NAME.in, to use instead of generated cases; `-` is standard input
+    /// Inputs, or folders of them, to use instead of generated cases; `-` is standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// How many cases for each problem [default: enough for every shape at every size]
@@ -55,9 +56,11 @@ impl CheckCommand {
             self.generated(&chosen, &watcher)?
         } else {
             chosen[0].parts.build([])?;
-            let oracle = Oracle::new(&chosen[0].problem);
+            let (oracle, mut answers) = (Oracle::new(&chosen[0].problem), AnswerFiles::default());
             (with_folders_opened(self.files)?.iter().take_while(|_| !watcher.is_interrupted()))
-                .map(|path| file(&oracle, path, &watcher).unwrap_or_else(Status::after))
+                .map(|path| {
+                    file(&oracle, path, &mut answers, &watcher).unwrap_or_else(Status::after)
+                })
                 .fold(Status::Fine, Status::max)
         };
         if status == Status::Fine && watcher.is_interrupted() {
@@ -141,6 +144,7 @@ impl CheckCommand {
             let (evidence, found) = watcher.during(mistake.name(), |monitor| {
                 Search {
                     cases: &cases,
+                    judge: &Judge::new(&cases.oracle),
                     program: &**mistake,
                     resources,
                     monitor,
@@ -149,7 +153,9 @@ impl CheckCommand {
                 .run()
             })?;
             let result = match found {
-                Some(Found { index: Some(index), failure, .. }) => {
+                Some(Found { index: Some(index), failure, case, .. })
+                    if loaded.problem.is_certain(&case) =>
+                {
                     let origin = cases.plan.origin(index).describe(&loaded.problem);
                     format!("{GOOD}exposed{GOOD:#}: {} in {origin}", failure.kind().name())
                 }
@@ -158,7 +164,7 @@ impl CheckCommand {
                     status = Status::Finding;
                     format!(
                         "{BAD}escapes{BAD:#}: it passes all {}",
-                        counted(evidence.count(), "case")
+                        counted(evidence.passed, "case")
                     )
                 }
             };
@@ -178,11 +184,21 @@ fn agreement(problem: &AnyProblem) -> String {
     }
 }
 
-fn file(oracle: &Oracle<'_>, path: &Path, watcher: &Watcher) -> Result<Status, Stop> {
+fn file(
+    oracle: &Oracle<'_>,
+    path: &Path,
+    answers: &mut AnswerFiles,
+    watcher: &Watcher,
+) -> Result<Status, Stop> {
     let (problem, file, beyond_reach) =
         (oracle.problem, InputFile::read(path)?, oracle.beyond_reach());
     let outcome = watcher.during(&file.name, |monitor| check_input(oracle, file.bytes(), monitor));
-    let result = match outcome.map_err(|stop| file.blame_stop(stop))? {
+    let outcome = outcome.map_err(|stop| file.blame_stop(stop))?;
+    if let ((Reply::Answer(answer), _), Some(known)) = (&outcome, answers.answer(path)?) {
+        let case = problem.format.read(file.bytes(), Mode::Ordinary)?;
+        oracle.require_known_answer(&case, answer, &known).map_err(|stop| file.blame_stop(stop))?;
+    }
+    let result = match outcome {
         (Reply::Invalid, _) => {
             return Err(Stop::Broken(format!(
                 "{}: the reference says that it is outside the statement",

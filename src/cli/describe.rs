@@ -12,7 +12,7 @@ use crate::problem::Stop;
 
 #[derive(clap::Args)]
 pub(super) struct DescribeCommand {
-    /// Valid inputs, or folders of NAME.in; none, with no --generator, is standard input
+    /// Valid inputs, or folders of them; none, with no --generator, is standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]

@@ -94,13 +94,16 @@ pub(super) fn or_stdin(files: Vec<PathBuf>) -> Vec<PathBuf> {
     if files.is_empty() { vec![STDIN.into()] } else { files }
 }
 
-/// The files, with each folder's `NAME.in` in its place.
+/// The files, with each folder's inputs in its place.
 pub(super) fn with_folders_opened(paths: Vec<PathBuf>) -> Result<Vec<PathBuf>, Stop> {
     let mut files = Vec::new();
     for path in paths {
         let inputs = if path.is_dir() { crate::load::inputs_in(&path) } else { vec![path.clone()] };
         if inputs.is_empty() {
-            return Err(Stop::Broken(format!("{} has no file NAME.in", shown(&path))));
+            return Err(Stop::Broken(format!(
+                "{} has no input such as 1.in or in1.txt",
+                shown(&path)
+            )));
         }
         files.extend(inputs);
     }

@@ -48,7 +48,7 @@ pub fn run_cli(problems: &[Handle]) -> ExitCode {
     problems.tell_notes();
     let status = status.unwrap_or_else(Status::after);
     program::wind_up();
-    ExitCode::from(status as u8)
+    ExitCode::from(status.exit_code())
 }
 
 fn run(problems: Problems<'_>, arguments: &[OsString]) -> Result<Status, Stop> {

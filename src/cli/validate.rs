@@ -16,7 +16,7 @@ use crate::report::style::{BAD, GOOD};
 pub(super) struct ValidateCommand {
     /// A built-in problem, a .twin file or a Kattis package
     problem: PathBuf,
-    /// The inputs, or folders of NAME.in; none, or `-`, is standard input
+    /// The inputs, or folders of them; none, or `-`, is standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]

@@ -47,7 +47,11 @@ impl<const KEYS: u16> Args for SettingFlags<KEYS> {
                 .help_heading("Settings (each is also a line of a .twin file)")
                 .visible_aliases((key == Key::Generator).then_some("gen"))
                 .action(if key.may_repeat() { ArgAction::Append } else { ArgAction::Set })
-                .value_parser(move |value: &str| key.check(value).map(|()| value.to_owned()))
+                .value_parser(move |value: &str| {
+                    key.check(value)
+                        .map(|()| value.to_owned())
+                        .map_err(|fault| fault.message + &fault.help)
+                })
         }))
     }
 

@@ -48,7 +48,7 @@ impl Watcher {
             }
             std::thread::sleep(GRACE);
             crate::program::wind_up();
-            std::process::exit(Status::Interrupted as i32);
+            std::process::exit(Status::Interrupted.exit_code().into());
         });
         Ok(Self { bar: ProgressBar::no_length() })
     }

@@ -21,13 +21,14 @@ const CONTEXT_CHARS: usize = 40;
 /// assert_eq!(error.message(), "candidate 1 of 1: expected exp from 0 to 60, found `61`");
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}, column {column}: {message}{}", excerpt(*line, around))]
+#[error("line {line}, column {column}: {message}{}{help}", excerpt(*line, around))]
 pub struct InputError {
     line: usize,
     column: usize,
     message: String,
     /// The shown text before the fault, and from it on.
     around: Box<[String; 2]>,
+    help: String,
 }
 
 impl InputError {
@@ -35,7 +36,7 @@ impl InputError {
     pub(super) fn new(line: usize, text: &str, offset: usize, message: String) -> Self {
         let (before, after) = text.split_at(offset);
         let around = Box::new([cut_start(before, CONTEXT_CHARS), cut(after, CONTEXT_CHARS)]);
-        Self { line, column: before.chars().count() + 1, message, around }
+        Self { line, column: before.chars().count() + 1, message, around, help: String::new() }
     }
 
     /// An error at byte `offset` of a whole text.
@@ -56,6 +57,11 @@ impl InputError {
     pub(super) fn hint(mut self, cause: &str) -> Self {
         self.message = format!("{}; {cause}", self.message);
         self
+    }
+
+    /// With lines that are shown below the excerpt.
+    pub(crate) fn with_help(self, help: String) -> Self {
+        Self { help, ..self }
     }
 
     /// The line of the fault, from 1.

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::oracle::Answer;
+use crate::oracle::{Answer, NoAnswer};
 use crate::problem::{FailureKind, Run};
 
 pub(crate) struct Observation {
     pub(crate) verdict: Verdict,
+    pub(crate) answer: Option<Answer>,
     /// Every run of the program, in order.
     pub(crate) runs: Vec<Arc<Run>>,
 }
@@ -17,13 +18,17 @@ pub(crate) enum Verdict {
     Invalid,
     /// The output was checked, and is right.
     Correct,
-    /// The program ended well, but there is no answer to compare with.
-    Unchecked,
+    /// The program ended well, but nothing shows that its output is right.
+    Unchecked(NoAnswer),
+    /// The checker failed on the program's output, in this run.
+    CheckerCrashed(Arc<Run>),
     Failed(Failure),
     /// It failed, and did not when it was run again.
     Flaky(Failure),
     /// It does not fail in the way that was asked about. Nothing else was looked at.
     NotReproduced,
+    /// A checked build ran out of time or room, so the run shows nothing.
+    Unfinished,
 }
 
 /// How a program got one input wrong.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::layout::{Count, Item, LineCursor, LineShape, TokenLine};
-use crate::notation::domain::{Domain, alphabet_spelling, in_quotes};
+use crate::notation::domain::{Domain, alphabet_spelling, in_quotes, integer_spelling};
 use crate::notation::interval::Interval;
 
 /// A field with so few distinct values, each seen often, is taken to have no others.
@@ -373,12 +373,8 @@ impl LearnedField {
 
 /// A number as a description may write it.
 pub(super) fn number(domain: &Domain, value: i128) -> String {
-    match value.abs() {
-        _ if domain.unit() > 1 => {
-            Domain::Decimal { digits: domain.unit().ilog10(), is_padded: true }.spelling(value)
-        }
-        // These would be refused as powers that have lost their exponents.
-        103..=109 | 230 | 231 | 1010..=1018 => format!("{}{:+}", value / 100 * 100, value % 100),
-        _ => value.to_string(),
+    match domain.unit() {
+        1 => integer_spelling(value),
+        unit => Domain::Decimal { digits: unit.ilog10(), is_padded: true }.spelling(value),
     }
 }

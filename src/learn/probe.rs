@@ -1,7 +1,8 @@
 //! Asking a validator how far past the learned rules an input may go.
 //!
-//! The validator has the last word on every case anyway. So a wrong guess here costs only cases
-//! that it turns away, or a corner that is not searched.
+//! A package's validator knows the whole statement, so a wrong guess here costs only cases that it
+//! turns away. A user's may check one guarantee and no bounds. What that accepts says nothing, unless
+//! it is also seen to reject what lies further out.
 
 use super::Learned;
 use crate::input::Mode;
@@ -20,7 +21,13 @@ type IsValid<'a, E> = dyn Fn(&str) -> Result<bool, E> + 'a;
 
 impl Learned {
     /// Drops each rule, and widens each bound, that the validator does not hold to.
-    pub(crate) fn loosen<E>(&mut self, is_valid: &IsValid<'_, E>) -> Result<(), E> {
+    pub(crate) fn loosen<E>(
+        &mut self,
+        is_valid: &IsValid<'_, E>,
+        is_complete: bool,
+    ) -> Result<(), E> {
+        let learned = self.clone();
+        let mut enforces_bounds = is_complete;
         // One rule can hide that another is chance, so those that stay are asked about again.
         for round in 0..2 {
             for at in (0..self.rules.len()).rev() {
@@ -42,21 +49,34 @@ impl Learned {
                 }
             }
             if round == 0 {
-                (0..self.fields.len()).try_for_each(|field| self.widen(field, is_valid))?;
+                for field in 0..self.fields.len() {
+                    enforces_bounds |= self.widen(field, is_valid, is_complete)?;
+                }
+            }
+            if !enforces_bounds {
+                *self = learned;
+                break;
             }
         }
         Ok(())
     }
 
-    fn widen<E>(&mut self, number: usize, is_valid: &IsValid<'_, E>) -> Result<(), E> {
+    /// True if the validator is seen to enforce a bound of the field.
+    fn widen<E>(
+        &mut self,
+        number: usize,
+        is_valid: &IsValid<'_, E>,
+        is_complete: bool,
+    ) -> Result<bool, E> {
         let field = self.fields[number].clone();
         if field.members.is_some() {
             let mut looser = self.clone();
             looser.fields[number].members = None;
             if !field.is_number() || !self.adopt(looser, Size::Small, false, is_valid)? {
-                return Ok(());
+                return Ok(false);
             }
         }
+        let (mut has_top, mut has_floor) = (false, false);
         let (unit, is_size) = (field.domain.unit(), field.is_count || field.is_word());
         let with_bounds = |learned: &Self, lo, hi| {
             let mut looser = learned.clone();
@@ -89,6 +109,7 @@ impl Learned {
                 tops.drain(..=at);
             } else {
                 tops.truncate(at);
+                has_top = true;
             }
             at = tops.len() / 2;
         }
@@ -101,12 +122,26 @@ impl Learned {
             let lo = self.fields[number].bounds.lo;
             if floor < lo
                 && !self.adopt(with_bounds(self, floor, top), Size::Tiny, false, is_valid)?
-                && floor <= 0
             {
-                break;
+                has_floor = true;
+                if floor <= 0 {
+                    break;
+                }
             }
         }
-        Ok(())
+        if !is_complete && !has_floor && !is_size {
+            // Bounds such as `|a| ≤ 100` show only below the top's opposite.
+            let far = -top.abs().clamp(unit, 10_i128.pow(15));
+            let below = with_bounds(self, 1000 * far, 100 * far);
+            has_floor = self.is_any_valid(&below, Size::Tiny, is_valid)? == Some(false);
+        }
+        let widened = &mut self.fields[number];
+        if !is_complete {
+            widened.bounds.lo = if has_floor { widened.bounds.lo } else { field.bounds.lo };
+            widened.bounds.hi = if has_top { widened.bounds.hi } else { field.bounds.hi };
+            widened.members = field.members.filter(|_| !has_floor && !has_top);
+        }
+        Ok(has_floor || has_top)
     }
 
     /// Becomes `looser` if the validator accepts what only that allows, or if nothing does.

@@ -2,10 +2,13 @@
 
 use std::ffi::OsString;
 use std::fs;
+use std::sync::Arc;
 
 use super::helper::{Helper, last_words};
+use super::solution::run_of;
 use crate::input::cut;
 use crate::problem::{Assessment, Case, CustomChecker, Stop};
+use crate::program::diagnosis::Diagnosis;
 
 pub(crate) struct ProgramChecker {
     pub(crate) helper: Helper,
@@ -13,7 +16,7 @@ pub(crate) struct ProgramChecker {
 }
 
 pub(crate) enum Convention {
-    /// `INPUT OUTPUT ANSWER`; 0 is right, and 1 and 2 are wrong.
+    /// `INPUT OUTPUT ANSWER`; 0 is right, 1 and 2 are wrong, and 7 is less than full marks.
     Testlib,
     /// `INPUT ANSWER FEEDBACK_DIR/ FLAGS < OUTPUT`; 42 is right, and 43 is wrong.
     Kattis { flags: Vec<String> },
@@ -36,33 +39,33 @@ impl CustomChecker for ProgramChecker {
                 .map_err(trouble)
         };
         let (input, answer) = (file("input", case.bytes())?, file("answer", answer.as_bytes())?);
-        let (arguments, stdin, right, wrong) = match &self.convention {
+        let (arguments, stdin, right, wrong): (Vec<_>, _, _, &[i32]) = match &self.convention {
             Convention::Kattis { flags } => {
-                let arguments = [input, answer, root.join("").into()]
-                    .into_iter()
-                    .chain(flags.iter().map(OsString::from));
-                (arguments.collect(), output, 42, 43..=43)
+                let arguments = [input, answer, root.join("").into()].into_iter();
+                (arguments.chain(flags.iter().map(OsString::from)).collect(), output, 42, &[43])
             }
             Convention::Testlib => {
-                (vec![input, file("output", output.as_bytes())?, answer], "", 0, 1..=2)
+                (vec![input, file("output", output.as_bytes())?, answer], "", 0, &[1, 2, 7])
             }
         };
-        let run = helper.run(helper.program.limits.time, &arguments, stdin.as_bytes(), |run| {
-            run.code() == Some(right)
-        })?;
-        match run.code() {
-            Some(code) if code == right => Ok(Assessment::Accepted),
-            Some(code) if wrong.contains(&code) => {
-                let message = fs::read_to_string(root.join("judgemessage.txt")).unwrap_or_default();
-                let message =
-                    message.lines().next().map(|line| cut(line, 200)).or_else(|| last_words(&run));
-                Ok(Assessment::Rejected(
-                    message.map_or("the checker rejects the output".to_owned(), |it| {
-                        format!("the checker says: {it}")
-                    }),
-                ))
-            }
-            _ => Err(helper.failure(run, case.bytes())),
+        let time = helper.program.limits.time;
+        let run =
+            helper.run(time, &arguments, stdin.as_bytes(), |run| run.code() == Some(right))?;
+        // An exception ends a program with code 1 too, and of those only a failed `assert` is meant.
+        let is_rejection = match (&self.convention, Diagnosis::of(&run.stderr)) {
+            _ if run.code() == Some(right) => return Ok(Assessment::Accepted),
+            (Convention::Testlib, Some(error)) => error.is_assertion() && !error.is_undefined,
+            _ => run.code().is_some_and(|code| wrong.contains(&code)),
+        };
+        if !is_rejection {
+            return Ok(Assessment::Crashed(Arc::new(run_of(run, &helper.program, time))));
         }
+        let message = fs::read_to_string(root.join("judgemessage.txt")).unwrap_or_default();
+        let message =
+            message.lines().next().map(|line| cut(line, 200)).or_else(|| last_words(&run));
+        Ok(Assessment::Rejected(match message {
+            Some(message) => format!("the checker says: {message}"),
+            None => "the checker rejects the output".to_owned(),
+        }))
     }
 }

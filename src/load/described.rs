@@ -9,7 +9,7 @@ use super::settings::{Key, Settings};
 use crate::input::{InputError, Mode};
 use crate::notation::{Data, Description, Drawn, Format, MAX_DESCRIPTION_BYTES};
 use crate::problem::{
-    Case, EditId, Error, InputFormat, Phase, Provenance, Reach, Scale, Stop, Structure,
+    Case, Dimension, EditId, Error, InputFormat, Phase, Provenance, Reach, Scale, Stop, Structure,
 };
 
 pub(crate) struct Described {
@@ -61,13 +61,9 @@ impl Described {
         description: &Description,
         settings: &Settings,
     ) -> Result<Self, Stop> {
-        let reach = settings.get(Key::Reach).map(|given| {
-            // A fault may lie in a rule of the file that these contradict; it is still theirs.
-            let narrowed =
-                description.clone().with_rules(&given.value, text.len()).and_then(|it| it.check());
-            narrowed
-                .map_err(|fault| given.error(fault.at.saturating_sub(text.len()), fault.message))
-        });
+        let reach = settings
+            .get(Key::Reach)
+            .map(|given| description.check_with(&given.value).map_err(|fault| given.fault(fault)));
         let reach = reach.transpose()?;
         let mut text = text;
         for setting in description.settings().iter().rev() {
@@ -88,9 +84,11 @@ impl Described {
     }
 
     pub(super) fn reach_of(&self, case: &Case) -> Reach {
-        let is_beyond =
-            self.reach.as_ref().is_some_and(|it| it.read(case.bytes(), Mode::Ordinary).is_err());
-        if is_beyond { Reach::Beyond } else { Reach::Unknown }
+        match self.reach.as_ref().map(|it| it.read(case.bytes(), Mode::Ordinary)) {
+            None => Reach::Unknown,
+            Some(Ok(_)) => Reach::Stated,
+            Some(Err(_)) => Reach::Beyond,
+        }
     }
 }
 
@@ -107,6 +105,10 @@ impl InputFormat for Arc<Described> {
     fn validate(&self, input: &[u8]) -> Result<(), Error> {
         Ok(self.format.read(input, Mode::Exact).map(drop)?)
     }
+
+    fn dimensions(&self) -> Vec<Dimension> {
+        self.format.dimensions()
+    }
 }
 
 impl Structure for DescribedCase {
@@ -120,6 +122,10 @@ impl Structure for DescribedCase {
             // It must compare with a generator's cases, which are only text.
             Provenance::Learned => Scale::of(case.text()),
         }
+    }
+
+    fn extents(&self) -> Vec<i128> {
+        self.described.format.extents(&self.data)
     }
 
     fn edits(&self) -> Vec<Phase> {

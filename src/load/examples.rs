@@ -1,44 +1,161 @@
-//! Inputs from files, each with its answer where one lies beside it.
+//! Inputs from files, each with its answer where one lies beside it, as contestants' tools save them.
+//!
+//! A path says `in` or `input` in one of three places: `1.in`, `a_input0.txt`, or `in/1.txt`. Its
+//! answer has the same path, with another word there. Letter case does not count.
 
+use std::collections::HashMap;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use serde::Deserialize;
+
 use super::settings::Given;
-use super::{matching, text_of};
+use super::{Notes, entries, matching, shown, text_of};
 use crate::problem::{AnyExample, Stop};
 
-/// Every `NAME.in` in a folder and those below it, in order.
-pub(crate) fn inputs_in(folder: &Path) -> Vec<PathBuf> {
-    matching(folder, "**/*.in")
-        .unwrap_or_default()
-        .into_iter()
-        .filter(|path| path.is_file())
-        .collect()
+const INPUT_WORDS: [&str; 2] = ["input", "in"];
+/// The first that is there counts. Beside an `.ans`, an `.out` is most often a program's last output.
+const ANSWER_WORDS: [&str; 4] = ["ans", "answer", "out", "output"];
+
+fn lower_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-pub(crate) fn read_example(path: &Path) -> Result<AnyExample, Stop> {
-    let beside = ["out", "ans"].map(|extension| path.with_extension(extension));
-    let answer =
-        beside.iter().find(|it| *it != path && it.is_file()).map(|it| text_of(it)).transpose()?;
-    Ok(AnyExample {
-        name: Some(path.to_string_lossy().into_owned()),
-        input: text_of(path)?,
-        answer,
-        is_shown: true,
+/// The parts of a file's name before and after one of `words`, as in `1.in`, `in1.txt` or `a_input0.txt`.
+fn around_word<'a>(name: &'a str, words: &[&str]) -> Option<(&'a str, &'a str)> {
+    // Notepad adds `.txt` to whatever it saves.
+    let stem = name.strip_suffix(".txt").unwrap_or(name);
+    let unnumbered = stem.trim_end_matches(|c: char| c.is_ascii_digit());
+    let is_numbered_text = unnumbered.len() < stem.len() && stem.len() < name.len();
+    words.iter().find_map(|word| {
+        let before = match stem.strip_suffix(word).filter(|before| before.ends_with('.')) {
+            Some(before) => before,
+            None if is_numbered_text => {
+                unnumbered.trim_end_matches(['_', '-']).strip_suffix(word)?
+            }
+            None => return None,
+        };
+        (!before.ends_with(char::is_alphabetic))
+            .then(|| (before, &name[before.len() + word.len()..]))
     })
 }
 
-pub(super) fn examples(given: &Given) -> Result<Vec<AnyExample>, Stop> {
+fn is_marked(path: &Path, words: &[&str]) -> bool {
+    let is_plain_text = path.extension().is_none_or(|it| it.eq_ignore_ascii_case("txt"));
+    around_word(&lower_name(path), words).is_some()
+        || (is_plain_text
+            && path.parent().is_some_and(|folder| words.contains(&&*lower_name(folder))))
+}
+
+/// Every input in a folder and those below it, in order.
+pub(crate) fn inputs_in(folder: &Path) -> Vec<PathBuf> {
+    let paths = matching(folder, "**/*").unwrap_or_default().into_iter();
+    paths
+        .filter(|path| {
+            is_marked(path, &INPUT_WORDS) && !is_marked(path, &ANSWER_WORDS) && path.is_file()
+        })
+        .collect()
+}
+
+/// Finds inputs' answers, and lists each folder only once for that.
+#[derive(Default)]
+pub(crate) struct AnswerFiles(HashMap<PathBuf, HashMap<String, PathBuf>>);
+
+impl AnswerFiles {
+    fn entry(&mut self, folder: &Path, name: &str) -> Option<PathBuf> {
+        let list = || {
+            entries(&Path::new(".").join(folder))
+                .unwrap_or_default()
+                .into_iter()
+                .map(|path| (lower_name(&path), path))
+        };
+        let path = self.0.entry(folder.to_owned()).or_insert_with(|| list().collect()).get(name)?;
+        Some(folder.join(path.file_name()?))
+    }
+
+    fn path(&mut self, input: &Path) -> Option<PathBuf> {
+        let (folder, name) = (input.parent()?, lower_name(input));
+        let stem = name.rsplit_once('.').map_or(&*name, |it| it.0);
+        let names = ANSWER_WORDS.map(|word| match around_word(&name, &INPUT_WORDS) {
+            Some((before, after)) => format!("{before}{word}{after}"),
+            None => format!("{stem}.{word}"),
+        });
+        let beside = names.iter().filter(|&it| *it != name).find_map(|it| self.entry(folder, it));
+        let above = folder.parent().filter(|_| INPUT_WORDS.contains(&&*lower_name(folder)));
+        beside.or_else(|| {
+            let answers = ANSWER_WORDS.iter().find_map(|word| self.entry(above?, word))?;
+            [&name].into_iter().chain(&names).find_map(|it| self.entry(&answers, it))
+        })
+    }
+
+    pub(crate) fn answer(&mut self, input: &Path) -> Result<Option<String>, Stop> {
+        self.path(input).filter(|it| it.is_file()).map(|it| text_of(&it)).transpose()
+    }
+
+    pub(crate) fn example(&mut self, path: &Path) -> Result<AnyExample, Stop> {
+        let name = Some(path.to_string_lossy().into_owned());
+        Ok(AnyExample { name, input: text_of(path)?, answer: self.answer(path)?, is_shown: true })
+    }
+}
+
+/// They are hidden, so no glob finds them.
+fn cph_files(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().into_iter().flatten().flatten().map(|it| it.path());
+    let mut paths: Vec<_> = entries.filter(|it| it.extension() == Some("prob".as_ref())).collect();
+    paths.sort();
+    paths
+}
+
+/// The tests of a `.prob` file, which the editor extension CPH keeps under `.cph`.
+fn cph_examples(path: &Path) -> Result<Vec<AnyExample>, Stop> {
+    #[derive(Deserialize)]
+    struct CphProblem {
+        tests: Vec<CphTest>,
+    }
+    #[derive(Deserialize)]
+    struct CphTest {
+        input: String,
+        output: String,
+    }
+    let problem: CphProblem = serde_json::from_str(&text_of(path)?)
+        .map_err(|error| Stop::Broken(format!("{}: {error}", shown(path))))?;
+    let example = |(test, number): (CphTest, usize)| AnyExample {
+        name: Some(format!("{number} of {}", path.display())),
+        is_shown: true,
+        input: test.input,
+        // A test that the user has added may have no answer yet.
+        answer: Some(test.output).filter(|it| !it.trim().is_empty()),
+    };
+    Ok(problem.tests.into_iter().zip(1..).map(example).collect())
+}
+
+pub(super) fn examples(given: &Given, notes: &Notes) -> Result<Vec<AnyExample>, Stop> {
     let mut paths = Vec::new();
-    for path in matching(given.folder(), given.path()).map_err(|why| given.error(0, why))? {
-        let is_answer = path.extension().is_some_and(|it| it == "out" || it == "ans");
+    for path in matching(given.folder(), given.path()).map_err(|why| given.error(why))? {
         if path.is_dir() {
-            paths.extend(inputs_in(&path))
-        } else {
-            paths.extend((!is_answer).then_some(path))
+            paths.extend(inputs_in(&path));
+            paths.extend([path.join(".cph"), path].iter().flat_map(|it| cph_files(it)));
+        } else if !is_marked(&path, &ANSWER_WORDS) {
+            paths.push(path);
         }
     }
-    if paths.is_empty() {
-        return Err(given.error(0, "no example is there; each is a file NAME.in".to_owned()));
+    let (mut examples, mut answers) = (Vec::new(), AnswerFiles::default());
+    for path in paths {
+        match path.extension().and_then(OsStr::to_str) {
+            Some("prob") => examples.extend(cph_examples(&path)?),
+            _ => examples.push(answers.example(&path)?),
+        }
     }
-    paths.iter().map(|path| read_example(path)).collect()
+    let unanswered = examples.iter().filter(|it| it.answer.is_none()).count();
+    if examples.is_empty() {
+        return Err(given.error(
+            "no example is there; each is a file such as 1.in, in1.txt or in/1.txt".to_owned(),
+        ));
+    } else if unanswered > 0 {
+        notes.add(format!(
+            "examples with no answer beside them: {unanswered} of {}",
+            examples.len()
+        ));
+    }
+    Ok(examples)
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::input::{MAX_INPUT_BYTES, Mode, visible, with_text};
+use crate::input::{MAX_INPUT_BYTES, Mode, SPACES, visible, with_text};
 use crate::problem::Stop;
 
 pub(crate) fn shown(path: &Path) -> String {
@@ -53,4 +53,11 @@ pub(crate) fn text_of(path: &Path) -> Result<String, Stop> {
     let text =
         with_text(&read_up_to(path, MAX_INPUT_BYTES)?, Mode::Ordinary, |text| Ok(text.to_owned()));
     text.map_err(|error| Stop::Broken(format!("{}: {error}", shown(path))))
+}
+
+/// Ordinary text with LF after every line, and no spaces at a line's end.
+pub(super) fn tidied(text: &str) -> String {
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let lines: Vec<&str> = text.lines().map(|line| line.trim_end_matches(SPACES)).collect();
+    lines.iter().flat_map(|line| [line, "\n"]).collect()
 }

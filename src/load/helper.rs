@@ -1,7 +1,7 @@
 //! Programs that help to judge, and so are never blamed for a finding: one that breaks is named.
 
 use std::ffi::OsString;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::solution::{run_of, stop};
@@ -35,6 +35,8 @@ pub(crate) struct Helper {
     pub(crate) arguments: Vec<OsString>,
     /// In milliseconds, of the runs that accepted a short input; 0 until one has.
     slowest_yes: AtomicU64,
+    /// A quick start has ended otherwise than a plain one.
+    starts_plainly: AtomicBool,
 }
 
 impl Helper {
@@ -44,6 +46,7 @@ impl Helper {
             program,
             arguments: Vec::new(),
             slowest_yes: AtomicU64::new(0),
+            starts_plainly: false.into(),
         }
     }
 
@@ -65,14 +68,12 @@ impl Helper {
                 .run(&arguments, input, time, may_be_quick)
                 .map_err(|error| stop(&self.title, error))
         };
-        let first = run(true)?;
+        let first = run(!self.starts_plainly.load(Relaxed))?;
         if !first.was_quick || is_usual(&first) || first.end == Termination::TimeLimit {
             return Ok(first);
         }
         let plain = run(false)?;
-        if plain.end != first.end {
-            self.program.disable_quick_start();
-        }
+        self.starts_plainly.fetch_or(plain.end != first.end, Relaxed);
         Ok(plain)
     }
 

@@ -3,8 +3,10 @@
 use std::sync::{Arc, Mutex};
 
 use super::blind::Text;
-use super::{Described, Helper, Key, Notes, Parts, Request, Settings};
-use crate::input::{Mode, SPACES, counted, with_text};
+use super::draws::Recorder;
+use super::files::tidied;
+use super::{Described, Helper, Key, Parts, Request, Settings};
+use crate::input::{Mode, counted, with_text};
 use crate::learn::learn;
 use crate::lock::lock;
 use crate::problem::{Case, Error, InputFormat, Provenance, Rules, Stop, Validator};
@@ -20,20 +22,15 @@ pub(super) struct LearnedFormat {
     /// An input that breaks a rule of the format shows that the rule was chance. Before such an
     /// input is shrunk, the format is learned again with it.
     latest: Mutex<(Vec<String>, Option<Arc<Described>>)>,
+    /// For each generator, if its draws can be recorded.
+    pub(super) recorders: Vec<Option<Arc<Recorder>>>,
     settings: Settings,
     /// A validator has the last word, so where no format fits, text can be cut blindly.
     has_validator: bool,
 }
 
-/// Ordinary text with LF after every line, and no spaces at a line's end.
-fn tidied(text: &str) -> String {
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let lines: Vec<&str> = text.lines().map(|line| line.trim_end_matches(SPACES)).collect();
-    lines.iter().flat_map(|line| [line, "\n"]).collect()
-}
-
-/// A generator's first cases. One that ignores its seed and always prints the same gets a warning.
-fn samples(generator: &Helper, notes: &Notes) -> Result<Vec<String>, Stop> {
+/// A generator's first cases.
+fn samples(generator: &Helper) -> Result<Vec<String>, Stop> {
     let (mut samples, mut bytes) = (Vec::new(), 0);
     for seed in 1..=SAMPLES {
         let output = generator.generate(seed)?;
@@ -47,12 +44,6 @@ fn samples(generator: &Helper, notes: &Notes) -> Result<Vec<String>, Stop> {
         if seed >= 3 && bytes > SAMPLE_BYTES {
             break;
         }
-    }
-    if samples.iter().all(|sample| *sample == samples[0]) {
-        notes.add(format!(
-            "{} always prints the same input; it should seed itself with its last argument",
-            generator.title
-        ));
     }
     Ok(samples)
 }
@@ -70,50 +61,53 @@ impl LearnedFormat {
         parts.examples.iter_mut().for_each(|example| example.input = tidied(&example.input));
         let mut inputs: Vec<String> = parts.examples.iter().map(|it| it.input.clone()).collect();
         inputs.extend(own.map_err(Error::from)?);
+        let mut recorders = Vec::new();
         for generator in parts.generators.iter().filter(|_| !request.runs_nothing) {
-            inputs.extend(samples(generator, &request.notes)?);
+            let samples = samples(generator)?;
+            recorders.push(Recorder::new(generator, &samples).map(Arc::new));
+            inputs.extend(samples);
         }
-        let has_validator = !parts.validators.is_empty();
+        let (has_validator, is_confirmed) =
+            (!parts.validators.is_empty(), parts.has_complete_validator);
         let mut learned = learn(&inputs);
         if let Some(learned) = learned.as_mut().filter(|_| has_validator && request.draws_cases) {
-            learned.loosen(&|input: &str| {
-                let mut objections = parts
-                    .validators
-                    .iter()
-                    .map(|it| it.objection(input.as_bytes(), Provenance::Learned));
-                Ok::<_, Stop>(objections.find_map(Result::transpose).transpose()?.is_none())
-            })?;
+            learned.loosen(
+                &|input: &str| {
+                    let mut objections = parts
+                        .validators
+                        .iter()
+                        .map(|it| it.objection(input.as_bytes(), Provenance::Learned));
+                    Ok::<_, Stop>(objections.find_map(Result::transpose).transpose()?.is_none())
+                },
+                is_confirmed,
+            )?;
         }
         let first =
             learned.map(|it| Described::learned(it.text(), settings)).transpose()?.flatten();
         if let (None, Some(reach)) = (&first, settings.get(Key::Reach)) {
             return Err(
-                reach.error(0, "rules need a format, and no layout fits the inputs".to_owned())
+                reach.error("rules need a format, and no layout fits the inputs".to_owned())
             );
         }
         let count = counted(inputs.len(), "input");
-        let note = match (first.is_some(), has_validator, parts.generators.is_empty()) {
-            (true, true, _) => {
+        let note = match (first.is_some(), has_validator) {
+            (true, _) if is_confirmed => {
                 format!("the format was learned from {count}, and the validator has the last word")
             }
-            (true, false, false) => format!(
-                "the rules were learned from {count}; check the input against the statement"
+            (true, _) => format!(
+                "the rules were learned from only {count}, so an input that is made by them is a guess"
             ),
-            (true, false, true) => format!(
-                "the rules were learned from only {count}, and cases stay close to what they show"
-            ),
-            (false, true, _) => {
+            (false, true) => {
                 "no layout fits the inputs, so lines and fields are cut under the validator"
                     .to_owned()
             }
-            (false, false, _) => {
-                "no layout fits the inputs, so none is changed or shrunk; a --validator allows it"
-                    .to_owned()
+            (false, false) => {
+                "no layout fits the inputs, so twincheck changes none itself".to_owned()
             }
         };
         let latest = Mutex::new((inputs, first.clone()));
-        let format = Self { first, latest, settings: settings.clone(), has_validator };
-        Ok((format, Rules::Learned { note, is_confirmed: has_validator }))
+        let format = Self { first, recorders, latest, settings: settings.clone(), has_validator };
+        Ok((format, Rules::Learned { note, is_confirmed }))
     }
 
     fn read_by_rules(&self, text: &str) -> Option<Case> {
@@ -155,7 +149,7 @@ impl InputFormat for LearnedFormat {
 pub(crate) fn describe(mut inputs: Vec<String>, request: &Request) -> Result<Option<String>, Stop> {
     inputs.iter_mut().for_each(|input| *input = tidied(input));
     for generator in &Parts::of(&request.flags, request)?.generators {
-        inputs.extend(samples(generator, &request.notes)?);
+        inputs.extend(samples(generator)?);
     }
     Ok(learn(&inputs).map(|learned| learned.text()))
 }

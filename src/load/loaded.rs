@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::draws::Recorder;
+use super::generator::Generator;
 use super::learned::LearnedFormat;
 use super::{Described, Key, Parts, ProgramSolution, Request, Settings, literals, parts, shapes};
 use crate::input::{Mode, visible};
@@ -56,7 +58,7 @@ impl Loaded {
         let described = Arc::new(described);
         let problem = problem(id, Arc::new(Arc::clone(&described)), Rules::Written, &mut parts);
         Ok(Self { problem, is_built_in: false, described: Some(described), parts, settings }
-            .with_shapes(request))
+            .with_shapes(&[], request))
     }
 
     /// A problem with no description. `own` is the user's failing input, if they gave one.
@@ -68,12 +70,13 @@ impl Loaded {
         request: &Request,
     ) -> Result<Self, Stop> {
         let (format, rules) = LearnedFormat::new(&mut parts, own, &settings, request)?;
-        let described = format.first.clone();
+        let (described, recorders) = (format.first.clone(), format.recorders.clone());
         let problem = problem(id, Arc::new(format), rules, &mut parts);
-        Ok(Self { problem, is_built_in: false, described, parts, settings }.with_shapes(request))
+        Ok(Self { problem, is_built_in: false, described, parts, settings }
+            .with_shapes(&recorders, request))
     }
 
-    fn with_shapes(mut self, request: &Request) -> Self {
+    fn with_shapes(mut self, recorders: &[Option<Arc<Recorder>>], request: &Request) -> Self {
         let problem = &mut self.problem;
         // Far from the inputs that they were learned from, rules alone give too little that is valid.
         let can_stray = matches!(problem.rules, Rules::Written) || !problem.validators.is_empty();
@@ -83,12 +86,10 @@ impl Loaded {
         if self.described.is_some() || can_stray {
             problem.shapes.extend(shapes::mutations(&problem.examples, self.described.clone()));
         }
-        for (generator, number) in self.parts.generators.iter().zip(1..) {
-            problem.shapes.push(shapes::of_generator(
-                Arc::clone(generator),
-                number,
-                Arc::clone(&problem.format),
-            ));
+        for (position, helper) in self.parts.generators.iter().enumerate() {
+            let recorder = recorders.get(position).cloned().flatten();
+            let generator = Generator::new(helper, recorder, &problem.format, &request.notes);
+            problem.shapes.push(shapes::of_generator(generator, position + 1));
         }
         self
     }

@@ -3,13 +3,16 @@
 mod blind;
 mod checker;
 mod described;
+mod draws;
 mod examples;
 mod files;
+mod generator;
 mod helper;
 mod learned;
 mod literals;
 mod loaded;
 mod parts;
+mod repeats;
 mod request;
 mod settings;
 mod shapes;
@@ -18,7 +21,7 @@ mod sources;
 
 pub(crate) use checker::{Convention, ProgramChecker};
 pub(crate) use described::{Described, is_description};
-pub(crate) use examples::{inputs_in, read_example};
+pub(crate) use examples::{AnswerFiles, inputs_in};
 pub(crate) use files::{entries, matching, shown, text_of};
 pub(crate) use helper::Helper;
 pub(crate) use learned::describe;

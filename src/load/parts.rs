@@ -22,6 +22,8 @@ pub(crate) struct Parts {
     /// How outputs are compared where there is no checker.
     pub(crate) comparison: TokenComparison,
     pub(crate) validators: Vec<Arc<Helper>>,
+    /// One of them is a package's, which checks all of the statement.
+    pub(crate) has_complete_validator: bool,
     pub(super) generators: Vec<Arc<Helper>>,
     pub(crate) examples: Vec<AnyExample>,
 }
@@ -44,7 +46,7 @@ impl Parts {
         let checker = helpers(Key::Checker)?.pop();
         if let (Some(_), Some(output)) = (&checker, settings.get(Key::Output)) {
             return Err(
-                output.error(0, "the `checker` decides, so `output` would do nothing".to_owned())
+                output.error("the `checker` decides, so `output` would do nothing".to_owned())
             );
         }
         let optimized_limits = if request.tries_optimized { settings.limits() } else { limits };
@@ -56,8 +58,13 @@ impl Parts {
                 .map(|helper| Arc::new(ProgramChecker { helper, convention: Convention::Testlib })),
             comparison: settings.comparison().unwrap_or(TokenComparison::EXACT),
             validators: helpers(Key::Validator)?.into_iter().map(Arc::new).collect(),
+            has_complete_validator: false,
             generators: helpers(Key::Generator)?.into_iter().map(Arc::new).collect(),
-            examples: settings.get(Key::Examples).map(examples).transpose()?.unwrap_or_default(),
+            examples: settings
+                .get(Key::Examples)
+                .map(|given| examples(given, notes))
+                .transpose()?
+                .unwrap_or_default(),
         })
     }
 
@@ -83,7 +90,8 @@ impl Parts {
         &'a self,
         others: impl IntoIterator<Item = &'a Program>,
     ) -> Result<(), Stop> {
-        let needed = self.twins().map(|it| &it.program).chain(self.helpers().map(|it| &it.program));
+        let needed =
+            self.twins().flat_map(|it| it.builds()).chain(self.helpers().map(|it| &it.program));
         let programs: Vec<&Program> = needed.chain(others).collect();
         first_of(&programs, all_cores(), |program| Ok(program.prepare().ok().and(None::<()>)))?;
         self.twins().try_for_each(|twin| twin.prepare())?;
@@ -105,13 +113,13 @@ pub(super) fn mistakes(
 ) -> Result<Vec<Arc<ProgramSolution>>, Stop> {
     let mut programs: Vec<Program> = Vec::new();
     for given in settings.all(Key::Mistakes) {
-        let paths = matching(given.folder(), given.path()).map_err(|why| given.error(0, why))?;
+        let paths = matching(given.folder(), given.path()).map_err(|why| given.error(why))?;
         let found: Vec<_> = paths
             .iter()
             .map(|path| programs_in(path, settings.limits(), notes))
             .collect::<Result<_, _>>()?;
         if found.iter().all(Vec::is_empty) {
-            return Err(given.error(0, "no program is there".to_owned()));
+            return Err(given.error("no program is there".to_owned()));
         }
         for program in found.into_iter().flatten() {
             if programs.iter().all(|other| other.name != program.name) {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::shown;
 use crate::input::quoted;
-use crate::notation::{Fault, Setting};
+use crate::notation::{Fault, Setting, comparison};
 use crate::problem::Stop;
 use crate::problem::compare::TokenComparison;
 use crate::program::{Limits, Program};
@@ -66,7 +66,7 @@ impl Key {
                 "Wrong solutions that must be caught: a source file, folder or glob",
             ],
             Self::Examples => {
-                ["examples", "PATH", "A folder or glob of NAME.in, with any NAME.out or NAME.ans"]
+                ["examples", "PATH", "A folder or glob of inputs, with their answers beside them"]
             }
             Self::Output => {
                 ["output", "RULE", "How answers are compared: 'any case', 'within 1e-6', or both"]
@@ -81,11 +81,9 @@ impl Key {
                 ["generator", "PROGRAM", "Prints an input, given a seed as its last argument"]
             }
             Self::Timeout => ["timeout", "SECS", "The wall-clock limit of one run [default: 2]"],
-            Self::Memory => [
-                "memory",
-                "MIB",
-                "The limit on a run's resident memory [default: 1024, and none after --]",
-            ],
+            Self::Memory => {
+                ["memory", "MIB", "The limit on a run's resident memory [default: 1024]"]
+            }
             Self::Stack => ["stack", "MIB", "The size of a program's stack [default: 256]"],
         }
     }
@@ -99,14 +97,15 @@ impl Key {
     }
 
     /// Why a value is no good, where that shows in the value alone.
-    pub(crate) fn check(self, value: &str) -> Result<(), &'static str> {
-        match self {
+    pub(crate) fn check(self, value: &str) -> Result<(), Fault> {
+        let checked = match self {
             _ if value.is_empty() => Err("expected a value"),
             Self::Timeout => seconds(value).map(drop),
             Self::Memory | Self::Stack => mebibytes(value).map(drop),
-            Self::Output => comparison(value).map(drop),
+            Self::Output => return comparison(value).map(drop),
             _ => Ok(()),
-        }
+        };
+        checked.map_err(|why| Fault::new(0, why.to_owned()))
     }
 }
 
@@ -119,24 +118,6 @@ pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
 fn mebibytes(text: &str) -> Result<u64, &'static str> {
     let mebibytes = text.parse::<u64>().ok().filter(|count| (1..=1 << 20).contains(count));
     mebibytes.map(|count| count << 20).ok_or("expected a whole number of MiB, from 1 to 1048576")
-}
-
-fn comparison(text: &str) -> Result<TokenComparison, &'static str> {
-    let mut comparison = TokenComparison::EXACT;
-    for part in text.split(',') {
-        match part.split_whitespace().collect::<Vec<_>>()[..] {
-            ["any", "case"] if !comparison.ignores_case => comparison.ignores_case = true,
-            ["within", ref error @ ..] if comparison.absolute_error.is_none() => {
-                let error =
-                    crate::notation::constant(&error.join(" ")).filter(|&error| error > 0.0);
-                comparison.absolute_error =
-                    Some(error.ok_or("expected an error above 0, as in `within 1e-6`")?);
-                comparison.relative_error = comparison.absolute_error;
-            }
-            _ => return Err("expected `any case`, `within 1e-6`, or both with a comma"),
-        }
-    }
-    Ok(comparison)
 }
 
 /// A `.twin` file, for the settings that stand in it.
@@ -158,8 +139,8 @@ pub(crate) struct Given {
 pub(crate) struct Settings(Vec<Given>);
 
 impl File {
-    fn error(&self, at: usize, message: String) -> Stop {
-        Stop::Broken(format!("{}: {}", shown(&self.path), Fault { at, message }.place(&self.text)))
+    fn error(&self, fault: Fault) -> Stop {
+        Stop::Broken(format!("{}: {}", shown(&self.path), fault.place(&self.text)))
     }
 }
 
@@ -175,18 +156,25 @@ impl Given {
         unquoted('"').or(unquoted('\'')).unwrap_or(&self.value)
     }
 
-    /// `offset` is in bytes, from the start of the value.
-    pub(super) fn error(&self, offset: usize, message: String) -> Stop {
+    pub(super) fn error(&self, message: String) -> Stop {
+        self.fault(Fault::new(0, message))
+    }
+
+    /// `fault` is placed from the start of the value.
+    pub(super) fn fault(&self, fault: Fault) -> Stop {
+        let Fault { message, help, .. } = &fault;
         match &self.place {
-            Some((file, at)) => file.error(at + offset, message),
-            None => {
-                Stop::Broken(format!("--{} {}: {message}", self.key.name(), quoted(&self.value)))
-            }
+            Some((file, at)) => file.error(Fault { at: at + fault.at, ..fault }),
+            None => Stop::Broken(format!(
+                "--{} {}: {message}{help}",
+                self.key.name(),
+                quoted(&self.value)
+            )),
         }
     }
 
     pub(super) fn program(&self, limits: Limits) -> Result<Program, Stop> {
-        Program::named(&self.value, self.folder(), limits).map_err(|why| self.error(0, why))
+        Program::named(&self.value, self.folder(), limits).map_err(|why| self.error(why))
     }
 }
 
@@ -199,17 +187,19 @@ impl Settings {
         let (file, mut settings) =
             (Arc::new(File { path: path.to_owned(), text: text.to_owned() }), Self::default());
         for line in lines {
+            let refusal = |message| Err(file.error(Fault::new(line.key_at, message)));
             let Some(key) = Key::ALL.into_iter().find(|key| key.name() == line.key) else {
                 let known = Key::ALL.map(Key::name).join(", ");
-                return Err(file.error(
-                    line.key_at,
-                    format!("unknown setting {}; choose from {known}", quoted(&line.key)),
+                return refusal(format!(
+                    "unknown setting {}; choose from {known}",
+                    quoted(&line.key)
                 ));
             };
             if !key.may_repeat() && settings.get(key).is_some() {
-                return Err(file.error(line.key_at, format!("`{}` is set twice", line.key)));
+                return refusal(format!("`{}` is set twice", line.key));
             }
-            key.check(&line.value).map_err(|why| file.error(line.value_at, why.to_owned()))?;
+            key.check(&line.value)
+                .map_err(|fault| file.error(Fault { at: line.value_at, ..fault }))?;
             settings.0.push(Given {
                 key,
                 value: line.value.clone(),
@@ -241,10 +231,9 @@ impl Settings {
 
     pub(super) fn allow_only(&self, allowed: &[Key], id: &str) -> Result<(), Stop> {
         match self.iter().find(|given| !allowed.contains(&given.key)) {
-            Some(given) => Err(given.error(
-                0,
-                format!("`{id}` is built in, and has its own; this flag is for a .twin file"),
-            )),
+            Some(given) => Err(given.error(format!(
+                "`{id}` is built in, and has its own; this flag is for a .twin file"
+            ))),
             None => Ok(()),
         }
     }
@@ -253,7 +242,7 @@ impl Settings {
         comparison(&self.get(Key::Output)?.value).ok()
     }
 
-    /// For a source file on trial.
+    /// For a program on trial.
     pub(crate) fn limits(&self) -> Limits {
         let size = |key| mebibytes(&self.get(key)?.value).ok();
         Limits {
@@ -261,25 +250,19 @@ impl Settings {
                 .get(Key::Timeout)
                 .and_then(|it| seconds(&it.value).ok())
                 .unwrap_or(DEFAULT_TIMEOUT),
-            memory: Some(size(Key::Memory).unwrap_or(DEFAULT_MEMORY)),
+            memory: size(Key::Memory).unwrap_or(DEFAULT_MEMORY),
             stack: size(Key::Stack).unwrap_or(DEFAULT_STACK),
-        }
-    }
-
-    /// For a program after `--`, whose memory is limited only if that is asked for.
-    pub(crate) fn command_limits(&self) -> Limits {
-        Limits {
-            memory: self.limits().memory.filter(|_| self.get(Key::Memory).is_some()),
-            ..self.limits()
+            is_helper: false,
         }
     }
 
     pub(crate) fn helper_limits(&self) -> Limits {
-        let Limits { time, memory, stack } = self.limits();
+        let Limits { time, memory, stack, .. } = self.limits();
         Limits {
             time: HELPER_TIME.max(time * 2),
-            memory: memory.max(Some(DEFAULT_MEMORY)),
+            memory: memory.max(DEFAULT_MEMORY),
             stack: stack.max(DEFAULT_STACK),
+            is_helper: true,
         }
     }
 }

@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use super::blind::Text;
-use super::{Described, Helper, Notes};
+use super::generator::Generator;
+use super::{Described, Notes};
 use crate::input::Mode;
 use crate::notation::Strategy;
-use crate::problem::{
-    AnyExample, AnyShape, Case, Draw, Gen, InputFormat, Size, Stop, generator_seed,
-};
+use crate::problem::{AnyExample, AnyShape, Case, Draw, Gen, InputFormat, Size, generator_seed};
 
 /// An example that is longer than this is not mutated, unless all are.
 const MUTATED_BYTES: usize = 3_000;
@@ -111,19 +110,8 @@ pub(super) fn mutations(
 }
 
 /// The user's generator of this number, from 1.
-pub(super) fn of_generator(
-    generator: Arc<Helper>,
-    number: usize,
-    format: Arc<dyn InputFormat>,
-) -> AnyShape {
-    let draw = move |g: &mut Gen| {
-        let seed = generator_seed(g.seed());
-        let output = generator.generate(seed)?;
-        format.read(&output, Mode::Respelled).map(Some).map_err(|error| {
-            let why = format!("prints an invalid input with seed {seed}: {error}");
-            Stop::broken(&generator.title, &why, "", &output)
-        })
-    };
+pub(super) fn of_generator(generator: Generator, number: usize) -> AnyShape {
+    let draw = move |g: &mut Gen| generator.case(generator_seed(g.seed())).map(Some);
     let name = if number == 1 { "generator".to_owned() } else { format!("generator-{number}") };
     let about = "the generator's own cases, whatever their size";
     AnyShape { is_generator: true, ..shape(&name, about, Size::Small, [6, 0], Box::new(draw)) }

@@ -26,7 +26,7 @@ pub(crate) struct ProgramSolution {
     checked: Option<CheckedBuild>,
 }
 
-/// A C or C++ source with sanitizers. Nothing but their findings counts against it.
+/// A C or C++ source with sanitizers. It rejects every input where they cannot run.
 struct CheckedBuild {
     program: Program,
     name: String,
@@ -49,26 +49,39 @@ pub(super) fn stop(culprit: &str, error: RunError) -> Stop {
 /// How a run ended, with what its standard error says of that.
 pub(super) fn run_of(run: Execution, program: &Program, time_limit: Duration) -> Run {
     let diagnosis = Diagnosis::of(&run.stderr);
-    let over_memory = || program.limits.memory.map(|bytes| End::Over(Limit::Memory(bytes)));
+    let over_memory = End::Over(Limit::Memory(program.limits.memory));
+    // A thread's exception changes no exit code, but with no output it is plainly a crash.
+    let has_thread_died =
+        ["Exception in thread ", " panicked at "].iter().any(|it| run.stderr.contains(it));
+    let is_silent = run.is_success() && run.stdout.trim_ascii().is_empty();
     let end = match run.end {
-        _ if run.is_success() => End::Answered,
+        _ if run.is_success() && !(has_thread_died && is_silent) => End::Answered,
+        // The JVM notices the limit itself.
+        Termination::Exited(_)
+            if diagnosis.as_ref().is_some_and(|it| it.what == "OutOfMemoryError") =>
+        {
+            over_memory
+        }
         Termination::Exited(status) => {
-            // The JVM notices the limit itself.
-            let is_out_of_heap = diagnosis.as_ref().is_some_and(|it| it.what == "OutOfMemoryError");
             let cause =
                 diagnosis.as_ref().map_or(String::new(), |it| format!(": {}", it.summary()));
             let bug = diagnosis.as_ref().map(Diagnosis::signature).unwrap_or_default();
-            let (why, signature) =
-                (format!("the program ended with {status}{cause}"), format!("{status} {bug}"));
-            let crash = End::Crashed(Crash { kind: CrashKind::Exit, why, signature });
-            over_memory().filter(|_| is_out_of_heap).unwrap_or(crash)
+            let is_exhausted =
+                diagnosis.as_ref().is_some_and(|it| it.is_out_of_stack() || it.is_out_of_memory());
+            End::Crashed(Crash {
+                kind: if is_exhausted { CrashKind::Exhausted } else { CrashKind::Exit },
+                why: match run.is_success() {
+                    true => format!("a thread of the program crashed{cause}"),
+                    false => format!("the program ended with {status}{cause}"),
+                },
+                signature: format!("{status} {bug}"),
+            })
         }
         Termination::TimeLimit => End::Over(Limit::Time(time_limit)),
-        Termination::MemoryLimit => over_memory().unwrap_or(End::Over(Limit::Memory(run.memory))),
+        Termination::MemoryLimit => over_memory,
         Termination::OutputLimit => End::Over(Limit::Output(MAX_OUTPUT_BYTES)),
     };
     let misses_file = diagnosis.as_ref().is_some_and(|it| it.what.starts_with("FileNotFound"));
-    let is_silent = end == End::Answered && run.stdout.trim_ascii().is_empty();
     let reopens = || {
         program.as_source().is_some_and(|it| {
             std::fs::read(&it.files[0])
@@ -82,7 +95,7 @@ pub(super) fn run_of(run: Execution, program: &Program, time_limit: Duration) ->
         .then_some(USE_STANDARD_STREAMS),
         warning: diagnosis
             .as_ref()
-            .filter(|it| it.is_undefined)
+            .filter(|it| it.is_undefined || has_thread_died)
             .map(|it| it.line(&run.stderr).to_owned()),
         stderr: telling_lines(&run.stderr, diagnosis.as_ref()),
         was_quick: run.was_quick,
@@ -141,10 +154,6 @@ impl Solution for ProgramSolution {
         Some(self.checked.as_ref().filter(|it| !it.is_unusable.load(Relaxed))?)
     }
 
-    fn disable_quick_start(&self) {
-        self.program.disable_quick_start();
-    }
-
     fn run(&self, task: Task<'_>) -> Result<Run, Stop> {
         let time = task.timeout.unwrap_or(self.time_limit());
         let execution = self.program.run(&[], task.input, time, task.start == Start::Quick);
@@ -160,7 +169,7 @@ impl CheckedBuild {
     fn give_up(&self, cause: &str) -> Run {
         self.is_unusable.store(true, Relaxed);
         self.notes.add(format!("undefined behaviour is not looked for: {cause}"));
-        Run::default()
+        Run::ended(End::Rejected)
     }
 }
 
@@ -197,7 +206,7 @@ impl Solution for CheckedBuild {
             {
                 self.give_up("programs with sanitizers do not start here")
             }
-            None => Run::default(),
+            None => run_of(run, &self.program, time),
         })
     }
 }

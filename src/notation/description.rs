@@ -29,18 +29,15 @@ impl Description {
         &self.0.settings
     }
 
-    /// With more rules, whose faults are placed from byte `start` on.
-    pub(crate) fn with_rules(mut self, rules: &str, start: usize) -> Result<Self, Fault> {
-        self.0.statements.extend(syntax::parse_rules(rules, start)?);
-        Ok(self)
+    /// The format with more rules. A fault is placed in those, even if it lies in a rule of the file
+    /// that they contradict.
+    pub(crate) fn check_with(&self, rules: &str) -> Result<Format, Fault> {
+        let (mut narrowed, start) = (self.clone(), self.0.text.len() + 1);
+        let format = narrowed.0.add_rules(rules).and_then(|()| narrowed.check());
+        format.map_err(|fault| Fault { at: fault.at.saturating_sub(start), ..fault })
     }
 
     pub(crate) fn check(&self) -> Result<Format, Fault> {
         Format::new(resolve::resolve(&self.0)?)
     }
-}
-
-/// The value of a constant such as `1e-6` or `10^{-6}`.
-pub(crate) fn constant(text: &str) -> Option<f64> {
-    resolve::constant(&syntax::Term::read(text, 0)?)
 }

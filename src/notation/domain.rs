@@ -163,3 +163,24 @@ fn write_integer(value: i128, out: &mut Vec<u8>) {
         Err(_) => out.extend_from_slice(digits.format(value).as_bytes()),
     }
 }
+
+/// For a number that may be a power which has lost its exponent in a browser's copy: that power, and
+/// a sum that says the number itself.
+pub(crate) fn lost_power(value: i128) -> Option<(String, String)> {
+    let (base, round) = match value {
+        103..=109 => (10, 100),
+        1010..=1018 => (10, 1000),
+        230 | 231 => (2, 200),
+        _ => return None,
+    };
+    Some((format!("{base}^{}", value - round), format!("{round}+{}", value - round)))
+}
+
+/// An integer as a description may write it.
+pub(crate) fn integer_spelling(value: i128) -> String {
+    match lost_power(value.abs()) {
+        Some((_, sum)) if value < 0 => format!("-{}", sum.replace('+', "-")),
+        Some((_, sum)) => sum,
+        None => value.to_string(),
+    }
+}

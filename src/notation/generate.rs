@@ -74,7 +74,7 @@ impl Format {
             (it.at, format!("`{}` together with the other rules", it.reading))
         });
         let hint = "if some can, leave it to a `validator` and a `generator`";
-        Fault { at, message: format!("it seems that no input can meet {rule}; {hint}") }
+        Fault::new(at, format!("it seems that no input can meet {rule}; {hint}"))
     }
 
     /// Whether a strategy has anything to work on here.

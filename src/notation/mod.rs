@@ -5,6 +5,7 @@ mod build;
 pub(crate) mod check;
 pub(crate) mod data;
 mod description;
+mod dimensions;
 pub(crate) mod domain;
 mod draw;
 mod edit;
@@ -16,6 +17,7 @@ mod generate;
 mod graph;
 pub(crate) mod interval;
 pub(crate) mod model;
+mod output;
 pub(crate) mod read;
 pub(crate) mod resolve;
 mod roles;
@@ -25,9 +27,11 @@ mod syntax;
 pub(crate) mod tests;
 
 pub(crate) use data::Data;
-pub(crate) use description::{Description, MAX_DESCRIPTION_BYTES, constant};
+pub(crate) use description::{Description, MAX_DESCRIPTION_BYTES};
 pub(crate) use draw::Strategy;
 pub(crate) use fault::Fault;
 pub(crate) use format::{Dictionary, Drawn, Format};
 pub use fuzz::fuzz_description;
+#[cfg(feature = "cli")]
+pub(crate) use output::comparison;
 pub(crate) use syntax::Setting;

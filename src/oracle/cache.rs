@@ -43,16 +43,11 @@ impl Cache {
                 )
             }
             // The reach may yet grow, but every program of a class must be asked the same.
-            (Reply::NoAnswer, None) | (Reply::Disagreement(_), _) => return Ok(()),
+            (Reply::NoAnswer(_), None) | (Reply::Disagreement(_), _) => return Ok(()),
             (_, None) if lock(&self.replies).len() >= MOST_REPLIES => return Ok(()),
             _ => (reply.clone(), None),
         };
         lock(&self.replies).insert(case, entry);
         Ok(())
-    }
-
-    pub(super) fn forget_quick_answers(&self) {
-        lock(&self.replies)
-            .retain(|_, (reply, _)| !matches!(reply, Reply::Answer(it) if it.was_quick));
     }
 }

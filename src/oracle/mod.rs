@@ -7,17 +7,19 @@ mod cache;
 mod reach;
 mod reference;
 mod reply;
+mod soundness;
 
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use cache::Cache;
 pub(crate) use reference::Need;
 use reference::Reference;
-pub(crate) use reply::{Answer, Disagreement, Reply};
+pub(crate) use reply::{Answer, Disagreement, NoAnswer, Reply};
+use soundness::CheckerRecord;
 
 use crate::problem::{
-    AnyExample, AnyProblem, Assessment, Case, Error, Fingerprint, Reach, Run, Solution, Start,
+    AnyExample, AnyProblem, Assessment, Case, Checker, Error, Fingerprint, Run, Solution, Start,
     Stop, Task,
 };
 use crate::spool::Spool;
@@ -30,7 +32,10 @@ pub(crate) struct Oracle<'a> {
     reference: Option<Reference>,
     examples: HashMap<Fingerprint, &'a AnyExample>,
     cache: Cache,
+    checker_record: CheckerRecord,
     beyond_reach: AtomicUsize,
+    /// A quick start has given another answer than a plain one.
+    starts_plainly: AtomicBool,
 }
 
 impl<'a> Oracle<'a> {
@@ -45,7 +50,9 @@ impl<'a> Oracle<'a> {
                 .map(|it| (Fingerprint::of(&it.input), it))
                 .collect(),
             cache: Cache::default(),
+            checker_record: CheckerRecord::default(),
             beyond_reach: AtomicUsize::new(0),
+            starts_plainly: false.into(),
         }
     }
 
@@ -65,76 +72,142 @@ impl<'a> Oracle<'a> {
         self.reference.as_ref().is_some_and(Reference::has_rejected)
     }
 
-    pub(crate) fn disable_quick_starts(&self) {
-        self.cache.forget_quick_answers();
-        self.problem.twins().for_each(|twin| twin.disable_quick_start());
-    }
-
     /// The twins' word on a case that the validators accept.
     pub(crate) fn ask(&self, case: &Case, need: Need, start: Start) -> Result<Reply, Stop> {
-        match self.cache.get(case.fingerprint())? {
-            Some(Reply::Answer(answer)) if answer.was_quick && start == Start::Plain => {}
-            Some(Reply::NoAnswer) if need != Need::Optional => {}
+        let quick_answer = match self.cache.get(case.fingerprint())? {
+            Some(Reply::Answer(answer)) if answer.was_quick && start == Start::Plain => {
+                Some(answer)
+            }
+            Some(Reply::NoAnswer(_)) if need != Need::Optional => None,
             Some(known) => return Ok(known),
-            None => {}
-        }
+            None => None,
+        };
+        let start = if self.starts_plainly.load(Relaxed) { Start::Plain } else { start };
         let reply = match self.examples.get(&case.fingerprint()) {
             Some(example) => self.ask_of_example(case, example.answer.as_deref())?,
-            None => match self.run_twins(case, Task::new(case, start), need) {
-                // A guess that breaks the reference most likely breaks a rule that was not learned.
-                Err(Stop::Broken(_)) if !self.problem.is_certain(case) => Reply::Invalid,
-                reply => reply?,
-            },
+            None => self
+                .unless_guess(case, self.run_twins(case, Task::new(case, start), need))?
+                .unwrap_or(Reply::Invalid),
         };
+        if let (Some(quick), Reply::Answer(plain)) = (quick_answer, &reply) {
+            self.starts_plainly.fetch_or(quick.text != plain.text, Relaxed);
+        }
         self.cache.put(case.fingerprint(), &reply)?;
         Ok(reply)
+    }
+
+    /// A guess that breaks a helper most likely breaks a rule that was not learned, and gives `None`.
+    fn unless_guess<T>(&self, case: &Case, result: Result<T, Stop>) -> Result<Option<T>, Stop> {
+        match result {
+            Err(Stop::Broken(_)) if !self.problem.is_certain(case) => Ok(None),
+            result => result.map(Some),
+        }
     }
 
     fn ask_of_example(&self, case: &Case, known: Option<&str>) -> Result<Reply, Stop> {
         let need =
             if case.bytes().len() > LONG_EXAMPLE_BYTES { Need::Optional } else { Need::UsersInput };
-        let (answer, known) =
-            match (self.run_twins(case, Task::new(case, Start::Plain), need)?, known) {
-                (Reply::Invalid, _) if case.reach()? != Reach::Beyond => {
-                    return Err(invalid_input_error(case));
-                }
-                (Reply::NoAnswer | Reply::Invalid, known) => {
-                    return Ok(
-                        known.map_or(Reply::NoAnswer, |text| Reply::Answer(Answer::known(text)))
-                    );
-                }
-                (Reply::Answer(answer), Some(known)) => (answer, known),
-                (reply, _) => return Ok(reply),
-            };
-        let checker = &self.problem.checker;
-        if let Assessment::Rejected(why) = checker.assess(case, known, answer.text.as_bytes())? {
-            let why = format!("does not give its answer: {why}");
-            return Err(match answer.author {
-                Some(author) => Stop::broken(
-                    &format!("the reference `{}`", author.name()),
-                    &why,
-                    "",
-                    case.bytes(),
-                ),
-                None => Error::Fault(format!("the reference {why}")).into(),
-            });
+        Ok(match (self.run_twins(case, Task::new(case, Start::Plain), need)?, known) {
+            (Reply::Invalid, _) => return Err(invalid_input_error(case)),
+            (Reply::NoAnswer(_), Some(known)) => Reply::Answer(Answer::known(known)),
+            (Reply::Answer(answer), Some(known)) => {
+                self.require_known_answer(case, &answer, known)?;
+                // For a checker, a known answer may be only a hint, and no right output itself.
+                let is_output =
+                    answer.author.is_some() && self.problem.checker.comparison().is_some();
+                Reply::Answer(Answer::known(if is_output { known } else { &answer.text }))
+            }
+            (reply, _) => reply,
+        })
+    }
+
+    /// Holds the twins' answer against the one that came with an input.
+    pub(crate) fn require_known_answer(
+        &self,
+        case: &Case,
+        answer: &Answer,
+        known: &str,
+    ) -> Result<(), Stop> {
+        let Some(why) = self.objection(case, known, answer.text.as_bytes())? else { return Ok(()) };
+        let why = format!("does not give its answer: {why}");
+        Err(match &answer.author {
+            Some(author) => {
+                Stop::broken(&format!("the reference `{}`", author.name()), &why, "", case.bytes())
+            }
+            None => Error::Fault(format!("the reference {why}")).into(),
+        })
+    }
+
+    /// What the checker has against a twin's output. It must not crash on that.
+    fn objection(&self, case: &Case, answer: &str, output: &[u8]) -> Result<Option<String>, Stop> {
+        match self.problem.checker.assess(case, Some(answer), output)? {
+            Assessment::Accepted => Ok(None),
+            Assessment::Rejected(why) => Ok(Some(why)),
+            Assessment::Crashed(run) => Err(Stop::failed("the checker", &run, case.bytes())),
         }
-        // For a checker, a known answer may be only a hint, and no right output itself.
-        let is_output = answer.author.is_some() && checker.comparison().is_some();
-        Ok(Reply::Answer(Answer::known(if is_output { known } else { &answer.text })))
+    }
+
+    /// What the checker makes of a program's output. `None` if that cannot show it to be right.
+    pub(crate) fn check(
+        &self,
+        case: &Case,
+        answer: Option<&Answer>,
+        run: &Run,
+    ) -> Result<Option<Assessment>, Stop> {
+        let (checker, answer) = (&self.problem.checker, answer.map(|it| &*it.text));
+        let Checker::Custom(custom) = checker else {
+            return answer.map(|_| checker.assess(case, answer, &run.output)).transpose();
+        };
+        // A judge in Rust is promised the reference's answer.
+        if answer.is_none() && self.problem.twins().any(|twin| !twin.is_program()) {
+            return Ok(None);
+        }
+        let Some(assessment) =
+            self.unless_guess(case, checker.assess(case, answer, &run.output))?
+        else {
+            return Ok(None);
+        };
+        let (record, output) = (&self.checker_record, run.text());
+        record.note(&**custom, case, answer.unwrap_or(&output), &assessment)?;
+        let is_shown = answer.is_some()
+            || !assessment.is_accepted()
+            || record.accepts_unaided(&**custom, case, &output)?;
+        Ok(is_shown.then_some(assessment))
+    }
+
+    /// Whether the checker has been seen to need an answer where there was none.
+    pub(crate) fn checker_lacks_answers(&self) -> bool {
+        self.checker_record.reads_answer()
+    }
+
+    /// Tests the program that gave an answer, before anything rests on it: under sanitizers, and if
+    /// `runs_again`, by a second run. False if that shows a guess not to be valid.
+    pub(crate) fn verify(
+        &self,
+        case: &Case,
+        answer: &Answer,
+        runs_again: bool,
+    ) -> Result<bool, Stop> {
+        let verified =
+            soundness::require_defined_behaviour(case, answer).and_then(|()| match runs_again {
+                true => soundness::require_same_answer(&self.problem.checker, case, answer),
+                false => Ok(()),
+            });
+        Ok(self.unless_guess(case, verified)?.is_some())
     }
 
     /// Like `ask`, with no cache and no examples. The task's input may be any spelling of the case.
     pub(crate) fn run_twins(&self, case: &Case, task: Task<'_>, need: Need) -> Result<Reply, Stop> {
-        let mut answer =
-            match self.reference.as_ref().map(|it| it.ask(case, task, need)).transpose()? {
-                Some(Reply::Answer(answer)) => Some(answer),
-                Some(Reply::NoAnswer) | None => {
-                    self.beyond_reach.fetch_add(1, Relaxed);
-                    None
-                }
-                Some(other) => return Ok(other),
-            };
+        let reply = match &self.reference {
+            Some(reference) => reference.ask(case, task, need)?,
+            None => Reply::NoAnswer(NoAnswer::NoReference),
+        };
+        let mut answer = match &reply {
+            Reply::Answer(answer) => Some(answer.clone()),
+            Reply::NoAnswer(_) => None,
+            Reply::Invalid | Reply::Disagreement(_) => return Ok(reply),
+        };
+        self.beyond_reach.fetch_add(answer.is_none().into(), Relaxed);
         for solver in &self.problem.optimized {
             let run = solver.run(task)?;
             let Some(why) = self.difference(case, answer.as_ref(), &**solver, &run)? else {
@@ -153,7 +226,7 @@ impl<'a> Oracle<'a> {
                 run,
             )));
         }
-        Ok(answer.map_or(Reply::NoAnswer, Reply::Answer))
+        Ok(answer.map_or(reply, Reply::Answer))
     }
 
     /// How a twin's run parts from the answer so far, if it does.
@@ -170,12 +243,10 @@ impl<'a> Oracle<'a> {
         else {
             return Ok(complaint);
         };
-        Ok(match checker.assess(case, &answer.text, &run.output)? {
-            Assessment::Rejected(why) => Some(why),
-            // Twins in this process must agree to the byte, unless there are several right answers.
-            Assessment::Accepted => (!solver.is_program() && checker.comparison().is_some())
-                .then(|| "only the white space differs".to_owned()),
-        })
+        // Twins in this process must agree to the byte, unless there are several right answers.
+        let is_exact = !solver.is_program() && checker.comparison().is_some();
+        let objection = self.objection(case, &answer.text, &run.output)?;
+        Ok(objection.or_else(|| is_exact.then(|| "only the white space differs".to_owned())))
     }
 
     /// Twins that disagree, where work needs their answer. In this process, that is a fault of ours.
@@ -193,14 +264,20 @@ impl<'a> Oracle<'a> {
                 "no case was valid: {rejecter} turned every one away; a `generator` can supply some"
             ),
             Some(reference) if reference.solution.is_program() && !reference.has_answered() => {
-                format!(
-                    "{} answered no case: it crashed, ran out of time, or was kept from them all by `reach`",
-                    reference.title()
-                )
+                let cause = match reference.last_failure() {
+                    NoAnswer::Fails(why) => why,
+                    _ => "it ran out of time, or was kept from them all by `reach`".to_owned(),
+                };
+                format!("{} answered no case: {cause}", reference.title())
             }
-            _ => return Ok(()),
+            _ => return self.require_sound_checker(),
         };
         Err(Stop::Broken(why))
+    }
+
+    pub(crate) fn require_sound_checker(&self) -> Result<(), Stop> {
+        let Checker::Custom(checker) = &self.problem.checker else { return Ok(()) };
+        self.checker_record.require_rejection(&**checker)
     }
 }
 

@@ -12,8 +12,12 @@ const TINY: Scale = Scale { records: 4.0, magnitude: 100.0 };
 const OCCASION: usize = 16;
 const WASTE_SHARE: f64 = 0.1;
 
-/// The time that a reference gets where nothing says that it will fail.
-pub(super) const GENEROUS: Duration = Duration::from_secs(10);
+/// A reference that has only run out of time may just be slow to start. Once so many cases have gone
+/// by with no smaller one among them, it gets a tiny case again, and all its time.
+const CASES_BEFORE_RETRY: usize = 50;
+
+/// The longest that a reference is waited for, beyond its start, where no `reach` is stated.
+const GENEROUS: Duration = Duration::from_secs(10);
 
 pub(super) struct LearnedReach {
     /// The greatest cases that were answered, and the least that were not.
@@ -57,19 +61,22 @@ impl LearnedReach {
     }
 
     fn start_time(&self) -> Duration {
-        self.quickest.map_or(GENEROUS / 5, |quickest| quickest * 3)
+        let untried = if self.declined < CASES_BEFORE_RETRY { GENEROUS / 5 } else { GENEROUS };
+        self.quickest.map_or(untried, |quickest| quickest * 3)
     }
 
     pub(super) fn is_worth_trying(&mut self, scale: Scale) -> bool {
-        if is_tiny(scale) && self.quickest.is_none()
-            || !self.failed.iter().any(|&failed| covers(scale, self.edge(failed)))
-        {
+        // A larger case's failure says nothing of a tiny one.
+        let mut telling = self.failed.iter().filter(|&&failed| is_tiny(failed) || !is_tiny(scale));
+        if !telling.any(|&failed| covers(scale, self.edge(failed))) {
             return true;
         }
         self.declined += 1;
         let is_affordable = self.wasted < self.start.elapsed().mul_f64(WASTE_SHARE);
         let is_promising = self.answered.iter().any(|&answered| covers(answered, scale));
-        is_tiny(scale)
+        let may_be_slow_to_start =
+            !self.has_answered() && self.declined >= CASES_BEFORE_RETRY && self.wasted < GENEROUS;
+        (is_tiny(scale) && (is_promising || may_be_slow_to_start))
             || (is_affordable && (is_promising || self.declined.is_multiple_of(OCCASION)))
     }
 

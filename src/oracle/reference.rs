@@ -2,11 +2,12 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
-use super::reach::{GENEROUS, LearnedReach, is_tiny};
-use super::{Answer, Disagreement, Reply};
+use super::reach::{LearnedReach, is_tiny};
+use super::{Answer, Disagreement, NoAnswer, Reply};
 use crate::lock::lock;
-use crate::problem::{Case, End, Reach, Solution, Start, Stop, Task};
+use crate::problem::{Case, CrashKind, End, Reach, Solution, Start, Stop, Task};
 
 /// How much the asker needs an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,12 +24,15 @@ pub(crate) enum Need {
 pub(super) struct Reference {
     pub(super) solution: Arc<dyn Solution>,
     reach: Mutex<LearnedReach>,
+    /// Why it last gave no answer, which is taken to hold for the cases that it is then spared.
+    last_failure: Mutex<NoAnswer>,
     has_rejected: AtomicBool,
 }
 
 impl Reference {
     pub(super) fn new(solution: Arc<dyn Solution>) -> Self {
-        Self { solution, reach: Mutex::new(LearnedReach::new()), has_rejected: false.into() }
+        let (reach, last_failure) = (LearnedReach::new().into(), NoAnswer::TooSlow.into());
+        Self { solution, reach, last_failure, has_rejected: false.into() }
     }
 
     pub(super) fn title(&self) -> String {
@@ -46,10 +50,13 @@ impl Reference {
 
     pub(super) fn ask(&self, case: &Case, task: Task<'_>, need: Need) -> Result<Reply, Stop> {
         match case.reach()? {
-            // Where the reference also says what is valid, what it may not see is not known to be.
-            Reach::Beyond if self.has_rejected() => Ok(Reply::Invalid),
-            Reach::Beyond => Ok(Reply::NoAnswer),
-            Reach::Unknown => self.try_asking(case, task, need),
+            Reach::Beyond => Ok(Reply::NoAnswer(NoAnswer::OutsideReach)),
+            reach @ (Reach::Stated | Reach::Unknown) => match self.timeout(case, reach, need) {
+                Some(timeout) => {
+                    self.try_asking(case, Task { timeout: Some(timeout), ..task }, need)
+                }
+                None => Ok(Reply::NoAnswer(self.last_failure())),
+            },
             Reach::Within => {
                 let run = self.solution.run(task)?;
                 Ok(match run.end.complaint() {
@@ -62,42 +69,48 @@ impl Reference {
         }
     }
 
-    fn try_asking(&self, case: &Case, task: Task<'_>, need: Need) -> Result<Reply, Stop> {
+    /// How long to wait for it, unless it is not worth asking.
+    fn timeout(&self, case: &Case, reach: Reach, need: Need) -> Option<Duration> {
         let (scale, bytes) = (case.scale(), case.bytes().len());
-        let timeout = match lock(&self.reach) {
-            _ if need == Need::UsersInput => GENEROUS,
-            reach if is_tiny(scale) && !reach.has_answered() => GENEROUS,
-            reach if need == Need::Validity && !self.has_rejected() => reach.reading_time(bytes),
-            reach if need != Need::Optional => reach.timeout(bytes) * 2,
-            mut reach => match reach.is_worth_trying(scale) {
-                true => reach.timeout(bytes),
-                false => return Ok(Reply::NoAnswer),
-            },
-        };
-        let task = Task { timeout: Some(timeout), ..task };
+        let mut learned = lock(&self.reach);
+        Some(match need {
+            Need::Optional if !learned.is_worth_trying(scale) => return None,
+            Need::Validity if !self.has_rejected() => learned.reading_time(bytes),
+            _ if need == Need::UsersInput || reach == Reach::Stated => self.solution.time_limit(),
+            Need::Optional => learned.timeout(bytes),
+            _ => learned.timeout(bytes) * 2,
+        })
+    }
+
+    fn try_asking(&self, case: &Case, task: Task<'_>, need: Need) -> Result<Reply, Stop> {
         let mut run = self.solution.run(task)?;
         if run.was_quick && matches!(run.end, End::Crashed(_)) {
             run = self.solution.run(Task { start: Start::Plain, ..task })?;
         }
-        let mut reach = lock(&self.reach);
-        let is_broken = match run.end {
+        let scale = case.scale();
+        let must_not_crash = need == Need::UsersInput || (need != Need::Validity && is_tiny(scale));
+        let cause = match &run.end {
             End::Answered => {
-                reach.note_answer(scale, run.time);
+                lock(&self.reach).note_answer(scale, run.time);
                 return Ok(Reply::Answer(Answer::of(&self.solution, &run)));
             }
             End::Rejected => {
                 self.has_rejected.store(true, Relaxed);
                 return Ok(Reply::Invalid);
             }
-            _ if run.end.is_time_out() => {
-                is_tiny(scale) && !reach.has_answered() && timeout == GENEROUS
+            // Any brute force may run out of time, stack or memory, but nothing else is a matter of size.
+            End::Crashed(crash) if must_not_crash && crash.kind != CrashKind::Exhausted => {
+                return Err(Stop::failed(&self.title(), &run, case.bytes()));
             }
-            _ => is_tiny(scale) || need == Need::UsersInput,
+            end if end.is_time_out() => NoAnswer::TooSlow,
+            _ => NoAnswer::Fails(run.complaint()),
         };
-        if is_broken {
-            return Err(Stop::failed(&self.title(), &run, case.bytes()));
-        }
-        reach.note_failure(scale, run.time);
-        Ok(Reply::NoAnswer)
+        lock(&self.reach).note_failure(scale, run.time);
+        lock(&self.last_failure).clone_from(&cause);
+        Ok(Reply::NoAnswer(cause))
+    }
+
+    pub(super) fn last_failure(&self) -> NoAnswer {
+        lock(&self.last_failure).clone()
     }
 }

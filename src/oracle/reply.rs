@@ -8,11 +8,22 @@ use crate::problem::{CrashKind, End, Run, Solution};
 #[derive(Clone)]
 pub(crate) enum Reply {
     Answer(Answer),
-    /// No solver reaches the case.
-    NoAnswer,
+    NoAnswer(NoAnswer),
     /// The reference says that the case is outside the statement.
     Invalid,
     Disagreement(Disagreement),
+}
+
+/// Why no solver answers a case.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum NoAnswer {
+    NoReference,
+    /// It is outside the `reach` that the user gave.
+    OutsideReach,
+    /// The reference has run out of time on this case, or on one that is no larger.
+    TooSlow,
+    /// Likewise for any other failure, which the text names.
+    Fails(String),
 }
 
 #[derive(Clone)]

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::config::{self, GroupYaml, LimitsYaml, ProblemYaml};
 use crate::load::{
-    Convention, Described, Helper, Key, Loaded, Notes, Parts, ProgramChecker, ProgramSolution,
-    Request, Settings, entries, inputs_in, is_description, matching, read_example, shown, text_of,
+    AnswerFiles, Convention, Described, Helper, Key, Loaded, Notes, Parts, ProgramChecker,
+    ProgramSolution, Request, Settings, entries, inputs_in, is_description, matching, shown,
+    text_of,
 };
 use crate::problem::compare::TokenComparison;
 use crate::problem::{AnyExample, Provenance, Stop, Validator};
@@ -93,6 +94,7 @@ pub(crate) fn read(folder: &Path, request: &Request) -> Result<(Loaded, Vec<Subm
                 .map(Into::into)
                 .collect();
         }
+        parts.has_complete_validator = true;
         parts.validators.push(Arc::new(validator));
     }
     if parts.examples.is_empty() {
@@ -128,11 +130,11 @@ fn limits(folder: &Path, mut limits: LimitsYaml) -> Settings {
 fn tests(folder: &Path) -> Result<Vec<AnyExample>, Stop> {
     let mut secret = inputs_in(&folder.join("data/secret"));
     secret.sort_by_key(|path| path.metadata().map_or(0, |it| it.len()));
-    let samples =
-        inputs_in(&folder.join("data/sample")).into_iter().map(|path| read_example(&path));
-    samples
-        .chain(secret.iter().map(|path| Ok(AnyExample { is_shown: false, ..read_example(path)? })))
-        .collect()
+    let samples = inputs_in(&folder.join("data/sample")).into_iter().map(|path| (path, true));
+    let mut answers = AnswerFiles::default();
+    let example =
+        |(path, is_shown): (PathBuf, _)| Ok(AnyExample { is_shown, ..answers.example(&path)? });
+    samples.chain(secret.into_iter().map(|path| (path, false))).map(example).collect()
 }
 
 /// Builds the validators, and sees that they can say yes. One that rejects every test is broken here.

@@ -65,11 +65,7 @@ impl PackageWriter<'_> {
             plain_name(&Path::new(&problem.id).file_stem().unwrap_or_default().to_string_lossy())
                 .replace('_', "-");
         let judging = self.judging(loaded)?;
-        let memory = loaded
-            .settings
-            .limits()
-            .memory
-            .map_or(String::new(), |bytes| format!("limits:\n  memory: {}\n", bytes >> 20));
+        let memory = format!("limits:\n  memory: {}\n", loaded.settings.limits().memory >> 20);
         self.add("problem.yaml", format!("name: \"{title}\"\n{judging}{memory}"))?;
         let body = match problem.statement {
             "" => "This is a stub: the statement has yet to be written.".to_owned(),

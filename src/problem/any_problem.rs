@@ -31,10 +31,28 @@ pub(crate) trait InputFormat: Send + Sync {
         self.read(input, Mode::Exact).map(drop)
     }
 
+    /// The ways in which an input can be large, where the user has named them.
+    fn dimensions(&self) -> Vec<Dimension> {
+        Vec::new()
+    }
+
     /// The same input with the edits that learned rules allow, if the format has such rules.
     fn under_learned_rules(&self, _case: &Case) -> Option<Case> {
         None
     }
+}
+
+/// A field's value, or a word's length.
+pub(crate) struct Dimension {
+    /// As a rule would write it: `n`, `|s|`.
+    pub(crate) name: String,
+    /// It sizes one test.
+    pub(crate) is_count: bool,
+    pub(crate) least: i128,
+    /// The greatest size that the rules on it alone allow.
+    pub(crate) limit: i128,
+    /// For a count, the other rules that bear on it or on what it counts.
+    pub(crate) rules: Vec<String>,
 }
 
 /// Where the format's rules come from.

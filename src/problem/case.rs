@@ -40,6 +40,11 @@ pub(crate) trait Structure: Send + Sync {
         Scale::of(case.text())
     }
 
+    /// The greatest size that it has in each of its format's dimensions.
+    fn extents(&self) -> Vec<i128> {
+        Vec::new()
+    }
+
     fn explain(&self, _case: &Case) -> Result<Option<String>, Error> {
         Ok(None)
     }
@@ -133,6 +138,8 @@ impl Fingerprint {
 pub(crate) enum Reach {
     /// It must.
     Within,
+    /// The user says that it can, so it is waited for.
+    Stated,
     /// It may be too slow, or run out of stack or memory. Only trying tells.
     Unknown,
     /// It must not be asked, for it may answer wrongly.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::compare::TokenComparison;
-use super::{Case, Stop};
+use super::{Case, Run, Stop};
 
 pub(crate) enum Checker {
     Tokens(TokenComparison),
@@ -18,10 +18,18 @@ pub(crate) trait CustomChecker: Send + Sync {
     fn check(&self, case: &Case, answer: &str, output: &str) -> Result<Assessment, Stop>;
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub(crate) enum Assessment {
     Accepted,
     Rejected(String),
+    /// The checker itself failed, in this run.
+    Crashed(Arc<Run>),
+}
+
+impl Assessment {
+    pub(crate) fn is_accepted(&self) -> bool {
+        matches!(self, Self::Accepted)
+    }
 }
 
 impl Checker {
@@ -30,10 +38,11 @@ impl Checker {
         if let Self::Tokens(comparison) = self { Some(*comparison) } else { None }
     }
 
+    /// With no `answer`, the output stands in for it.
     pub(crate) fn assess(
         &self,
         case: &Case,
-        answer: &str,
+        answer: Option<&str>,
         output: &[u8],
     ) -> Result<Assessment, Stop> {
         let Ok(output) = str::from_utf8(output) else {
@@ -41,22 +50,25 @@ impl Checker {
         };
         let checker = match self {
             Self::Tokens(comparison) => {
-                let objection = comparison.objection(answer, output);
+                let objection = comparison.objection(answer.unwrap_or(output), output);
                 return Ok(objection.map_or(Assessment::Accepted, Assessment::Rejected));
             }
             Self::Custom(checker) => checker,
         };
-        let assessment = checker.check(case, answer, output)?;
-        if assessment == Assessment::Accepted {
-            return Ok(assessment);
-        }
+        let assessment = checker.check(case, answer.unwrap_or(output), output)?;
         // A broken checker rejects everything, so its word counts only if it accepts the answer.
-        match checker.check(case, answer, answer)? {
-            Assessment::Accepted => Ok(assessment),
-            Assessment::Rejected(why) => {
-                let why = format!("rejects the reference's own answer: {why}");
-                Err(Stop::broken(checker.title(), &why, "", case.bytes()))
+        let of_answer = match answer.filter(|_| !assessment.is_accepted()) {
+            None => return Ok(assessment),
+            Some(answer) if answer == output => assessment.clone(),
+            Some(answer) => checker.check(case, answer, answer)?,
+        };
+        let (why, stderr) = match &of_answer {
+            Assessment::Accepted => return Ok(assessment),
+            Assessment::Rejected(why) => (format!("rejects the reference's own answer: {why}"), ""),
+            Assessment::Crashed(run) => {
+                (format!("fails on the reference's own answer: {}", run.complaint()), &*run.stderr)
             }
-        }
+        };
+        Err(Stop::broken(checker.title(), &why, stderr, case.bytes()))
     }
 }

@@ -2,6 +2,9 @@
 
 use crate::input::quoted;
 
+/// A message shows only a token's start, so where more than this is alike, it starts further on.
+const ALIKE_BYTES: usize = 24;
+
 /// When two tokens count as the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct TokenComparison {
@@ -16,6 +19,8 @@ pub(crate) struct TokenComparison {
 pub(crate) struct Difference<'a> {
     /// From 1.
     number: usize,
+    /// How many characters of both tokens are alike, and left out.
+    skipped: usize,
     pub(crate) expected: OutputToken<'a>,
     pub(crate) actual: OutputToken<'a>,
 }
@@ -39,17 +44,38 @@ impl<'a> OutputToken<'a> {
         }
     }
 
-    fn describe(self) -> String {
-        if self.text.is_empty() { "the end of the output".to_owned() } else { quoted(self.text) }
+    fn skip(self, bytes: usize) -> Self {
+        Self { text: &self.text[bytes..], offset: self.offset + bytes }
     }
 }
 
 impl Difference<'_> {
+    /// Without the start that two long tokens share.
+    fn narrowed(self) -> Self {
+        let pairs = self.expected.text.chars().zip(self.actual.text.chars());
+        let alike = pairs.take_while(|(a, b)| a == b);
+        let (skipped, bytes) = (alike.clone().count(), alike.map(|it| it.0.len_utf8()).sum());
+        if bytes <= ALIKE_BYTES {
+            return self;
+        }
+        Self {
+            skipped,
+            expected: self.expected.skip(bytes),
+            actual: self.actual.skip(bytes),
+            ..self
+        }
+    }
+
     fn describe(&self) -> String {
-        let (expected, actual) = (self.expected.describe(), self.actual.describe());
+        let (place, end) = match self.skipped {
+            0 => (String::new(), "the end of the output"),
+            count => (format!(", character {}", count + 1), "the end of the token"),
+        };
+        let [expected, actual] = [self.expected.text, self.actual.text]
+            .map(|text| if text.is_empty() { end.to_owned() } else { quoted(text) });
         let is_marked = self.actual.text.starts_with('\u{FEFF}');
         let cause = if is_marked { "; the output starts with a byte order mark (BOM)" } else { "" };
-        format!("token {}: expected {expected}, found {actual}{cause}", self.number)
+        format!("token {}{place}: expected {expected}, found {actual}{cause}", self.number)
     }
 }
 
@@ -69,6 +95,7 @@ impl TokenComparison {
     ) -> Option<Difference<'a>> {
         let mut at = Difference {
             number: 0,
+            skipped: 0,
             expected: OutputToken::default(),
             actual: OutputToken::default(),
         };
@@ -77,7 +104,7 @@ impl TokenComparison {
             at.expected = at.expected.next_in(expected);
             at.actual = at.actual.next_in(actual);
             if !self.matches(at.expected.text, at.actual.text) {
-                return Some(at);
+                return Some(at.narrowed());
             }
             if at.expected.text.is_empty() {
                 return None;
@@ -85,17 +112,30 @@ impl TokenComparison {
         }
     }
 
+    /// The `output` setting under which two answers that differ would be the same, if there is one.
+    pub(crate) fn setting_that_accepts(self, expected: &str, actual: &str) -> Option<&'static str> {
+        let Difference { expected: right, actual: found, .. } =
+            self.first_difference(expected, actual)?;
+        let error = Some(1e-6).filter(|_| [right, found].iter().any(|it| it.text.contains('.')));
+        let close = Self { absolute_error: error, relative_error: error, ..self };
+        let settings = [(Self { ignores_case: true, ..self }, "any case"), (close, "within 1e-6")];
+        settings
+            .into_iter()
+            .find(|(it, _)| it.first_difference(expected, actual).is_none())
+            .map(|it| it.1)
+    }
+
     fn matches(self, expected: &str, actual: &str) -> bool {
         if (self.absolute_error.is_some() || self.relative_error.is_some())
             && let (Ok(right), Ok(found)) = (expected.parse::<f64>(), actual.parse::<f64>())
-            // An integer of hundreds of digits parses as infinite, and is compared as text.
-            && !(right.is_infinite() && expected.ends_with(|last: char| last.is_ascii_digit()))
+            // `INF`, or an integer of hundreds of digits, is compared as text.
+            && right.is_finite()
         {
             let allowed = (self.absolute_error.unwrap_or(0.0))
                 .max(self.relative_error.unwrap_or(0.0) * right.abs());
             // Parsing rounds, which must not fail an answer that is exactly at the limit.
             let rounding = f64::EPSILON * right.abs().max(allowed);
-            return right.is_finite() && (found - right).abs() <= allowed + rounding;
+            return (found - right).abs() <= allowed + rounding;
         }
         expected == actual || (self.ignores_case && expected.eq_ignore_ascii_case(actual))
     }
@@ -136,22 +176,44 @@ mod tests {
     }
 
     #[test]
-    fn a_number_passes_within_either_error_and_nan_never_does() {
+    fn a_number_passes_within_either_error_and_any_other_token_is_text() {
         let within = TokenComparison {
             ignores_case: true,
             absolute_error: Some(1e-3),
             relative_error: Some(1e-3),
         };
-        for (expected, actual) in
-            [("0.5", "0.501"), ("2000", "2.002e3"), ("0", "-0.0"), ("No", "NO")]
-        {
+        for (expected, actual) in [
+            ("0.5", "0.501"),
+            ("2000", "2.002e3"),
+            ("0", "-0.0"),
+            ("No", "NO"),
+            ("INF", "inf"),
+            ("nan", "nan"),
+        ] {
             assert_eq!(within.objection(expected, actual), None);
         }
-        for (expected, actual) in
-            [("0.5", "0.5011"), ("2000", "2003"), ("1", "nan"), ("nan", "nan"), ("inf", "inf")]
-        {
+        for (expected, actual) in [
+            ("0.5", "0.5011"),
+            ("2000", "2003"),
+            ("1", "nan"),
+            ("inf", "1e999"),
+            ("inf", "infinity"),
+        ] {
             assert!(within.objection(expected, actual).is_some(), "{expected} {actual}");
         }
+    }
+
+    #[test]
+    fn long_tokens_are_shown_from_where_they_part() {
+        let start = "é".repeat(40);
+        assert_eq!(
+            described(&format!("{start}ab"), &format!("{start}cb")).unwrap(),
+            "token 1, character 41: expected `ab`, found `cb`"
+        );
+        assert_eq!(
+            described(&start, &format!("{start}0 1")).unwrap(),
+            "token 1, character 41: expected the end of the token, found `0`"
+        );
     }
 
     #[test]

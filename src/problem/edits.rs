@@ -56,7 +56,7 @@ pub(crate) fn plainness(byte: u8) -> (bool, bool, u8) {
 }
 
 /// Each takes a value and its target to a plainer value, boldest first.
-const LOWERINGS: [fn(i128, i128) -> i128; 6] = [
+pub(crate) const LOWERINGS: [fn(i128, i128) -> i128; 6] = [
     |_, target| target,
     |value, target| target + (value - target).signum(),
     |value, target| target + (value - target) / 10,

@@ -22,7 +22,9 @@ mod stop;
 mod typed;
 mod words;
 
-pub(crate) use any_problem::{AnyExample, AnyProblem, AnyShape, InputFormat, Rules, Validator};
+pub(crate) use any_problem::{
+    AnyExample, AnyProblem, AnyShape, Dimension, InputFormat, Rules, Validator,
+};
 pub(crate) use case::{Case, Fingerprint, Provenance, Reach, Scale, Structure};
 pub(crate) use checker::{Assessment, Checker, CustomChecker};
 pub use definition::{Example, Problem};
@@ -45,6 +47,7 @@ pub(crate) use words::Words;
 #[cfg(feature = "cli")]
 pub(crate) use {
     any_problem::Draw,
+    edits::LOWERINGS,
     guard::silence_caught_panics,
     named::{BEST, check_unique},
     recipe::generator_seed,

@@ -15,7 +15,7 @@ pub(crate) struct Run {
     pub(crate) memory: u64,
     /// It may not have been started plainly, so a failure that rests on it needs confirming.
     pub(crate) was_quick: bool,
-    /// Worth telling even of a right answer: a sanitizer's complaint.
+    /// Worth telling even of a right answer: a sanitizer's complaint, or a thread's exception.
     pub(crate) warning: Option<String>,
     /// A likely cause, should the run turn out to be wrong.
     pub(crate) hint: Option<&'static str>,
@@ -46,6 +46,8 @@ pub(crate) enum CrashKind {
     Panic,
     /// A signal, or an exit code other than 0.
     Exit,
+    /// The same, for want of stack or memory.
+    Exhausted,
     /// A checked build stopped at undefined behaviour.
     Undefined,
 }
@@ -62,6 +64,11 @@ impl Run {
     /// A run that says nothing but how it ended.
     pub(crate) fn ended(end: End) -> Self {
         Self { end, ..Self::default() }
+    }
+
+    /// Why a helper's run gave no result.
+    pub(crate) fn complaint(&self) -> String {
+        self.end.complaint().unwrap_or("it ended with exit code 0".to_owned())
     }
 
     /// The output, with U+FFFD for bytes that are not UTF-8.

@@ -25,9 +25,6 @@ pub(crate) trait Solution: Send + Sync {
         None
     }
 
-    /// From now on every start is plain.
-    fn disable_quick_start(&self) {}
-
     /// Runs it once. Whatever it does is a `Run`: a `Stop` is never its fault.
     fn run(&self, task: Task<'_>) -> Result<Run, Stop>;
 }

@@ -39,8 +39,7 @@ impl From<std::io::Error> for Stop {
 impl Stop {
     /// `culprit` is not on trial, and gave no result in this run.
     pub(crate) fn failed(culprit: &str, run: &Run, input: &[u8]) -> Self {
-        let why = run.end.complaint().unwrap_or("it ended with exit code 0".to_owned());
-        Self::broken(culprit, &format!("fails: {why}"), &run.stderr, input)
+        Self::broken(culprit, &format!("fails: {}", run.complaint()), &run.stderr, input)
     }
 
     /// `culprit` is a helper program that failed on `input`.

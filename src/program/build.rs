@@ -11,9 +11,13 @@ use super::launch::{Folder, Launch, Limits};
 use super::paths::{absolute, executable};
 use super::tools::{ask, compile, os_words};
 
-/// A leak is no fault, and a failed assertion should show where it was called from.
-const SANITIZER_OPTIONS: &str =
-    "detect_leaks=0:handle_abort=1:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0";
+/// A leak is no fault. A failed assertion should show where it was called from, and libc++'s are traps.
+const SANITIZER_OPTIONS: &str = "detect_leaks=0:handle_abort=1:handle_sigill=1:handle_sigtrap=1:\
+    alloc_dealloc_mismatch=0:new_delete_type_mismatch=0";
+
+/// Runs the Python source that the first argument names, as the interpreter would.
+const RUN_SOURCE: &str = "import runpy; del sys.argv[0]; sys.path[0] = os.path.dirname(sys.argv[0]); \
+    runpy.run_path(sys.argv[0], run_name='__main__')";
 
 #[derive(Debug)]
 pub(super) struct Built {
@@ -37,14 +41,19 @@ pub(super) fn build(source: &Source, variant: Variant, limits: Limits) -> Result
     let (plain, quick) = match source.language {
         Language::Python => {
             let python = python(source, &text)?;
-            let server = [
-                python.clone(),
-                os_words!["-c", include_str!("unix/fork_server.py"), absolute(main)],
-            ]
-            .concat();
+            let recorder =
+                if variant == Variant::Recorded { include_str!("recorder.py") } else { "" };
+            let after_recorder = |script: &str| {
+                [python.clone(), os_words!["-c", format!("{recorder}{script}"), absolute(main)]]
+                    .concat()
+            };
+            let server = after_recorder(include_str!("unix/fork_server.py"));
             let quick =
                 cfg!(target_os = "linux").then(|| Launch { is_forked: true, ..launch(server) });
-            ([python, os_words![absolute(main)]].concat(), quick)
+            match variant {
+                Variant::Recorded => (after_recorder(RUN_SOURCE), quick),
+                _ => ([python.clone(), os_words![absolute(main)]].concat(), quick),
+            }
         }
         Language::JavaScript => {
             let node = source.language.tool().command()?;
@@ -59,14 +68,8 @@ pub(super) fn build(source: &Source, variant: Variant, limits: Limits) -> Result
         Language::Java => {
             let folder =
                 Compiler::new(source, variant, limits)?.cached(|it, work| it.java(&text, work))?;
-            let heap = limits
-                .memory
-                .map(|bytes| [format!("-Xmx{}k", bytes.max(16 << 20) >> 10), "-Xms8m".to_owned()]);
-            let flags = java_stack(limits)
-                .into_iter()
-                .chain(heap.into_iter().flatten())
-                .map(OsString::from)
-                .collect();
+            let heap = os_words![format!("-Xmx{}k", limits.memory.max(16 << 20) >> 10), "-Xms8m"];
+            let flags = [java_stack(limits).map(OsString::from).into(), heap].concat();
             let class = fs::read_to_string(folder.join("main"))?;
             let rest = os_words![
                 "-XX:+UseSerialGC",

@@ -14,7 +14,7 @@ use super::tools::{ask, compile, os_words};
 const CHECKS: [&str; 6] = [
     "-g",
     "-O1",
-    "-fsanitize=address,undefined",
+    "-fsanitize=address,undefined,float-cast-overflow",
     "-fno-sanitize-recover=all",
     "-D_GLIBCXX_ASSERTIONS",
     "-D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_FAST",
@@ -35,6 +35,8 @@ pub(super) enum Variant {
     Plain,
     /// With sanitizers and the standard library's assertions.
     Checked,
+    /// For Python: with its random draws recorded.
+    Recorded,
 }
 
 pub(super) struct Compiler<'a> {

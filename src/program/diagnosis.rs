@@ -36,6 +36,10 @@ const EXTENSIONS: [&str; 11] =
 
 /// The most lines of standard error that a report shows.
 const SHOWN_LINES: usize = 7;
+/// So many lines before an error are shown too, since they are most often the program's own notes.
+const LINES_BEFORE: usize = 5;
+
+const TRAP: &str = "a failed check of the standard library, or another trap";
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Diagnosis {
@@ -45,6 +49,8 @@ pub(crate) struct Diagnosis {
     pub(crate) place: Option<String>,
     /// A sanitizer or the standard library's own assertion found it.
     pub(crate) is_undefined: bool,
+    /// The line where the report starts.
+    start: usize,
     /// The error's own line, and the one that has its place.
     lines: [usize; 2],
 }
@@ -56,6 +62,8 @@ impl Diagnosis {
             let line = lines[at];
             let is_on = |marker: &&&str| match **marker {
                 "panic: " | "fatal error: " => line.starts_with(**marker),
+                // Python's line names only the thread, and a traceback follows.
+                "Exception in thread " => line.contains("Exception in thread \""),
                 "Assertion " => line.contains(**marker) && line.contains("failed"),
                 _ => line.contains(**marker),
             };
@@ -89,13 +97,21 @@ impl Diagnosis {
                 let name = until(rest.rsplit_once("\" ").map_or(rest, |(_, after)| after), &[":"]);
                 (start, name.rsplit('.').next().unwrap_or_default().to_owned(), places.next())
             }
+            " panicked at "
+                if lines.get(start + 1).is_some_and(|it| it.starts_with("assertion")) =>
+            {
+                (start, "failed assertion".to_owned(), places.next())
+            }
             " panicked at " => (start, "a panic".to_owned(), places.next()),
             "panic: " => (start, until(rest, &[" ["]), places.next()),
             _ => (start, until(rest, &[":", " on ", " for type", " (", " 0x"]), places.next()),
         };
+        let is_trap =
+            marker == "ERROR: AddressSanitizer: " && ["ILL", "TRAP"].contains(&what.as_str());
         let is_library_assertion = marker == "Assertion " && lines[start].contains("/c++/");
         Some(Self {
-            what: crate::input::cut(&what, 60),
+            what: if is_trap { TRAP.to_owned() } else { crate::input::cut(&what, 60) },
+            start,
             is_undefined: is_library_assertion
                 || matches!(marker, ": runtime error: " | "ERROR: AddressSanitizer: "),
             lines: [own, place.as_ref().map_or(own, |&(at, _)| at)],
@@ -110,7 +126,7 @@ impl Diagnosis {
             .position(|two| two[0].contains("Error") && two[1].starts_with("    at "))?;
         let place = (own..lines.len()).find_map(|at| place(lines[at]));
         let what = crate::input::cut(lines[own].split(':').next().unwrap_or_default(), 60);
-        Some(Self { what, place, is_undefined: false, lines: [own; 2] })
+        Some(Self { what, place, is_undefined: false, start: own, lines: [own; 2] })
     }
 
     /// "signed integer overflow at sol.cpp:12".
@@ -129,13 +145,17 @@ impl Diagnosis {
         format!("{what} {}", place.unwrap_or_default())
     }
 
+    pub(crate) fn is_assertion(&self) -> bool {
+        self.what.starts_with("failed assertion") || self.what.starts_with("AssertionError")
+    }
+
     pub(crate) fn is_out_of_stack(&self) -> bool {
         ["RecursionError", "StackOverflowError", "stack-overflow", "RangeError"]
             .contains(&self.what.as_str())
     }
 
     pub(crate) fn is_out_of_memory(&self) -> bool {
-        let signs = ["OutOfMemoryError", "out of memory", "out-of-memory", "allocat"];
+        let signs = ["MemoryError", "out of memory", "out-of-memory", "alloc"];
         signs.iter().any(|sign| self.what.contains(sign)) && !self.what.contains("mismatch")
     }
 
@@ -176,7 +196,9 @@ pub(crate) fn telling_lines(stderr: &str, diagnosis: Option<&Diagnosis>) -> Stri
         1
     };
     let ends = filled.iter().take(each_end).chain(filled.iter().rev().take(each_end));
-    let shown: BTreeSet<usize> = ends.chain(own).copied().collect();
+    let before = filled.iter().rev().filter(|&&at| diagnosis.is_some_and(|it| at < it.start));
+    let shown: BTreeSet<usize> =
+        ends.chain(own).chain(before.take(LINES_BEFORE)).copied().collect();
     let mut text = String::new();
     for (position, at) in filled.iter().enumerate() {
         if shown.contains(at) {
@@ -243,7 +265,7 @@ mod tests {
         assert!(text.len() < 70_000);
         assert_eq!(
             telling_lines(&text, Diagnosis::of(&text).as_ref()),
-            "first\n…\na.c:1:1: runtime error: shift\n…\nlast\n"
+            "first\n…\nnoise\nnoise\nnoise\nnoise\nnoise\na.c:1:1: runtime error: shift\n…\nlast\n"
         );
     }
 }

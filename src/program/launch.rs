@@ -31,9 +31,11 @@ pub(crate) struct Limits {
     /// By the wall clock.
     pub(crate) time: Duration,
     /// In bytes, at the resident peak.
-    pub(crate) memory: Option<u64>,
+    pub(crate) memory: u64,
     /// In bytes, or as many as the system allows.
     pub(crate) stack: u64,
+    /// It is not on trial, so no limit of a judge's own binds it.
+    pub(crate) is_helper: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -83,7 +85,7 @@ impl Limits {
     ) -> Option<Termination> {
         if output_bytes > MAX_OUTPUT_BYTES {
             Some(Termination::OutputLimit)
-        } else if self.memory.is_some_and(|most| memory > most) {
+        } else if memory > self.memory {
             Some(Termination::MemoryLimit)
         } else {
             (time >= self.time).then_some(Termination::TimeLimit)

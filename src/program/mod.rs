@@ -23,7 +23,7 @@ mod windows;
 use std::ffi::OsString;
 use std::path::Path;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use build::Built;
@@ -35,20 +35,22 @@ use launch::{Folder, Launch};
 pub(crate) use paths::absolute;
 pub(crate) use system::{serve_if_asked, wind_up};
 
-/// One run in so many starts plainly, so that a bug which only shows then is met too.
-const PLAIN_EVERY: usize = 20;
 /// On a larger input, starting is little of the cost, and time and memory are worth measuring.
 const QUICK_INPUT_BYTES: usize = 32 << 10;
+
+/// A helper may print integers of any length, and its sets have the same order in every run.
+const HELPER_ENVIRONMENT: [(&str, &str); 2] =
+    [("PYTHONINTMAXSTRDIGITS", "0"), ("PYTHONHASHSEED", "0")];
 
 #[derive(Debug)]
 pub(crate) struct Program {
     /// As the user named it.
     pub(crate) name: String,
     pub(crate) limits: Limits,
-    origin: Code,
+    code: Code,
     built: OnceLock<Result<Built, RunError>>,
-    runs: AtomicUsize,
-    is_quick_disabled: AtomicBool,
+    /// The system does not start it in the quick way.
+    is_quick_broken: AtomicBool,
 }
 
 #[derive(Clone, Debug)]
@@ -58,9 +60,8 @@ enum Code {
 }
 
 impl Program {
-    fn new(name: String, origin: Code, limits: Limits) -> Self {
-        let (runs, is_quick_disabled) = Default::default();
-        Self { name, limits, origin, built: OnceLock::new(), runs, is_quick_disabled }
+    fn new(name: String, code: Code, limits: Limits) -> Self {
+        Self { name, limits, code, built: OnceLock::new(), is_quick_broken: false.into() }
     }
 
     pub(crate) fn source(name: String, source: Source, limits: Limits) -> Self {
@@ -91,7 +92,7 @@ impl Program {
             return Err("expected a program, with any quotes closed".to_owned());
         };
         let (path, arguments) = (folder.join(first), rest.iter().map(OsString::from));
-        let origin = match Source::file(&path).filter(|_| path.is_file()) {
+        let code = match Source::file(&path).filter(|_| path.is_file()) {
             Some(source) => Code::Source(source, Variant::Plain, arguments.collect()),
             None => {
                 let found =
@@ -103,12 +104,12 @@ impl Program {
                 Code::Command(Launch::new(command, Folder::At(absolute(folder).into())))
             }
         };
-        Ok(Self::new(text.to_owned(), origin, limits))
+        Ok(Self::new(text.to_owned(), code, limits))
     }
 
     /// Its source, if it is one that takes no arguments.
     pub(crate) fn as_source(&self) -> Option<&Source> {
-        match &self.origin {
+        match &self.code {
             Code::Source(source, _, arguments) if arguments.is_empty() => Some(source),
             _ => None,
         }
@@ -117,12 +118,20 @@ impl Program {
     /// The same C or C++ source, built to stop at undefined behaviour. Its time and memory are no
     /// fault, so it gets plenty.
     pub(crate) fn checked(&self) -> Option<Self> {
-        let Code::Source(source, Variant::Plain, arguments) = &self.origin else { return None };
-        let memory = self.limits.memory.map(|bytes| bytes.saturating_mul(3).max(2 << 30));
+        let Code::Source(source, Variant::Plain, arguments) = &self.code else { return None };
+        let memory = self.limits.memory.saturating_mul(3).max(2 << 30);
         let limits =
             Limits { time: self.limits.time * 2 + Duration::from_secs(1), memory, ..self.limits };
-        let origin = Code::Source(source.clone(), Variant::Checked, arguments.clone());
-        source.language.is_c_family().then(|| Self::new(self.name.clone(), origin, limits))
+        let code = Code::Source(source.clone(), Variant::Checked, arguments.clone());
+        source.language.is_c_family().then(|| Self::new(self.name.clone(), code, limits))
+    }
+
+    /// The same Python source, with what it draws from `random` recorded.
+    pub(crate) fn recorded(&self) -> Option<Self> {
+        let Code::Source(source, Variant::Plain, arguments) = &self.code else { return None };
+        let code = Code::Source(source.clone(), Variant::Recorded, arguments.clone());
+        (source.language == Language::Python)
+            .then(|| Self::new(self.name.clone(), code, self.limits))
     }
 
     /// Builds it, unless that has been done.
@@ -131,13 +140,22 @@ impl Program {
     }
 
     fn built(&self) -> Result<&Built, RunError> {
-        let build = || match &self.origin {
+        let build = || match &self.code {
             Code::Source(source, variant, _) => build::build(source, *variant, self.limits),
             Code::Command(launch) => {
                 Ok(Built { plain: with_java_stack(launch.clone(), self.limits), quick: None })
             }
         };
-        self.built.get_or_init(build).as_ref().map_err(RunError::clone)
+        let with_environment = |mut built: Built| {
+            let variables = HELPER_ENVIRONMENT.iter().filter(|_| self.limits.is_helper);
+            for launch in [&mut built.plain].into_iter().chain(&mut built.quick) {
+                launch
+                    .environment
+                    .extend(variables.clone().map(|&(name, value)| (name.into(), value.into())));
+            }
+            built
+        };
+        self.built.get_or_init(|| build().map(with_environment)).as_ref().map_err(RunError::clone)
     }
 
     /// Runs it once, as a judge would start it, or in a quicker way if that `may_be_quick`. Nothing
@@ -150,21 +168,15 @@ impl Program {
         may_be_quick: bool,
     ) -> Result<Execution, RunError> {
         let Built { plain, quick } = self.built()?;
-        let is_quick = may_be_quick
-            && input.len() <= QUICK_INPUT_BYTES
-            && !self.is_quick_disabled.load(Relaxed)
-            && !self.runs.fetch_add(1, Relaxed).is_multiple_of(PLAIN_EVERY);
+        let is_quick =
+            may_be_quick && input.len() <= QUICK_INPUT_BYTES && !self.is_quick_broken.load(Relaxed);
         if let Some(quick) = quick.as_ref().filter(|_| is_quick) {
             match self.launch(quick, arguments, input, time) {
                 Ok(execution) => return Ok(Execution { was_quick: true, ..execution }),
-                Err(_) => self.disable_quick_start(),
+                Err(_) => self.is_quick_broken.store(true, Relaxed),
             }
         }
         self.launch(plain, arguments, input, time)
-    }
-
-    pub(crate) fn disable_quick_start(&self) {
-        self.is_quick_disabled.store(true, Relaxed);
     }
 
     fn launch(
@@ -174,7 +186,7 @@ impl Program {
         input: &[u8],
         time: Duration,
     ) -> Result<Execution, RunError> {
-        let own = if let Code::Source(_, _, own) = &self.origin { &own[..] } else { &[] };
+        let own = if let Code::Source(_, _, own) = &self.code { &own[..] } else { &[] };
         system::run(launch, &[own, arguments].concat(), input, Limits { time, ..self.limits })
     }
 }

@@ -3,6 +3,8 @@
 use super::diagnosis::MARKERS;
 
 const PART_BYTES: usize = 16 << 10;
+/// Of what comes before the first error, for a program's last debug lines.
+const LEAD_BYTES: usize = 1 << 10;
 
 #[derive(Default)]
 pub(super) struct Stderr {
@@ -26,9 +28,7 @@ impl Stderr {
                 .iter()
                 .filter_map(|marker| memchr::memmem::find(&self.tail, marker.as_bytes()));
             if let Some(at) = found.min().filter(|&at| at < dropped) {
-                let start = memchr::memrchr(b'\n', &self.tail[..at]).map_or(0, |end| end + 1);
-                self.middle =
-                    self.tail[start.max(at.saturating_sub(500))..at + PART_BYTES].to_vec();
+                self.middle = self.tail[at.saturating_sub(LEAD_BYTES)..at + PART_BYTES].to_vec();
             }
         }
         self.tail.drain(..dropped);

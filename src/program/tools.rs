@@ -10,7 +10,7 @@ use super::{RunError, system};
 use crate::lock::lock;
 
 const COMPILER_LIMITS: Limits =
-    Limits { time: Duration::from_secs(120), memory: Some(4 << 30), stack: 256 << 20 };
+    Limits { time: Duration::from_secs(120), memory: 4 << 30, stack: 256 << 20, is_helper: true };
 /// How many lines of a compiler's message are shown.
 const MESSAGE_LINES: usize = 20;
 

@@ -60,11 +60,10 @@ impl Job {
         let mut settings = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
         let flags = &mut settings.BasicLimitInformation.LimitFlags;
         *flags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
-        if let Some(bytes) = limits.memory {
-            // A job counts memory that is only promised, so this stops a runaway and judges nothing.
-            *flags |= JOB_OBJECT_LIMIT_JOB_MEMORY;
-            settings.JobMemoryLimit = usize::try_from(bytes * 2 + (2 << 30)).unwrap_or(usize::MAX);
-        }
+        // A job counts memory that is only promised, so this stops a runaway and judges nothing.
+        *flags |= JOB_OBJECT_LIMIT_JOB_MEMORY;
+        settings.JobMemoryLimit =
+            usize::try_from(limits.memory * 2 + (2 << 30)).unwrap_or(usize::MAX);
         let (class, size) = (JobObjectExtendedLimitInformation, size_of_val(&settings) as u32);
         // SAFETY: the handle is open, and the pointer is to a local of the class's type and size.
         checked(unsafe {

@@ -1,126 +1,96 @@
 //! From what a search found to a report.
 
-use super::style::{mebibytes, milliseconds};
-use super::{Conclusion, Details, Report, Shown, Totals, excerpt};
-use crate::input::counted;
+use super::{Conclusion, Details, Report, RunContext, Shown, Totals};
+use crate::judge::Failure;
 use crate::oracle::Disagreement;
-use crate::problem::{AnyProblem, End, Error, generator_seed};
-use crate::search::{Cases, Evidence, Origin};
+use crate::problem::{AnyProblem, End, Error, Provenance};
+use crate::search::{CheckerCrash, Evidence};
 use crate::shrink::Shrunk;
-use crate::stress::{Finding, Outcome};
+use crate::stress::{Decision, Doubt, Finding, Outcome};
 
-/// What the reports of one command share.
-pub(crate) struct RunContext<'a> {
-    pub(crate) cases: &'a Cases<'a>,
-    pub(crate) seed: u64,
-    /// The problem has a name that `gen` takes.
-    pub(crate) is_named: bool,
-    /// The file that was tried in place of a search.
-    pub(crate) own_input: Option<&'a str>,
-}
+const CHECK_THE_GUESS: &str =
+    "if that input is valid, pass it to --from; a .twin file or a generator makes inputs certain";
 
 impl RunContext<'_> {
-    /// Of a program that met no case.
-    pub(crate) fn totals(&self, program: &str, verdict: Conclusion) -> Totals {
-        let (program, seed) = (program.to_owned(), self.seed);
-        Totals {
-            program,
-            verdict,
-            seed,
-            cases: 0,
-            complete: true,
-            unjudged: 0,
-            slowest: None,
-            most_memory: None,
-        }
-    }
-
     pub(crate) fn compile_error(&self, program: &str, message: String) -> Report {
-        let headline = "it does not compile".to_owned();
+        let (totals, headline) =
+            (self.totals(program, Conclusion::CompileError), "it does not compile".to_owned());
         let details =
             Some(Details { reason: headline.clone(), stderr: message, ..Details::default() });
-        Report {
-            totals: self.totals(program, Conclusion::CompileError),
-            details,
-            headline,
-            notes: Vec::new(),
-        }
+        Report { totals, details, headline, notes: Vec::new(), short_notes: Vec::new() }
     }
 
     pub(crate) fn report(
         &self,
         program: &str,
-        Outcome { evidence, finding }: &Outcome,
+        Outcome { evidence, decision }: &Outcome,
     ) -> Result<Report, Error> {
         let totals = Totals {
-            cases: evidence.count(),
+            cases: evidence.passed,
             complete: evidence.is_complete,
-            unjudged: evidence.unjudged.len(),
+            judged: evidence.judged(),
+            unjudged: evidence.unjudged_before(usize::MAX),
             slowest: evidence.slowest.map(|it| it.0),
             most_memory: evidence.most_memory.map(|it| it.0),
             ..self.totals(program, Conclusion::Ok)
         };
-        let mut report = match finding {
-            Some(finding) => self.finding(totals, evidence, finding)?,
-            None => self.pass(totals, evidence),
-        };
-        report.notes.extend(self.cases.problem().learning_note().map(str::to_owned));
-        Ok(report)
+        match decision {
+            Decision::Pass => Ok(self.pass(totals, evidence)),
+            Decision::Doubt(doubt) => Ok(self.inconclusive(totals, evidence, *doubt)),
+            Decision::Finding(finding) => self.finding(totals, evidence, finding),
+            Decision::FailsOnGuess(finding) => {
+                self.finding(totals, evidence, finding).map(as_guess)
+            }
+        }
     }
 
     fn pass(&self, totals: Totals, evidence: &Evidence) -> Report {
-        let (problem, mut lines) = (self.cases.problem(), Vec::new());
-        let sizes: Vec<String> = (evidence.by_size.iter())
-            .map(|(size, &count)| {
-                size.map_or(counted(count, "example"), |size| format!("{count} {size}"))
-            })
-            .collect();
-        let headline = format!(
-            "{} of seed {} passed: {}",
-            counted(totals.cases, "case"),
-            self.seed,
-            sizes.join(", ")
+        let (problem, mut notes) = (self.cases.problem(), self.evidence_notes(evidence));
+        let is_only_generated =
+            !problem.shapes.is_empty() && problem.shapes.iter().all(|it| it.is_generator);
+        notes.extend(
+            problem
+                .learning_note()
+                .filter(|_| !is_only_generated && self.own_input.is_none())
+                .map(str::to_owned),
         );
-        lines.extend(evidence.slowest.map(|(time, origin)| {
-            format!("the slowest took {}: {}", milliseconds(time), origin.describe(problem))
-        }));
-        lines.extend(evidence.most_memory.map(|(bytes, origin)| {
-            format!("the most memory was {}: {}", mebibytes(bytes), origin.describe(problem))
-        }));
-        if !evidence.unjudged.is_empty() {
-            let cause = if problem.twins().count() == 0 {
-                "there is no reference"
-            } else {
-                "the reference does not reach them"
-            };
-            lines.push(format!(
-                "{} of them were judged on crashes, time and memory alone: {cause}",
-                evidence.unjudged.len()
-            ));
+        let short_notes = [
+            (!totals.complete).then(|| "the budget ran out".to_owned()),
+            (totals.judged == 0).then(|| "no answer was checked".to_owned()),
+            (totals.judged > 0 && totals.unjudged > 0)
+                .then(|| format!("{} with no answer", totals.unjudged)),
+        ];
+        let short_notes = short_notes.into_iter().flatten().collect();
+        Report { totals, details: None, headline: self.basis(evidence), notes, short_notes }
+    }
+
+    fn inconclusive(&self, totals: Totals, evidence: &Evidence, doubt: Doubt) -> Report {
+        let (cause, way_out) = self.explain(doubt, evidence);
+        let headline = format!("{cause}; {way_out}");
+        let details =
+            evidence.checker_crash.as_ref().map(|it| self.checker_crash(it)).unwrap_or_default();
+        Report {
+            totals: Totals { verdict: Conclusion::Inconclusive, ..totals },
+            details: Some(Details { reason: headline.clone(), ..details }),
+            headline,
+            notes: self.evidence_notes(evidence),
+            short_notes: vec![cause],
         }
-        if evidence.invalid > 0 {
-            lines.push(format!("{} more were not valid, and were left out", evidence.invalid));
+    }
+
+    fn checker_crash(
+        &self,
+        CheckerCrash { place, case, observation, checker_run }: &CheckerCrash,
+    ) -> Details {
+        let found_in = self.found_in(place.map(|it| it.0));
+        Details {
+            input: Some(case.text().to_owned()),
+            expected: observation.answer.as_ref().map(|answer| answer.text.clone()),
+            actual: observation.runs.last().map(|run| run.text().into_owned()),
+            stderr: checker_run.stderr.clone(),
+            shown: Shown { found_in, is_wrong_answer: true, ..Shown::default() },
+            ..Details::default()
         }
-        if evidence.checked > 0 {
-            lines.push(format!(
-                "{} of them also ran with sanitizers, and showed no undefined behaviour",
-                evidence.checked
-            ));
-        }
-        if !evidence.is_complete {
-            lines.push(format!(
-                "the budget ran out before the other {}",
-                self.cases.plan.len() - evidence.count() - evidence.invalid
-            ));
-        }
-        if let Some((_, warning, origin)) = &evidence.warning {
-            lines.push(format!(
-                "but in {}, its standard error has:\n  {}",
-                origin.describe(problem),
-                excerpt::ends(warning)
-            ));
-        }
-        Report { totals, details: None, headline, notes: lines }
     }
 
     fn finding(
@@ -129,12 +99,14 @@ impl RunContext<'_> {
         evidence: &Evidence,
         finding: &Finding,
     ) -> Result<Report, Error> {
-        let (smallest, failure) = (&finding.smallest, &finding.smallest.shrunk.failure);
-        let (run, kind) = (&failure.run, failure.kind());
+        let (problem, smallest) = (self.cases.problem(), &finding.smallest);
+        let Shrunk { case, failure, .. } = &smallest.shrunk;
+        let (run, kind, first) = (&failure.run, failure.kind(), finding.first_index.unwrap_or(0));
         let totals = Totals {
             verdict: if finding.is_flaky { Conclusion::Flaky } else { Conclusion::Failed(kind) },
-            cases: finding.first_index.map_or(1, |index| index + 1),
-            unjudged: finding.first_index.map_or(0, |index| evidence.unjudged_before(index)),
+            cases: first + 1,
+            judged: evidence.judged_before(first) + usize::from(failure.is_wrong_answer()),
+            unjudged: evidence.unjudged_before(first),
             slowest: totals.slowest.max(Some(run.time)),
             most_memory: totals.most_memory.max(Some(run.memory)),
             ..totals
@@ -148,38 +120,34 @@ impl RunContext<'_> {
         }
         let checked =
             finding.undefined.as_ref().map(|it| format!("the checked build says: {}", it.why));
-        let causes: Vec<String> = checked.into_iter().chain(run.hint.map(str::to_owned)).collect();
-        let found_in = match smallest.index {
-            Some(index) => {
-                format!("in case {} of seed {}, {}", index + 1, self.seed, self.origin(index))
-            }
-            None => format!("in {}", self.own_input.unwrap_or("the input")),
-        };
+        let mut notes: Vec<String> =
+            [checked, run.hint.map(str::to_owned), output_hint(problem, failure)]
+                .into_iter()
+                .flatten()
+                .collect();
         let stderr =
             finding.undefined.as_ref().filter(|_| run.stderr.is_empty()).map_or(run, |it| &it.run);
+        let guess = smallest.smaller_guess.as_ref();
+        let outputs =
+            |it: &Failure| Some((it.answer.as_ref()?.text.clone(), it.run.text().into_owned()));
         let details = Details {
-            input: Some(smallest.shrunk.case.text().to_owned()),
+            input: Some(case.text().to_owned()),
             expected: failure.answer.as_ref().map(|answer| answer.text.clone()),
             actual: Some(run.text().into_owned()),
-            reason: [&[headline.clone()], &causes[..]].concat().join("; "),
+            reason: [std::slice::from_ref(&headline), &notes].concat().join("; "),
             stderr: stderr.stderr.clone(),
             // It says why the expected answer is right, and so nothing of a crash or a limit.
-            explanation: if failure.is_wrong_answer() {
-                smallest.shrunk.case.explain()?
-            } else {
-                None
-            },
+            explanation: if failure.is_wrong_answer() { case.explain()? } else { None },
+            smaller: guess.map(|it| it.case.text().to_owned()),
             shown: Shown {
                 is_wrong_answer: failure.is_wrong_answer(),
-                ..Shown::of(self.cases.problem(), found_in, Some(&smallest.shrunk))
+                smaller_outputs: guess
+                    .filter(|_| failure.is_wrong_answer())
+                    .and_then(|it| outputs(&it.failure)),
+                ..Shown::of(problem, self.found_in(smallest.index), Some(&smallest.shrunk))
             },
         };
 
-        let shortest = smallest.shortest.filter(|&index| Some(index) != smallest.index);
-        let mut notes = Vec::from_iter(shortest.map(|index| {
-            format!("the shortest case that fails as it is comes {}", self.origin(index))
-        }));
-        notes.extend(causes);
         let author = failure
             .answer
             .as_ref()
@@ -189,22 +157,40 @@ impl RunContext<'_> {
             author
                 .map(|it| format!("the reference, `{}`, may be the one that is wrong", it.name())),
         );
-        Ok(Report { totals, details: Some(details), headline, notes })
+        let owes_to_rules = guess.is_some()
+            || case.provenance() == Provenance::Learned
+            || case.structure().edits().is_empty();
+        notes.extend(problem.learning_note().filter(|_| owes_to_rules).map(str::to_owned));
+        Ok(Report { totals, details: Some(details), headline, notes, short_notes: Vec::new() })
     }
+}
 
-    /// How the user can make the plan's case of this number.
-    fn origin(&self, index: usize) -> String {
-        let (problem, origin) = (self.cases.problem(), self.cases.plan.origin(index));
-        match (origin.of_generator(problem), origin) {
-            (Some(it), _) => format!(
-                "from the {} with seed {}",
-                problem.shapes[it.shape].name,
-                generator_seed(it.seed)
-            ),
-            (None, Origin::Generated(_)) if !self.is_named => "a drawn case".to_owned(),
-            _ => origin.describe(problem),
-        }
+/// The `output` setting that would let a wrong answer pass, for a problem that takes one.
+fn output_hint(problem: &AnyProblem, failure: &Failure) -> Option<String> {
+    let takes_setting = failure.is_wrong_answer() && problem.twins().all(|twin| twin.is_program());
+    let answer = failure.answer.as_ref().filter(|_| takes_setting)?;
+    let setting =
+        problem.checker.comparison()?.setting_that_accepts(&answer.text, &failure.run.text())?;
+    Some(format!(
+        "if the judge accepts this output, add `output: {setting}`, or --output '{setting}'"
+    ))
+}
+
+/// A finding's report, for an input that may be outside the statement.
+fn as_guess(mut report: Report) -> Report {
+    let cause = format!(
+        "the program fails only on a guessed input ({}: {})",
+        report.totals.verdict.name(),
+        report.headline
+    );
+    report.totals.verdict = Conclusion::Inconclusive;
+    report.headline = format!("{cause}; {CHECK_THE_GUESS}");
+    if let Some(details) = &mut report.details {
+        let outputs = details.expected.take().zip(details.actual.take());
+        details.shown.smaller_outputs = outputs.filter(|_| details.shown.is_wrong_answer);
+        (details.smaller, details.reason) = (details.input.take(), report.headline.clone());
     }
+    Report { short_notes: vec![cause], ..report }
 }
 
 impl Shown {
@@ -230,8 +216,9 @@ impl Details {
             reason: cause.to_string(),
             stderr: cause.run.stderr.clone(),
             explanation: None,
+            smaller: None,
             shown: Shown {
-                is_wrong_answer: cause.run.end == End::Answered,
+                is_wrong_answer: cause.run.end == End::Answered && cause.expected.is_some(),
                 ..Shown::of(problem, found_in, shrunk)
             },
         }

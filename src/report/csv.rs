@@ -14,6 +14,7 @@ pub(crate) fn render(rows: &[TableRow]) -> std::io::Result<String> {
         "time (ms)",
         "memory (MiB)",
         "note",
+        "judged",
     ])?;
     for TableRow { name, totals, tokens, notes } in rows {
         writer.serialize((
@@ -24,6 +25,7 @@ pub(crate) fn render(rows: &[TableRow]) -> std::io::Result<String> {
             totals.slowest.map(|it| it.as_millis()),
             totals.most_memory.map(|it| it.div_ceil(1 << 20)),
             as_text(&notes.join(", ")),
+            totals.judged,
         ))?;
     }
     let bytes = writer.into_inner().map_err(csv::IntoInnerError::into_error)?;

@@ -1,12 +1,14 @@
 //! What a command found, as plain values, and a renderer for each way to show them.
 
 mod build;
+mod context;
 pub(crate) mod csv;
+mod evidence;
 pub(crate) mod excerpt;
 pub(crate) mod style;
 pub(crate) mod table;
 pub(crate) mod text;
 mod values;
 
-pub(crate) use build::RunContext;
+pub(crate) use context::RunContext;
 pub(crate) use values::{Conclusion, Details, Report, Shown, Totals};

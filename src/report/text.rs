@@ -2,7 +2,7 @@
 
 use super::excerpt::{self, around, head};
 use super::style::{BAD, GOOD, section, visible_lines};
-use super::{Conclusion, Details, Report};
+use super::{Conclusion, Details, Report, Shown};
 use crate::input::{counted, visible};
 use crate::problem::compare::count_tokens;
 use crate::shrink::Ending;
@@ -20,11 +20,15 @@ pub(crate) fn render(report: &Report) -> String {
         report.notes.iter().map(|note| format!("{prefix}{}\n", visible_lines(note))).collect()
     };
     let Some(details) = &report.details else {
-        return format!("{GOOD}{verdict}:{GOOD:#} {headline}\n{}", notes(""));
+        return format!("{GOOD}{verdict}:{GOOD:#} {headline}\n{}", notes("    "));
     };
     let before = match report.totals.verdict {
         Conclusion::CompileError => format!("{}\n", visible_lines(&details.stderr)),
-        _ => input(details, "input (cut here; --save FILE writes it whole)") + &outputs(details),
+        _ => {
+            input(details, "input (cut here; --save FILE writes it whole)")
+                + &outputs(details)
+                + &smaller(details)
+        }
     };
     let replay =
         details.shown.replay.as_ref().map(|replay| section("replay", &format!("  {replay}\n")));
@@ -79,18 +83,35 @@ fn input(Details { input, shown, .. }: &Details, cut_title: &str) -> String {
 
 /// The two answers and standard error, where they say something.
 fn outputs(Details { expected, actual, stderr, shown, .. }: &Details) -> String {
-    let mut text = String::new();
-    if let (true, Some(expected), Some(actual)) = (shown.is_wrong_answer, expected, actual) {
-        let (expected, actual) =
-            match shown.comparison.and_then(|it| it.first_difference(expected, actual)) {
-                Some(at) => (around(expected, at.expected), around(actual, at.actual)),
-                None => (excerpt::start(expected), excerpt::start(actual)),
-            };
-        text += &(section("expected", &expected) + &section("actual", &actual));
-    }
+    let mut text = match actual.as_ref().filter(|_| shown.is_wrong_answer) {
+        Some(actual) => compared(expected.as_deref(), actual, shown),
+        None => String::new(),
+    };
     if !stderr.trim().is_empty() {
         let lines = stderr.lines().map(|line| format!("  {}\n", excerpt::ends(line)));
         text += &section("standard error", &lines.collect::<String>());
     }
     text
+}
+
+fn compared(expected: Option<&str>, actual: &str, shown: &Shown) -> String {
+    let Some(expected) = expected else { return section("actual", &excerpt::start(actual)) };
+    let (expected, actual) =
+        match shown.comparison.and_then(|it| it.first_difference(expected, actual)) {
+            Some(at) => (around(expected, at.expected), around(actual, at.actual)),
+            None => (excerpt::start(expected), excerpt::start(actual)),
+        };
+    section("expected", &expected) + &section("actual", &actual)
+}
+
+/// The failing input that is only a guess.
+fn smaller(Details { input, smaller, shown, .. }: &Details) -> String {
+    let Some(smaller) = smaller else { return String::new() };
+    let title = if input.is_some() { "a smaller input" } else { "input" };
+    let outputs = shown
+        .smaller_outputs
+        .as_ref()
+        .map(|(expected, actual)| compared(Some(expected), actual, shown));
+    section(&format!("{title} (a guess: check it against the statement)"), &head(smaller))
+        + &outputs.unwrap_or_default()
 }

@@ -22,8 +22,10 @@ pub(crate) struct Report {
     /// The sentence beside the verdict.
     #[serde(skip)]
     pub(crate) headline: String,
-    #[serde(skip)]
     pub(crate) notes: Vec<String>,
+    /// What a table's row says of the same.
+    #[serde(skip)]
+    pub(crate) short_notes: Vec<String>,
 }
 
 /// The part that is small, whatever the inputs are.
@@ -34,6 +36,8 @@ pub(crate) struct Totals {
     pub(crate) seed: u64,
     pub(crate) cases: usize,
     pub(crate) complete: bool,
+    /// Different inputs whose output was checked.
+    pub(crate) judged: usize,
     pub(crate) unjudged: usize,
     #[serde(skip)]
     pub(crate) slowest: Option<Duration>,
@@ -45,6 +49,7 @@ pub(crate) struct Totals {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Conclusion {
     Ok,
+    Inconclusive,
     Failed(FailureKind),
     Flaky,
     CompileError,
@@ -62,6 +67,8 @@ pub(crate) struct Details {
     pub(crate) reason: String,
     pub(crate) stderr: String,
     pub(crate) explanation: Option<String>,
+    /// A failing input that is only a guess.
+    pub(crate) smaller: Option<String>,
     #[serde(skip)]
     pub(crate) shown: Shown,
 }
@@ -75,6 +82,8 @@ pub(crate) struct Shown {
     /// The two outputs are worth comparing, and if by tokens, then so.
     pub(crate) is_wrong_answer: bool,
     pub(crate) comparison: Option<TokenComparison>,
+    /// The right answer to `smaller`, and the output.
+    pub(crate) smaller_outputs: Option<(Arc<str>, String)>,
     pub(crate) replay: Option<String>,
 }
 
@@ -83,6 +92,7 @@ impl Conclusion {
         match self {
             Self::Ok => "ok",
             Self::Failed(kind) => kind.name(),
+            Self::Inconclusive => "inconclusive",
             Self::Flaky => "flaky",
             Self::CompileError => "compile-error",
             Self::CannotRun => "cannot run",

@@ -7,14 +7,19 @@ use crate::judge::{Failure, Judge, Observation, Purpose, Verdict};
 use crate::lock::lock;
 use crate::monitor::Monitor;
 use crate::oracle::{Need, Reply};
-use crate::problem::{Case, Solution, Start, Stop};
+use crate::problem::{AnyProblem, Case, Solution, Start, Stop};
 
 /// After so many runs that were only just too slow, no clearer one is waited for.
 const MOST_BORDERLINE: usize = 4;
+/// A checker that has crashed on so many of a program's outputs will not make a finding.
+const MOST_CHECKER_CRASHES: usize = 50;
+/// One case in so many starts plainly, so that a bug which only shows then is met too.
+const PLAIN_EVERY: usize = 20;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Search<'a> {
     pub(crate) cases: &'a Cases<'a>,
+    pub(crate) judge: &'a Judge<'a>,
     pub(crate) program: &'a dyn Solution,
     pub(crate) resources: Resources,
     pub(crate) monitor: &'a dyn Monitor,
@@ -29,83 +34,109 @@ pub(crate) struct Found {
     pub(crate) index: Option<usize>,
     pub(crate) case: Case,
     pub(crate) failure: Failure,
+    pub(crate) is_flaky: bool,
 }
 
 impl Search<'_> {
-    /// The plan's first case that the program gets wrong, and what it got right until then.
+    /// The plan's first certain case that the program gets wrong, or else its first guess that does;
+    /// and what the program got right.
     pub(crate) fn run(self) -> Result<(Evidence, Option<Found>), Stop> {
-        let (plan, judge) = (&self.cases.plan, Judge::new(&self.cases.oracle));
-        let (evidence, borderline) = (Mutex::new(Evidence::default()), Mutex::new(Vec::new()));
+        let (problem, plan) = (self.cases.problem(), &self.cases.plan);
+        let (evidence, kept) =
+            (Mutex::new(Evidence::new(problem)), Mutex::new(WeakFailures::default()));
         let probe = |turn: &mut Turn<'_>| {
             let (index, origin) = (turn.index, plan.origin(turn.index));
-            let Some((case, Observation { verdict, runs })) = self.observe(&judge, turn)? else {
+            // A second guess would show no more than the first.
+            if origin.is_guessed(problem)
+                && lock(&kept).guess.as_ref().is_some_and(|it| it.index < Some(index))
+            {
+                return Ok(None);
+            }
+            let Some((case, observation)) = self.observe(turn)? else {
                 lock(&evidence).invalid += 1;
                 return Ok(None);
             };
-            match (verdict, runs.last()) {
-                (Verdict::Failed(failure) | Verdict::Flaky(failure), _) => {
-                    let found = Found { index: Some(index), case, failure };
-                    if !found.failure.is_borderline {
-                        return Ok(Some(found));
-                    }
-                    let mut borderline = lock(&borderline);
-                    borderline.push(found);
-                    if borderline.len() > MOST_BORDERLINE {
-                        return Ok(slowest(&mut borderline));
-                    }
-                }
-                (verdict @ (Verdict::Correct | Verdict::Unchecked), Some(run)) => {
-                    let scale = self.program.checked().map(|_| case.scale());
-                    lock(&evidence).add(
-                        index,
-                        origin,
-                        run,
-                        matches!(verdict, Verdict::Correct),
-                        scale,
-                    );
-                }
-                _ => lock(&evidence).invalid += 1,
+            if let Some(found) = Found::of(Some(index), &case, &observation) {
+                return Ok(lock(&kept).unless_weak(problem, found).map(Some));
             }
-            Ok(None)
+            let mut evidence = lock(&evidence);
+            evidence.add(problem, Some((index, origin)), &case, observation);
+            Ok((evidence.checker_crashes >= MOST_CHECKER_CRASHES).then_some(None))
         };
         let found = match Scheduler::new(plan, self.resources, self.monitor).run(&probe) {
             Err(Stop::Interrupted) => None,
-            found => found?,
+            found => found?.flatten(),
         };
-        let found = found.or_else(|| slowest(&mut lock(&borderline)));
+        let found = found.or_else(|| lock(&kept).strongest());
         let mut evidence = std::mem::take(&mut *lock(&evidence));
-        evidence.is_complete = found.is_some() || evidence.count() + evidence.invalid == plan.len();
+        let valid = evidence.passed + evidence.checker_crashes;
+        evidence.is_complete = found.is_some() || valid + evidence.invalid == plan.len();
         if found.is_none() && !self.monitor.is_interrupted() {
-            self.cases.oracle.require_judged_case(evidence.count())?;
+            self.cases.oracle.require_judged_case(valid)?;
         }
         Ok((evidence, found))
     }
 
     /// Makes a turn's case, and has it judged. `None` if there is no case to try.
-    fn observe(
-        self,
-        judge: &Judge<'_>,
-        turn: &mut Turn<'_>,
-    ) -> Result<Option<(Case, Observation)>, Stop> {
-        let (case, saved) = judge.beside_runs(|| self.cases.get(turn.index))?;
+    fn observe(self, turn: &mut Turn<'_>) -> Result<Option<(Case, Observation)>, Stop> {
+        let (case, saved) = self.judge.beside_runs(|| self.cases.get(turn.index))?;
         turn.saved = saved;
         let Some(case) = case else { return Ok(None) };
         if self.needs_answers
-            && matches!(judge.oracle.ask(&case, Need::Optional, Start::Quick), Ok(Reply::NoAnswer))
+            && matches!(
+                self.cases.oracle.ask(&case, Need::Optional, Start::Quick),
+                Ok(Reply::NoAnswer(_))
+            )
         {
             return Ok(None);
         }
         let origin = self.cases.plan.origin(turn.index);
-        let start = if origin.size().is_some() { Start::Quick } else { Start::Plain };
-        let observation = judge.observe(
-            self.program,
-            &case,
-            Purpose::Search { start, is_needed: turn.is_needed },
-        );
+        let is_plain = origin.size().is_none() || turn.index.is_multiple_of(PLAIN_EVERY);
+        let purpose = Purpose::Search {
+            start: if is_plain { Start::Plain } else { Start::Quick },
+            is_needed: turn.is_needed,
+        };
+        let observation = self.judge.observe(self.program, &case, purpose);
         Ok(Some((case, observation.map_err(|stop| self.cases.locate(origin, stop))?)))
     }
 }
 
-fn slowest(borderline: &mut Vec<Found>) -> Option<Found> {
-    borderline.drain(..).max_by_key(|found| found.failure.run.time)
+impl Found {
+    pub(crate) fn of(index: Option<usize>, case: &Case, observation: &Observation) -> Option<Self> {
+        let (Verdict::Failed(failure) | Verdict::Flaky(failure)) = &observation.verdict else {
+            return None;
+        };
+        let is_flaky = matches!(observation.verdict, Verdict::Flaky(_));
+        Some(Self { index, case: case.clone(), failure: failure.clone(), is_flaky })
+    }
+}
+
+/// Failures that do not end the search, since a better one may follow.
+#[derive(Default)]
+struct WeakFailures {
+    guess: Option<Found>,
+    borderline: Vec<Found>,
+}
+
+impl WeakFailures {
+    /// Keeps a weak failure, and gives back one that ends the search.
+    fn unless_weak(&mut self, problem: &AnyProblem, found: Found) -> Option<Found> {
+        if !problem.is_certain(&found.case) {
+            self.guess = self.guess.take().into_iter().chain([found]).min_by_key(|it| it.index);
+            return None;
+        }
+        if !found.failure.is_borderline {
+            return Some(found);
+        }
+        self.borderline.push(found);
+        (self.borderline.len() > MOST_BORDERLINE).then(|| self.strongest()).flatten()
+    }
+
+    fn strongest(&self) -> Option<Found> {
+        self.borderline
+            .iter()
+            .max_by_key(|found| found.failure.run.time)
+            .or(self.guess.as_ref())
+            .cloned()
+    }
 }

@@ -13,7 +13,7 @@ pub(crate) use plan::{FIXED_SEED, Origin, Plan};
 pub(crate) use scheduler::{Resources, Scheduler, Turn};
 #[cfg(feature = "cli")]
 pub(crate) use {
-    evidence::Evidence,
+    evidence::{CheckerCrash, Evidence, Place},
     failures::{Found, Search},
     plan::complete_recipe,
 };

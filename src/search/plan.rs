@@ -197,6 +197,11 @@ impl Origin {
         problem.shapes[recipe.shape].is_generator.then_some(recipe)
     }
 
+    /// Whether nothing can vouch for its case.
+    pub(crate) fn is_guessed(self, problem: &AnyProblem) -> bool {
+        !problem.knows_validity() && self.size().is_some() && self.of_generator(problem).is_none()
+    }
+
     /// In words that let the user make the case again.
     pub(crate) fn describe(self, problem: &AnyProblem) -> String {
         match self {

@@ -4,14 +4,16 @@ use std::ops::RangeInclusive;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use crate::judge::{Failure, Judge, Purpose};
+use crate::judge::{Failure, Purpose};
 use crate::lock::lock;
 use crate::parallel::first_of;
 use crate::problem::compare::count_tokens;
-use crate::problem::{Case, Provenance, Size, Start, Stop};
+use crate::problem::{Case, Size, Start, Stop};
 use crate::search::{Found, Search};
 use crate::shrink::{Ending, ShrinkBudget, Shrunk};
 
+/// Running such a case once more costs next to nothing.
+const SMALL_CASE_BYTES: usize = 4 << 10;
 /// A result of so few tokens is not worth another try.
 const TINY_TOKENS: usize = 12;
 /// How many more failures are shrunk, and among how many small cases each is looked for.
@@ -19,6 +21,8 @@ const MORE_FAILURES: usize = 2;
 const LOOK_AHEAD: usize = 120;
 /// A user's generator is asked for so many more cases, in the hope of a shorter one.
 const GENERATOR_LOOK_AHEAD: usize = 50;
+/// And for so many where its cases cannot be shrunk.
+const SEEDS_FOR_SHORTEST: usize = 500;
 /// Where no small case fails, so many medium ones are tried before a large one is shrunk.
 const MEDIUM_LOOK_AHEAD: usize = 20;
 
@@ -32,14 +36,13 @@ const HASTY_TIME_OUT: f64 = 0.1;
 pub(crate) struct Minimized {
     /// The number of the plan's case that it comes from, unless that is the user's own.
     pub(crate) index: Option<usize>,
-    /// The number of the shortest case of a user's generator that was seen to fail.
-    pub(crate) shortest: Option<usize>,
     pub(crate) shrunk: Shrunk<Failure>,
+    /// A shorter input that fails too, but may be outside the statement.
+    pub(crate) smaller_guess: Option<Shrunk<Failure>>,
 }
 
 struct Minimizer<'a> {
     search: Search<'a>,
-    judge: &'a Judge<'a>,
     first: &'a Found,
     budget: ShrinkBudget,
 }
@@ -48,7 +51,7 @@ impl Minimized {
     pub(super) fn as_found(found: Found) -> Self {
         Self {
             index: found.index,
-            shortest: None,
+            smaller_guess: None,
             shrunk: Shrunk::as_found(found.case, found.failure),
         }
     }
@@ -62,7 +65,6 @@ impl Minimized {
 /// `time`, it gets the usual budget.
 pub(super) fn minimize(
     search: Search<'_>,
-    judge: &Judge<'_>,
     first: &Found,
     time: Option<Duration>,
 ) -> Result<Minimized, Stop> {
@@ -73,7 +75,15 @@ pub(super) fn minimize(
         None if is_time_out => usual.impatient(),
         None => usual,
     };
-    let minimizer = Minimizer { search, judge, first, budget };
+    let minimizer = Minimizer { search, first, budget };
+    // Candidates are started quickly, which a bug such as an unset variable may not survive.
+    if !is_time_out && first.case.bytes().len() <= SMALL_CASE_BYTES {
+        search.judge.observe(
+            search.program,
+            &first.case,
+            Purpose::QuickStartCheck(&first.failure),
+        )?;
+    }
 
     // A small case that fails too is a better start than a large one.
     let size = first.index.and_then(|index| minimizer.size(index));
@@ -87,7 +97,6 @@ pub(super) fn minimize(
             minimizer.failure_after(first.index, Size::Medium..=Size::Medium, MEDIUM_LOOK_AHEAD)?;
     }
     let of_generator = minimizer.shortest_of_generator()?;
-    let shortest = of_generator.as_ref().and_then(|it| it.index);
     let mut best = minimizer.shrink(of_generator.or(start).unwrap_or_else(|| first.clone()))?;
     for _ in 0..MORE_FAILURES {
         if best.tokens() <= TINY_TOKENS || best.shrunk.ending != Ending::Finished || is_time_out {
@@ -97,7 +106,7 @@ pub(super) fn minimize(
         searched_to = other.index;
         best = std::cmp::min_by_key(best, minimizer.shrink(other)?, Minimized::tokens);
     }
-    Ok(Minimized { shortest, ..best })
+    Ok(Minimized { smaller_guess: minimizer.smaller_guess(&best.shrunk)?, ..best })
 }
 
 impl Minimizer<'_> {
@@ -124,22 +133,43 @@ impl Minimizer<'_> {
         let program = self.search.program;
         let timeout = time_limits.map(|count| program.time_limit().mul_f64(count));
         let purpose = Purpose::Candidate { like: &self.first.failure, start, timeout };
-        match self.judge.observe(program, candidate, purpose) {
-            // Under learned rules, what the reference or the checker cannot take is likely not valid.
-            Err(Stop::Broken(_)) if candidate.provenance() == Provenance::Learned => Ok(None),
+        match self.search.judge.observe(program, candidate, purpose) {
+            // A helper that breaks on a smaller input takes nothing from the failure in hand.
+            Err(Stop::Broken(_)) => Ok(None),
             observation => Ok(observation?.failure()),
         }
     }
 
     fn shrink(&self, found: Found) -> Result<Minimized, Stop> {
-        let case = self.search.cases.problem().format.under_learned_rules(&found.case);
-        let start = Shrunk::as_found(case.unwrap_or(found.case), found.failure);
-        let shrunk = if self.first.failure.is_time_out() {
-            self.shrink_time_out(start)?
-        } else {
-            start.shrink(self.budget, self.search.monitor, &|candidate, _| self.fails(candidate))?
+        // Learned rules may shrink it only if that leaves it as certain as it was.
+        let problem = self.search.cases.problem();
+        let may_use_rules = problem.knows_validity() || !problem.is_certain(&found.case);
+        let case = may_use_rules.then(|| problem.format.under_learned_rules(&found.case)).flatten();
+        let shrunk = self.shrink_case(case.unwrap_or(found.case), found.failure)?;
+        Ok(Minimized { index: found.index, shrunk, smaller_guess: None })
+    }
+
+    /// What learned rules make of a certain input that they may not replace.
+    fn smaller_guess(&self, certain: &Shrunk<Failure>) -> Result<Option<Shrunk<Failure>>, Stop> {
+        let problem = self.search.cases.problem();
+        let is_worth_it = !problem.knows_validity()
+            && problem.is_certain(&certain.case)
+            && certain.ending != Ending::Interrupted;
+        let Some(case) =
+            is_worth_it.then(|| problem.format.under_learned_rules(&certain.case)).flatten()
+        else {
+            return Ok(None);
         };
-        Ok(Minimized { index: found.index, shortest: None, shrunk })
+        let guess = self.shrink_case(case, certain.failure.clone())?;
+        Ok((guess.case.text().len() < certain.case.text().len()).then_some(guess))
+    }
+
+    fn shrink_case(&self, case: Case, failure: Failure) -> Result<Shrunk<Failure>, Stop> {
+        let start = Shrunk::as_found(case, failure);
+        if self.first.failure.is_time_out() {
+            return self.shrink_time_out(start);
+        }
+        start.shrink(self.budget, self.search.monitor, &|candidate, _| self.fails(candidate))
     }
 
     /// Waiting out every candidate would take minutes. So it shrinks with a short wait, which is all
@@ -173,7 +203,11 @@ impl Minimizer<'_> {
         let Some(first) = self.first.index.filter(is_generators) else { return Ok(None) };
         let later: Vec<usize> = (first + 1..cases.plan.len())
             .filter(is_generators)
-            .take(GENERATOR_LOOK_AHEAD)
+            .take(if self.first.case.structure().edits().is_empty() {
+                SEEDS_FOR_SHORTEST
+            } else {
+                GENERATOR_LOOK_AHEAD
+            })
             .collect();
         let shorter = Mutex::new(Vec::new());
         first_of(&later, jobs, |&index| {
@@ -190,8 +224,16 @@ impl Minimizer<'_> {
 
     /// The plan's case as a start for shrinking, if it fails alike and there is time to try it.
     fn as_start(&self, index: usize, case: &Case) -> Result<Option<Found>, Stop> {
-        let failure = if self.budget.is_spent() { None } else { self.fails(case)? };
-        Ok(failure.map(|failure| Found { index: Some(index), case: case.clone(), failure }))
+        let problem = self.search.cases.problem();
+        let is_less_certain = problem.is_certain(&self.first.case) && !problem.is_certain(case);
+        let failure =
+            if self.budget.is_spent() || is_less_certain { None } else { self.fails(case)? };
+        Ok(failure.map(|failure| Found {
+            index: Some(index),
+            case: case.clone(),
+            failure,
+            is_flaky: false,
+        }))
     }
 
     fn small_failure_after(&self, index: Option<usize>) -> Result<Option<Found>, Stop> {

@@ -1,22 +1,28 @@
 //! One program from end to end: search for a failure, shrink it, and confirm the result.
 
+mod doubt;
 mod minimize;
 #[cfg(test)]
 mod tests;
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
+pub(crate) use doubt::Doubt;
+use doubt::doubt;
 use minimize::{Minimized, minimize};
 
-use crate::judge::{Failure, Judge, Purpose, Verdict};
+use crate::judge::{Failure, Purpose, Verdict};
 use crate::oracle::invalid_input_error;
 use crate::parallel::first_of;
 use crate::problem::{Case, Stop};
 use crate::search::{Evidence, Found, Search};
-use crate::shrink::Ending;
+use crate::shrink::{Ending, Shrunk};
 
 /// How long the checked build runs on a time-out. What it can find, it finds at once or never.
 const CHECKED_TIME_OUT: Duration = Duration::from_secs(1);
+/// After so many runs of the checked build that hang, it is run no more.
+const MOST_UNFINISHED: usize = 3;
 /// How long undefined behaviour is shrunk by default.
 const CHECKED_SHRINK_TIME: Duration = Duration::from_secs(10);
 /// Shrinking starts over if the confirmation shows that it trusted too much: that a quick start
@@ -32,7 +38,15 @@ pub(crate) struct Stress<'a> {
 
 pub(crate) struct Outcome {
     pub(crate) evidence: Evidence,
-    pub(crate) finding: Option<Finding>,
+    pub(crate) decision: Decision,
+}
+
+pub(crate) enum Decision {
+    Pass,
+    Finding(Finding),
+    /// The program fails, but only on an input that may be outside the statement.
+    FailsOnGuess(Finding),
+    Doubt(Doubt),
 }
 
 pub(crate) struct Finding {
@@ -51,49 +65,75 @@ impl Stress<'_> {
         let finding = match found {
             Some(found) => Some(self.finding(found)?),
             None => {
-                let sample = evidence.sample();
-                let finding = self.undefined_behaviour(&sample, |&index| {
-                    Ok(self.search.cases.get(index)?.0.map(|case| (Some(index), case)))
-                })?;
-                evidence.checked =
-                    if self.search.program.checked().is_some() { sample.len() } else { 0 };
-                finding
+                let sample: Vec<_> = evidence.sample().into_iter().map(Some).collect();
+                let case_of = |index: Option<usize>| {
+                    index.map_or(Ok(None), |it| Ok(self.search.cases.get(it)?.0))
+                };
+                self.undefined_behaviour(&sample, case_of, &mut evidence)?
             }
         };
-        Ok(Outcome { evidence, finding })
+        Ok(self.decide(evidence, finding, true))
     }
 
     /// Tries the user's own input in place of a search.
     pub(crate) fn run_on(self, case: &Case) -> Result<Outcome, Stop> {
-        let finding =
-            match self.judge().observe(self.search.program, case, Purpose::UsersInput)?.verdict {
-                Verdict::Invalid => return Err(invalid_input_error(case)),
-                Verdict::Failed(failure) | Verdict::Flaky(failure) => {
-                    Some(self.finding(Found { index: None, case: case.clone(), failure })?)
-                }
-                _ => self.undefined_behaviour(&[case], |&case| Ok(Some((None, case.clone()))))?,
-            };
-        Ok(Outcome { evidence: Evidence::of_own_input(), finding })
+        let Search { cases, judge, program, .. } = self.search;
+        let (observation, mut evidence) =
+            (judge.observe(program, case, Purpose::UsersInput)?, Evidence::new(cases.problem()));
+        evidence.is_complete = true;
+        let finding = match Found::of(None, case, &observation) {
+            Some(found) => Some(self.finding(found)?),
+            None if matches!(observation.verdict, Verdict::Invalid) => {
+                return Err(invalid_input_error(case));
+            }
+            None => {
+                evidence.add(cases.problem(), None, case, observation);
+                cases.oracle.require_sound_checker()?;
+                self.undefined_behaviour(&[None], |_| Ok(Some(case.clone())), &mut evidence)?
+            }
+        };
+        Ok(self.decide(evidence, finding, false))
     }
 
-    fn judge(&self) -> Judge<'_> {
-        Judge::new(&self.search.cases.oracle)
+    fn decide(self, evidence: Evidence, finding: Option<Finding>, is_search: bool) -> Outcome {
+        let oracle = &self.search.cases.oracle;
+        let decision = match finding {
+            Some(it) if oracle.problem.is_certain(&it.smallest.shrunk.case) => {
+                Decision::Finding(it)
+            }
+            Some(guess) => Decision::FailsOnGuess(guess),
+            None => doubt(oracle, &evidence, is_search).map_or(Decision::Pass, Decision::Doubt),
+        };
+        Outcome { evidence, decision }
     }
 
-    /// Runs the checked build on cases that passed. `case_of` gives each with its number.
-    fn undefined_behaviour<I: Sync>(
+    /// Runs the checked build on the cases of these numbers, which have passed.
+    fn undefined_behaviour(
         self,
-        passed: &[I],
-        case_of: impl Fn(&I) -> Result<Option<(Option<usize>, Case)>, Stop> + Sync,
+        indices: &[Option<usize>],
+        case_of: impl Fn(Option<usize>) -> Result<Option<Case>, Stop> + Sync,
+        evidence: &mut Evidence,
     ) -> Result<Option<Finding>, Stop> {
         let Some(checked) = self.search.program.checked() else { return Ok(None) };
-        let judge = self.judge();
-        let found = first_of(passed, self.search.resources.jobs, |item| {
-            let Some((index, case)) = case_of(item)? else { return Ok(None) };
+        let [finished, unfinished] = [0, 0].map(AtomicUsize::new);
+        let found = first_of(indices, self.search.resources.jobs, |&index| {
+            let case =
+                if unfinished.load(Relaxed) < MOST_UNFINISHED { case_of(index)? } else { None };
+            let Some(case) = case else { return Ok(None) };
             let observation =
-                judge.observe(checked, &case, Purpose::Sanitizers { timeout: None })?;
-            Ok(observation.failure().map(|failure| Found { index, case, failure }))
+                self.search.judge.observe(checked, &case, Purpose::Sanitizers { timeout: None })?;
+            match observation.verdict {
+                Verdict::NotReproduced => finished.fetch_add(1, Relaxed),
+                Verdict::Unfinished => unfinished.fetch_add(1, Relaxed),
+                _ => return Ok(Found::of(index, &case, &observation)),
+            };
+            Ok(None)
         });
+        // A build that turned out not to work here has said so itself.
+        if self.search.program.checked().is_some() {
+            (evidence.sanitized, evidence.unfinished_sanitized) =
+                (finished.into_inner(), unfinished.into_inner());
+        }
         let stress = Self {
             search: Search { program: checked, ..self.search },
             shrink_time: self.shrink_time.or(Some(CHECKED_SHRINK_TIME)),
@@ -105,44 +145,58 @@ impl Stress<'_> {
     }
 
     fn finding(self, found: Found) -> Result<Finding, Stop> {
-        let smallest = Minimized::as_found(found.clone());
-        let mut finding =
-            Finding { first_index: found.index, smallest, is_flaky: false, undefined: None };
-        match self.refine(&found, &mut finding) {
+        let (smallest, is_flaky) = (Minimized::as_found(found.clone()), found.is_flaky);
+        let mut finding = Finding { first_index: found.index, smallest, is_flaky, undefined: None };
+        let needs_shrinking = !found.is_flaky && !found.failure.is_borderline;
+        let shrunk =
+            if needs_shrinking { self.shrink_and_confirm(&found, &mut finding) } else { Ok(()) };
+        match shrunk.and_then(|()| self.ask_checked_build(&finding.smallest.shrunk)) {
             Err(Stop::Interrupted) => finding.smallest.shrunk.ending = Ending::Interrupted,
-            outcome => outcome?,
+            undefined => finding.undefined = undefined?,
         }
         Ok(finding)
     }
 
-    /// Shrinks and confirms. It leaves the best so far in `finding`, whatever stops it.
-    fn refine(self, found: &Found, finding: &mut Finding) -> Result<(), Stop> {
-        let (judge, program) = (self.judge(), self.search.program);
-        for _ in 0..if found.failure.is_borderline { 0 } else { SHRINK_ATTEMPTS } {
-            finding.smallest = minimize(self.search, &judge, found, self.shrink_time)?;
-            let shrunk = &mut finding.smallest.shrunk;
+    /// It leaves the best so far in `finding`, whatever stops it.
+    fn shrink_and_confirm(self, found: &Found, finding: &mut Finding) -> Result<(), Stop> {
+        let Search { judge, program, .. } = self.search;
+        let confirm = |it: &Shrunk<Failure>| {
+            Ok::<_, Stop>(
+                judge.observe(program, &it.case, Purpose::Confirmation(&it.failure))?.verdict,
+            )
+        };
+        for attempt in 0..=SHRINK_ATTEMPTS {
+            finding.smallest = match attempt {
+                SHRINK_ATTEMPTS => Minimized::as_found(found.clone()),
+                _ => minimize(self.search, found, self.shrink_time)?,
+            };
+            let Minimized { shrunk, smaller_guess, .. } = &mut finding.smallest;
             if shrunk.ending == Ending::Interrupted {
-                return Ok(());
+                return Err(Stop::Interrupted);
             }
-            match judge
-                .observe(program, &shrunk.case, Purpose::Confirmation(&shrunk.failure))?
-                .verdict
-            {
+            match confirm(shrunk)? {
                 Verdict::Failed(again) => shrunk.failure = again,
                 Verdict::Flaky(_) => finding.is_flaky = true,
-                _ => {
-                    finding.smallest = Minimized::as_found(found.clone());
-                    continue;
-                }
+                _ => continue,
             }
-            break;
+            if let Some(guess) = smaller_guess.take()
+                && let Ok(Verdict::Failed(failure)) = confirm(&guess)
+            {
+                *smaller_guess = Some(Shrunk { failure, ..guess });
+            }
+            return Ok(());
         }
-        if let Some(checked) = program.checked() {
-            let timeout = found.failure.is_time_out().then_some(CHECKED_TIME_OUT);
-            let case = &finding.smallest.shrunk.case;
-            finding.undefined =
-                judge.observe(checked, case, Purpose::Sanitizers { timeout })?.failure();
-        }
-        Ok(())
+        let why = "changes its word on an input on which the program failed";
+        Err(Stop::broken("the reference", why, "", found.case.bytes()))
+    }
+
+    fn ask_checked_build(self, shrunk: &Shrunk<Failure>) -> Result<Option<Failure>, Stop> {
+        let Some(checked) = self.search.program.checked() else { return Ok(None) };
+        let timeout = shrunk.failure.is_time_out().then_some(CHECKED_TIME_OUT);
+        Ok(self
+            .search
+            .judge
+            .observe(checked, &shrunk.case, Purpose::Sanitizers { timeout })?
+            .failure())
     }
 }

@@ -21,7 +21,7 @@ pub fn agree(problem: Handle, input: &[u8]) -> Result<String, Error> {
     match try_twins(&Oracle::new(&problem.open()), input)? {
         Reply::Answer(answer) => Ok(answer.text.to_string()),
         Reply::Disagreement(disagreement) => Err(Error::Fault(disagreement.to_string())),
-        Reply::NoAnswer | Reply::Invalid => {
+        Reply::NoAnswer(_) | Reply::Invalid => {
             Err(Error::Fault("the input is beyond the reach of every solver".to_owned()))
         }
     }

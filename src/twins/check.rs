@@ -54,7 +54,7 @@ pub(crate) fn check_cases(
         {
             Reply::Disagreement(cause) => return Ok(Some((origin, Shrunk::as_found(case, cause)))),
             Reply::Invalid => {}
-            Reply::Answer(_) | Reply::NoAnswer => _ = valid.fetch_add(1, Relaxed),
+            Reply::Answer(_) | Reply::NoAnswer(_) => _ = valid.fetch_add(1, Relaxed),
         }
         Ok(None)
     };

@@ -102,7 +102,7 @@ fn a_reference_that_fails_on_large_cases_has_reached_its_limit() {
     for limit in ["assert n <= 10", "while n > 10: pass"] {
         let folder = with_helper("reference: h.py", &format!("{limit}\nprint(sum(a))"));
         let ran = folder.sh("twincheck stress p.twin right.py --cases 150 --seed 1").exits(0);
-        ran.prints("judged on crashes, time and memory alone");
+        ran.prints("with n up to 10\n").prints("more ran with no answer to compare with: h.py ");
     }
 }
 
@@ -124,7 +124,7 @@ fn a_broken_helper_is_named_with_the_input() {
     for (settings, helper, message) in [
         (
             "reference: h.py",
-            "print(1 // (n - 2))",
+            "print(sum(a) + 0 // (n - 2))",
             "the reference `h.py` fails: the program ended with exit code 1: ZeroDivisionError at h.py:3\ninput\n  2\n",
         ),
         ("reference: h.py", "print(", "`h.py` does not compile"),
@@ -135,16 +135,15 @@ fn a_broken_helper_is_named_with_the_input() {
         (
             "reference: right.py\nchecker: h.py",
             "",
-            "the checker `h.py` rejects the reference's own answer",
+            "the checker `h.py` fails on the reference's own answer",
         ),
+        ("reference: right.py\nchecker: false", "", "rejects the reference's own answer"),
         ("reference: right.py\nchecker: sh -c 'exit 3'", "", "exit code 3\ninput\n"),
         ("reference: right.py\ngenerator: false", "", "the generator `false` fails with seed"),
         ("reference: right.py\ngenerator: echo 0", "", "prints an invalid input"),
     ] {
-        // A crashing reference stands on trial too, so that no wrong answer comes first.
-        let program = if helper.contains("//") { "h.py" } else { "right.py" };
         with_helper(settings, helper)
-            .sh(&format!("twincheck stress p.twin {program} {FAST} --max-size tiny"))
+            .sh(&format!("twincheck stress p.twin right.py {FAST} --max-size tiny"))
             .fails_with(message);
     }
 }
@@ -221,7 +220,7 @@ fn a_budget_still_reaches_every_size_and_says_that_it_cut_the_search() {
     let stress = |flags| {
         folder().sh(&format!("twincheck stress p.twin --budget 0.2 {flags} -- sleep 0.1")).exits(0)
     };
-    stress("").prints("1 small, 1 medium, 1 large, 1 max\n").prints("the budget ran out");
+    stress("").prints("with n up to 1,000\n").prints("the budget ran out");
     assert_eq!(stress("--json").json()["complete"], false);
 }
 

@@ -14,7 +14,7 @@ fn folder() -> Folder {
 /// The program is right on the least input, so there is nothing to shrink.
 #[track_caller]
 fn passes(ran: Ran) {
-    ran.fails_with("gets this input right");
+    ran.exits(0).prints("ok: 1 input judged");
 }
 
 #[test]

@@ -30,11 +30,11 @@ fn describe_prints_a_description_that_loads() {
 }
 
 #[test]
-fn a_generators_failure_shrinks_within_the_learned_rules() {
+fn a_generators_shortest_failure_is_shrunk() {
     let ran = folder()
         .sh("twincheck stress wrong.py --reference right.py --gen gen.py --seed 1")
         .exits(1);
-    let ran = ran.prints("input\n  1\n  -1\n").prints("the rules were learned");
+    let ran = ran.prints("input\n  1\n  -1\n");
     // Case 1 fails too, but is longer.
     ran.prints("found in case 27 of seed 1, from the generator with seed 1000029");
     assert_eq!(folder().sh("python3 gen.py 1000029").out, "3\n-47 -1 42\n");
@@ -65,15 +65,7 @@ fn what_the_reference_cannot_take_is_no_counterexample_under_learned_rules() {
 }
 
 #[test]
-fn a_generator_that_never_varies_gets_a_warning() {
-    let ran = folder()
-        .with("gen.py", "print(1); print(5)")
-        .sh(&format!("twincheck stress right.py --reference right.py --gen gen.py {FAST}"));
-    assert!(ran.exits(0).err.contains("always prints the same input"));
-}
-
-#[test]
-fn one_input_is_shrunk_within_what_it_shows_and_further_under_a_validator() {
+fn one_input_stands_and_a_smaller_guess_is_shown_beside_it() {
     let folder = folder()
         .with("big.in", "8\n4 -3 9 9 1 -7 2 2\n")
         .with("v.py", "n = int(input()); assert n > 0 and n == len(input().split())");
@@ -83,26 +75,28 @@ fn one_input_is_shrunk_within_what_it_shows_and_further_under_a_validator() {
                 "twincheck stress wrong.py --reference right.py --from big.in --json {flags}"
             ))
             .exits(1)
-            .json()["input"]
-            .clone()
+            .json()
     };
-    assert!(input("").as_str().unwrap().starts_with("4\n"));
-    assert_eq!(input("--validator v.py"), "1\n-1\n");
+    assert_eq!(input("")["input"], folder.read("big.in"));
+    assert!(input("")["smaller"].as_str().unwrap().starts_with("4\n"));
+    assert_eq!(input("--validator v.py")["smaller"], "1\n-1\n");
 }
 
 #[test]
-fn a_validator_lets_the_search_go_past_the_examples() {
+fn a_validator_lets_the_search_go_past_the_examples_where_it_enforces_a_bound() {
     let folder = folder()
         .with("ex/1.in", "2\n4 5\n")
         .with("ex/2.in", "3\n1 2 3\n")
-        .with("v.py", "n = int(input()); assert 0 < n < 99 and n == len(input().split())");
+        .with("v.py", "n = int(input()); assert 0 < n < 99 and n == len(input().split())")
+        .with("bounds.py", "n = int(input()); a = [int(x) for x in input().split()]\nassert 0 < n == len(a) and all(abs(x) < 99 for x in a)");
     let stress = |flags: &str| {
         folder.sh(&format!(
             "twincheck stress wrong.py --reference right.py --examples ex {FAST} {flags}"
         ))
     };
     stress("").exits(0).prints("learned from only 2 inputs");
-    stress("--validator v.py").exits(1).prints("input\n  1\n  -1\n");
+    stress("--validator v.py").exits(0).prints("with up to 51 tokens");
+    stress("--validator bounds.py").exits(3).prints("against the statement)\n  1\n  -1\n");
 }
 
 #[test]
@@ -111,15 +105,9 @@ fn where_no_layout_fits_the_search_goes_on() {
         .with("gen.py", "import random, sys\nrandom.seed(sys.argv[1])\nfor _ in range(random.randint(3, 30)): print(random.randint(1, 9))\nprint(0)")
         .with("v.py", "assert open(0).read().split()[-1] == '0'")
         .with("sol.py", "assert '7' not in open(0).read()");
-    folder
-        .sh("twincheck stress sol.py --gen gen.py")
-        .exits(1)
-        .prints("no layout fits")
-        .prints("it has ");
-    assert_eq!(
-        folder.sh("twincheck stress sol.py --gen gen.py --validator v.py --json").exits(1).json()["input"],
-        "7\n0\n"
-    );
+    let found = folder.sh("twincheck stress sol.py --gen gen.py --validator v.py --json").exits(1);
+    assert_eq!(found.json()["input"].as_str().unwrap().lines().count(), 4);
+    assert_eq!(found.json()["smaller"], "7\n0\n");
 }
 
 fn package(yaml: &str) -> Folder {

@@ -22,7 +22,7 @@ fn passes(script: &str) {
     folder
         .sh("twincheck stress chess-form --cases 8 --timeout 60 -- sh program")
         .exits(0)
-        .prints(" max\n");
+        .prints("8 cases of seed");
 }
 
 #[test]

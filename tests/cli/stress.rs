@@ -9,18 +9,20 @@ const RIGHT: &str = "-- twincheck solve jury-bets";
 const WRONG: &str = "-- twincheck solve jury-bets --mistake squared-error";
 
 #[test]
-fn a_pass_gives_the_cases_their_sizes_and_the_slowest() {
+fn a_pass_says_what_it_rests_on() {
     let ran =
         sh(&format!("twincheck stress jury-bets --seed 3 --cases 40 --max-size small {RIGHT}"));
     ran.exits(0)
-        .prints("ok: 40 cases of seed 3 passed: 2 examples, ")
-        .prints(" small\nthe slowest took ");
+        .prints("ok: 40 different inputs judged against the twins, with up to 324 tokens\n")
+        .prints("    40 cases of seed 3 passed\n    the slowest took ");
     let ran = sh(&format!(
         "twincheck stress jury-bets --seed 3 --cases 5 --max-size tiny --json {RIGHT}"
     ));
+    let mut object = ran.exits(0).json();
+    assert_eq!(object["notes"].take()[0], "5 cases of seed 3 passed");
     assert_eq!(
-        ran.exits(0).json(),
-        json!({ "program": "twincheck solve jury-bets", "verdict": "ok", "seed": 3, "cases": 5, "complete": true, "unjudged": 0 })
+        object,
+        json!({ "program": "twincheck solve jury-bets", "verdict": "ok", "seed": 3, "cases": 5, "complete": true, "judged": 5, "unjudged": 0, "notes": null })
     );
 }
 
@@ -69,11 +71,11 @@ fn a_max_size_file_shrinks_as_far() {
 }
 
 #[test]
-fn a_file_must_be_within_the_statement_and_fail() {
+fn a_file_must_be_within_the_statement_and_may_pass() {
     let folder =
         Folder::new().with("right", JURY).with("wide", JURY.replace("ann", "Ann")).with("bad", "1");
     let from = |file| folder.sh(&format!("twincheck stress jury-bets --from {file} {WRONG}"));
-    from("right").fails_with("the program gets this input right");
+    from("right").exits(0).prints("ok: 1 input judged");
     from("wide").fails_with("wide is outside the statement");
     from("bad").fails_with("bad: line 1");
 }

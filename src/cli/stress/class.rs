@@ -49,7 +49,9 @@ impl<'a> Class<'a> {
             self.print()?;
         }
         match (outcome, self.status) {
-            (Err(Stop::Interrupted), Status::Fine) => Ok(self.job.watcher.give_up("nothing found")),
+            (Err(Stop::Interrupted), Status::Fine | Status::Inconclusive) => {
+                Ok(self.job.watcher.give_up("nothing found"))
+            }
             (Ok(()) | Err(Stop::Interrupted), status) => Ok(status),
             (Err(stop), _) => Err(stop),
         }
@@ -80,7 +82,10 @@ impl<'a> Class<'a> {
                 self.add_empty_row(position, Conclusion::CannotRun);
                 return Ok(());
             }
-            Ok(Report { details: None, .. }) if job.watcher.is_interrupted() => {
+            Ok(report)
+                if Status::of(report.totals.verdict) != Status::Finding
+                    && job.watcher.is_interrupted() =>
+            {
                 return Err(Stop::Interrupted);
             }
             report => report?,
@@ -95,16 +100,17 @@ impl<'a> Class<'a> {
     fn add_row(&mut self, position: usize, report: Report) -> Result<(), Stop> {
         let on_trial = &self.programs[position];
         let (name, must_fail) = (on_trial.solution.name(), on_trial.is_accepted == Some(false));
-        let (totals, mut notes) = (report.totals.clone(), Vec::new());
-        let input = report.details.as_ref().and_then(|it| it.input.as_deref());
-        if totals.verdict == Conclusion::Ok {
-            notes.extend(must_fail.then(|| "not exposed".to_owned()));
-            notes.extend((!totals.complete).then(|| "the budget ran out".to_owned()));
-            notes.extend(
-                (totals.unjudged > 0).then(|| format!("{} with no answer", totals.unjudged)),
-            );
-        } else if !must_fail {
-            self.status = self.status.max(Status::Finding);
+        let (totals, mut notes) = (report.totals.clone(), report.short_notes.clone());
+        let status = Status::of(totals.verdict);
+        let input = report
+            .details
+            .as_ref()
+            .and_then(|it| it.input.as_deref())
+            .filter(|_| status == Status::Finding);
+        if !must_fail {
+            self.status = self.status.max(status);
+        } else if status != Status::Finding {
+            notes.insert(0, "not exposed".to_owned());
         }
         if let Some(input) = input {
             notes.extend(must_fail.then(|| "as expected".to_owned()));

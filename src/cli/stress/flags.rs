@@ -15,7 +15,7 @@ use crate::problem::{Size, Stop};
 pub(crate) struct StressCommand {
     /// A built-in problem, a .twin file or a Kattis package; then source files, executables, or
     /// folders of source files. With --gen, --examples or --from, the problem may be left out
-    #[arg(value_name = "PROBLEM] [SOURCE")]
+    #[arg(value_name = "PROBLEM|SOURCE")]
     pub(super) names: Vec<PathBuf>,
     /// The same seed and --cases give the same cases [default: a fresh one]
     #[arg(long, value_name = "N")]
@@ -36,7 +36,7 @@ pub(crate) struct StressCommand {
     /// Generate nothing larger [default: max]
     #[arg(long, value_name = "SIZE", value_parser = values::size())]
     pub(super) max_size: Option<Size>,
-    /// Shrink this failing input instead of searching for one
+    /// Try this input in place of a search, and shrink it if it fails
     #[arg(long, value_name = "FILE")]
     pub(super) from: Option<PathBuf>,
     /// Write the failing input to this new file; `-` is standard output

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::{OnTrial, Replay, StressCommand};
 use crate::cli::watcher::Watcher;
+use crate::judge::Judge;
 use crate::problem::{Case, Solution, Stop};
 use crate::report::{Conclusion, Report, RunContext};
 use crate::search::{Resources, Search};
@@ -25,7 +26,8 @@ impl StressJob<'_> {
         let (program, cases, resources) = (&*on_trial.solution, self.context.cases, self.resources);
         let title = format!("{}, seed {}:", program.name(), self.context.seed);
         let outcome = self.watcher.during(&title, |monitor| {
-            let search = Search { cases, program, resources, monitor, needs_answers: false };
+            let judge = &Judge::new(&cases.oracle);
+            let search = Search { cases, judge, program, resources, monitor, needs_answers: false };
             let stress = Stress { search, shrink_time: self.flags.shrink_budget };
             self.own.as_ref().map_or_else(|| stress.run(), |case| stress.run_on(case))
         });
@@ -36,7 +38,10 @@ impl StressJob<'_> {
             other => other,
         })?;
         let mut report = self.context.report(&program.program.name, &outcome)?;
-        if let Some(details) = &mut report.details {
+        if let Some(details) =
+            report.details.as_mut().filter(|it| it.input.is_some() || it.smaller.is_some())
+        {
+            let saved = saved.filter(|_| details.input.is_some());
             details.shown.replay = self.replay.command(on_trial, saved);
         }
         if report.totals.verdict == Conclusion::Flaky && on_trial.is_command() && resources.jobs > 1

@@ -23,9 +23,6 @@ use crate::problem::{AnyProblem, Case, Size, Stop, all_cores};
 use crate::report::{Report, RunContext, text};
 use crate::search::{Cases, Plan, Resources};
 
-const GETS_IT_RIGHT: &str = "the program gets this input right, so there is nothing to shrink \
-    (it was given the input's exact form, with single spaces and LF)";
-
 impl StressCommand {
     pub(super) fn run(self, problems: Problems<'_>, invoked_as: &OsStr) -> Result<Status, Stop> {
         let file = self.from.as_deref().map(InputFile::read).transpose()?;
@@ -65,15 +62,14 @@ impl StressCommand {
     fn judge_alone(&self, job: &StressJob<'_>, program: &OnTrial) -> Result<Status, Stop> {
         program.solution.prepare()?;
         let report = job.report(program, None)?;
-        let Some(input) = report.details.as_ref().and_then(|it| it.input.as_ref()) else {
-            if job.watcher.is_interrupted() {
-                let (cases, seed) = (counted(report.totals.cases, "case"), report.totals.seed);
-                return Ok(job.watcher.give_up(&format!("{cases} of seed {seed} passed")));
-            }
-            if let Some(name) = job.context.own_input {
-                return Err(Stop::Broken(format!("{name}: {GETS_IT_RIGHT}")));
-            }
-            return self.show(&report).map(|()| Status::Fine);
+        let status = Status::of(report.totals.verdict);
+        if status != Status::Finding && job.watcher.is_interrupted() {
+            let (cases, seed) = (counted(report.totals.cases, "case"), report.totals.seed);
+            return Ok(job.watcher.give_up(&format!("{cases} of seed {seed} passed")));
+        }
+        let input = report.details.as_ref().and_then(|it| it.input.as_ref());
+        let Some(input) = input.filter(|_| status == Status::Finding) else {
+            return self.show(&report).map(|()| status);
         };
         // Saving comes first, and its failure last, so that neither loses the finding.
         let saved = self.save(input);

@@ -31,6 +31,10 @@ impl Replay<'_> {
             ("seed", searches.then(|| self.seed.to_string().into())),
             ("cases", flags.cases.filter(|_| searches).map(|cases| cases.to_string().into())),
             ("max-size", flags.max_size.filter(|_| searches).map(|size| size.to_string().into())),
+            (
+                "budget",
+                flags.budget.filter(|_| searches).map(|time| time.as_secs_f64().to_string().into()),
+            ),
             ("jobs", flags.jobs.map(|jobs| jobs.to_string().into())),
             (
                 "shrink-budget",

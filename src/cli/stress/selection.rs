@@ -117,8 +117,7 @@ impl<'a> Selection<'a> {
                 .map(|word| word.to_string_lossy())
                 .collect::<Vec<_>>()
                 .join(" ");
-            let program =
-                Program::command(name, flags.command.clone(), loaded.settings.command_limits());
+            let program = Program::command(name, flags.command.clone(), loaded.settings.limits());
             chosen.push(on_trial(program, [&["--".into()], &flags.command[..]].concat()));
         }
         let judges_package = sources.is_empty() && chosen.is_empty() && !submissions.is_empty();

@@ -186,6 +186,14 @@ impl Builder<'_, '_> {
             is_acyclic: graph.is_acyclic && drawn.is_directed == graph.is_directed,
             ..drawn
         };
+        let by_field = self.by_field;
+        let sides = [u, v].map(|end| self.look(&by_field[end].whole));
+        if count > 0 && sides[0].meet(sides[1]).is_empty() {
+            let edges = self.sampler.bipartite_edges(graph, sides, count).ok_or(DeadEnd(u))?;
+            let (from, to) = edges.into_iter().unzip();
+            self.planned[v].targets = to;
+            return Ok(from);
+        }
         let edges = self
             .sampler
             .edges(&drawn, vertices, count, has_no_loops || graph.is_acyclic)

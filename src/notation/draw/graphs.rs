@@ -93,6 +93,48 @@ impl Sampler<'_> {
         Some(edges.into_iter().map(labelled).collect())
     }
 
+    /// Like `edges`, where the rules keep the two ends in ranges that do not meet.
+    pub(in crate::notation) fn bipartite_edges(
+        &mut self,
+        graph: &Graph,
+        sides: [Interval; 2],
+        count: usize,
+    ) -> Option<Vec<(i128, i128)>> {
+        let sizes = sides.map(|side| side.hi - side.lo + 1);
+        if sizes.iter().any(|&size| size < 1) {
+            return None;
+        }
+        let used = sizes.map(|size| size.min(count as i128) as usize);
+        let mut edges = Vec::new();
+        if graph.is_connected || graph.is_forest() {
+            // A spanning tree: each new vertex hangs on an earlier one of the other side.
+            let mut turns = [vec![0; used[0] - 1], vec![1; used[1] - 1]].concat();
+            self.g.shuffle(&mut turns);
+            let mut placed = [1, 1];
+            edges.push((0, 0));
+            for side in turns {
+                let (new, old) = (placed[side], self.g.int(0..=placed[1 - side] - 1));
+                edges.push(if side == 0 { (new, old) } else { (old, new) });
+                placed[side] += 1;
+            }
+            edges.truncate(count);
+        }
+        let pairs = used[0].checked_mul(used[1])?;
+        let mut seen: HashSet<usize> = edges.iter().map(|&(u, v)| u * used[1] + v).collect();
+        if (graph.is_simple && pairs < count) || (graph.is_forest() && edges.len() < count) {
+            return None;
+        }
+        while edges.len() < count {
+            let pair = self.g.int(0..=pairs - 1);
+            if seen.insert(pair) || !graph.is_simple {
+                edges.push((pair / used[1], pair % used[1]));
+            }
+        }
+        self.g.shuffle(&mut edges);
+        let [from, to] = [0, 1].map(|side| self.labels(used[side], sizes[side]));
+        Some(edges.into_iter().map(|(u, v)| (sides[0].lo + from[u], sides[1].lo + to[v])).collect())
+    }
+
     fn add_edges(
         &mut self,
         graph: &Graph,

@@ -9,7 +9,7 @@ use crate::notation::fault::{Fault, fault};
 use crate::notation::model::{Law, Operand, ROOT, Role, VarId};
 use crate::notation::syntax::{Chain, Form, Statement, Term, rises};
 
-impl Resolver {
+impl Resolver<'_> {
     pub(super) fn chain(&mut self, statement: &Statement, chain: &Chain) -> Result<(), Fault> {
         let mut chain = chain.clone();
         self.close_ellipses(&mut chain)?;
@@ -40,7 +40,7 @@ impl Resolver {
     }
 
     /// The fields that a term names. Unknown ones are reported when it is read.
-    fn named(&self, term: &Term) -> Vec<VarId> {
+    pub(super) fn named(&self, term: &Term) -> Vec<VarId> {
         let mentions = |name: &str, form: &Form| matches!(form, Form::Name(text) if self.names.split(text).is_some_and(|it| it.name == name));
         let is_named = |&var: &VarId| term.has(&|form| mentions(&self.model.vars[var].name, form));
         self.model.fields().filter(is_named).collect()
@@ -59,7 +59,7 @@ impl Resolver {
         Ok(position.map(|position| position.plus(is_from_two.into())))
     }
 
-    fn pairs<'a>(
+    pub(super) fn pairs<'a>(
         &self,
         chain: &'a Chain,
     ) -> Result<Vec<(&'a Term, &'static str, &'a Term)>, Fault> {
@@ -351,6 +351,6 @@ impl Resolver {
         if !is_whole {
             return certain_elements(terms[run.start].at);
         }
-        Ok((run.clone(), Term { at: terms[run.start].at, form: Form::Name(name) }))
+        Ok((run.clone(), Term::new(terms[run.start].at, Form::Name(name))))
     }
 }

@@ -20,7 +20,7 @@ fn name_of(entry: &Entry) -> Option<&str> {
     }
 }
 
-impl Resolver {
+impl Resolver<'_> {
     pub(super) fn nodes(&mut self, layout: &[Layout], scope: ScopeId) -> Result<Vec<Node>, Fault> {
         let mut nodes = Vec::new();
         for item in layout {
@@ -99,6 +99,15 @@ impl Resolver {
     }
 
     fn line(&mut self, at: usize, kinds: &[Vec<Entry>], scope: ScopeId) -> Result<Node, Fault> {
+        if let [Entry { at, shape: EntryShape::Single(name) }, _, ..] = &kinds[0][..]
+            && self.declared.contains_key(name)
+        {
+            let hint = "what the notation cannot say needs a `validator`";
+            return fault(
+                *at,
+                format!("this is no rule, and as a layout line it declares `{name}` again; {hint}"),
+            );
+        }
         let first = self.model.vars.len();
         let kind = if kinds.len() > 1 { Some(self.kind(at, kinds, scope)?) } else { None };
         let presence = |name: &str| {

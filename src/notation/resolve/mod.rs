@@ -1,10 +1,12 @@
 //! From a description as it was written to a model. Whatever could mean two things is refused.
 
+mod ambiguity;
 mod bounds;
 mod chain;
 mod implied;
 mod layout;
 mod names;
+mod numbering;
 mod rules;
 mod terms;
 
@@ -26,7 +28,8 @@ const MAX_SUMS: usize = 32;
 /// The fields, kinds, repetitions and tallies together.
 const MAX_VARS: usize = 500;
 
-struct Resolver {
+struct Resolver<'a> {
+    document: &'a Document,
     model: Model,
     names: Names,
     domains: HashMap<String, Domain>,
@@ -52,8 +55,8 @@ struct TermContext {
 }
 
 pub(crate) fn resolve(document: &Document) -> Result<Model, Fault> {
-    let mut resolver = Resolver::new(Names::of(&document.layout)?);
-    resolver.refuse_doubts(document)?;
+    let mut resolver = Resolver::new(document, Names::of(&document.layout)?);
+    resolver.refuse_doubts()?;
     let statements = || document.statements.iter();
     statements().try_for_each(|statement| resolver.domain(statement))?;
     resolver.model.layout = resolver.nodes(&document.layout, ROOT)?;
@@ -62,10 +65,12 @@ pub(crate) fn resolve(document: &Document) -> Result<Model, Fault> {
             resolver.parents.push(resolver.var(subject)?);
         }
     }
+    statements().try_for_each(|statement| resolver.refuse_ambiguous(statement))?;
     // Where a permutation starts depends on the bounds, which may stand anywhere.
     let is_chain = |statement: &&Statement| matches!(statement.claim, Claim::Chain(_));
     let mut ordered = statements().filter(is_chain).chain(statements().filter(|it| !is_chain(it)));
     ordered.try_for_each(|statement| resolver.statement(statement))?;
+    statements().try_for_each(|statement| resolver.refuse_unmeetable_start(statement))?;
 
     let Resolver { mut model, signed, mut readings, .. } = resolver;
     bounds::settle(&mut model, &signed)?;
@@ -79,13 +84,14 @@ pub(crate) fn resolve(document: &Document) -> Result<Model, Fault> {
 }
 
 pub(super) fn constant(term: &super::syntax::Term) -> Option<f64> {
-    let fraction =
-        Resolver::new(Names::of(&[]).ok()?).fraction(term, &TermContext::default()).ok()?;
+    let fraction = Resolver::new(&Document::default(), Names::of(&[]).ok()?)
+        .fraction(term, &TermContext::default())
+        .ok()?;
     Some(fraction.top.constant()? as f64 / fraction.under.constant()? as f64)
 }
 
-impl Resolver {
-    fn new(names: Names) -> Self {
+impl<'a> Resolver<'a> {
+    fn new(document: &'a Document, names: Names) -> Self {
         let root = Scope {
             parent: ROOT,
             count: Expr::Constant(1),
@@ -106,6 +112,7 @@ impl Resolver {
             readings: Vec::new(),
         };
         Self {
+            document,
             model,
             names,
             domains: HashMap::new(),
@@ -117,7 +124,8 @@ impl Resolver {
         }
     }
 
-    fn refuse_doubts(&self, document: &Document) -> Result<(), Fault> {
+    fn refuse_doubts(&self) -> Result<(), Fault> {
+        let document = self.document;
         let is_known = |name: &String| self.names.split(name).is_some();
         if let Some((at, _)) =
             document.doubtful_comments.iter().find(|(_, names)| names.iter().all(is_known))

@@ -1,17 +1,18 @@
 //! The rules that are no chains: domains, properties and graphs.
 
 use super::TermContext;
+use super::numbering::ends;
 use super::{Resolver, bounds};
-use crate::notation::domain::{Domain, Set, alphabet_spelling};
+use crate::notation::domain::{Domain, Set, alphabet_spelling, integer_spelling};
 use crate::notation::expr::{Comparison, Expr};
 use crate::notation::fault::{Fault, fault};
 use crate::notation::interval::Interval;
-use crate::notation::model::{Field, Graph, Law, VarId};
+use crate::notation::model::{Graph, Law, VarId};
 use crate::notation::syntax::{Claim, Form, Statement, Term};
 
 const MAX_DECIMALS: i128 = 18;
 
-impl Resolver {
+impl Resolver<'_> {
     /// Notes an alphabet, a set or decimals. The layout needs them, so they are read first.
     pub(super) fn domain(&mut self, statement: &Statement) -> Result<(), Fault> {
         let (names, domain) = match &statement.claim {
@@ -82,10 +83,10 @@ impl Resolver {
                     _ => words.push(word.clone()),
                 },
                 _ => {
-                    let range = Interval::new(
-                        self.constant(first)?,
-                        self.constant(last.as_ref().unwrap_or(first))?,
-                    );
+                    let range = match last {
+                        Some(last) => Interval::new(self.constant(first)?, self.constant(last)?),
+                        None => self.member(first)?,
+                    };
                     if range.is_empty() {
                         return fault(
                             first.at,
@@ -97,6 +98,24 @@ impl Resolver {
             }
         }
         Ok(Set::new(numbers, words))
+    }
+
+    /// A set's member with no `..`. Nobody writes −8 as `1-9`, so that is a range.
+    fn member(&mut self, term: &Term) -> Result<Interval, Fault> {
+        let value = self.constant(term)?;
+        let is_literal = |term: &Term| {
+            term.parts().iter().all(|it| matches!(it.form, Form::Number { .. } | Form::Negative(_)))
+        };
+        if let Form::Binary("-", from, to) = &term.form
+            && is_literal(from)
+            && let (Ok(from), Ok(to)) = (self.constant(from), self.constant(to))
+            && from < to
+            // -105 has no other spelling than `-100-5`.
+            && integer_spelling(value) != format!("{from}-{to}")
+        {
+            return Ok(Interval::new(from, to));
+        }
+        Ok(Interval::point(value))
     }
 
     fn integer_field(&self, term: &Term, word: &str) -> Result<VarId, Fault> {
@@ -234,12 +253,7 @@ impl Resolver {
         let line = self
             .line_at(statement.line)
             .filter(|it| it.kind.is_none() && self.model.is_repeated(it.scope));
-        let mut names = line
-            .iter()
-            .flat_map(|line| &line.kinds[0])
-            .filter(|it| !matches!(it, Field::Literal(_)));
-        let (Some(&Field::Single(u)), Some(&Field::Single(v))) = (names.next(), names.next())
-        else {
+        let Some([u, v]) = line.and_then(ends) else {
             return fault(
                 at,
                 "a tree or a graph belongs on or right below its edges, as in `m lines: u v`",
@@ -249,10 +263,15 @@ impl Resolver {
         let context = TermContext { is_count: true, ..TermContext::default() };
         let is_tree = words == ["tree"];
         let has = |word| words.contains(&word);
+        let written = self.integer(last, &context)?;
+        let is_from_zero =
+            first.is_none() && self.is_numbered_from_zero(statement, [u, v], last, &written)?;
         let graph = Graph {
             ends: [u, v],
-            first: first.map_or(Ok(Expr::Constant(1)), |first| self.integer(first, &context))?,
-            last: self.integer(last, &context)?,
+            first: first.map_or(Ok(Expr::Constant((!is_from_zero).into())), |it| {
+                self.integer(it, &context)
+            })?,
+            last: written.plus(-i128::from(is_from_zero)),
             is_simple: has("simple"),
             is_connected: is_tree || has("connected"),
             is_directed: has("directed"),
@@ -270,12 +289,15 @@ impl Resolver {
                 "the vertices are given by fields that stand once, before the edges",
             );
         }
+        self.refuse_stray_graph(statement, &graph, is_tree)?;
         if self.model.graphs().any(|other| other.ends == graph.ends) {
             return fault(at, "these edges already have a tree or graph rule");
         }
         let noun = if is_tree { "tree".to_owned() } else { [words, &["graph"]].concat().join(" ") };
-        let (from, to) =
-            (first.map_or("1".to_owned(), |first| self.reading(first)), self.reading(last));
+        let (from, to) = match first {
+            None if is_from_zero => ("0".to_owned(), format!("{} - 1", self.reading(last))),
+            _ => (first.map_or("1".to_owned(), |first| self.reading(first)), self.reading(last)),
+        };
         let [a, b] = [u, v].map(|end| &self.model.vars[end].name);
         let reading = format!("{noun} on {from}..{to} with edges {a} {b}");
         let bounds = [u, v].map(|end| within(end, graph.first.clone(), graph.last.clone()));

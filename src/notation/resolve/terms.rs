@@ -56,7 +56,7 @@ pub(super) fn worked_out(expr: &Expr, at: usize) -> Result<(), Fault> {
     }
 }
 
-impl Resolver {
+impl Resolver<'_> {
     pub(super) fn var(&self, term: &Term) -> Result<VarId, Fault> {
         let name = self.names.mention(term)?.name;
         match self.declared.get(name) {

@@ -1,11 +1,14 @@
 //! A description as it was written: layout lines, rules and settings, with no name looked up yet.
 
+mod alphabet;
+mod ambiguity;
 mod layout;
 mod phrase;
 mod rule;
 mod term;
 mod token;
 
+use std::collections::HashMap;
 use std::iter::Peekable;
 use std::vec::IntoIter;
 
@@ -19,6 +22,9 @@ use super::fault::{Fault, fault};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Document {
+    pub(super) text: String,
+    /// For each layout line, by where it starts: where its text ends, before any comment.
+    pub(super) line_ends: HashMap<usize, usize>,
     pub(super) layout: Vec<Layout>,
     pub(super) statements: Vec<Statement>,
     pub(super) settings: Vec<Setting>,
@@ -48,7 +54,8 @@ pub(super) const COMMENT_OR_DIVISION: &str =
     "is this a comment or a division? Divide with `/`, or put the comment on a line of its own";
 
 pub(super) fn parse(text: &str) -> Result<Document, Fault> {
-    let (mut document, mut lines) = (Document::default(), Vec::<Loose<'_>>::new());
+    let (mut document, mut lines) =
+        (Document { text: text.to_owned(), ..Document::default() }, Vec::<Loose<'_>>::new());
     let mut next = 0;
     for line in text.split(['\n', '\r']) {
         let (start, code) = (next, line.trim_start_matches(is_space));
@@ -69,14 +76,6 @@ pub(super) fn parse(text: &str) -> Result<Document, Fault> {
         return fault(0, "no line describes the input; start with one such as `n (1 ≤ n ≤ 100)`");
     }
     Ok(document)
-}
-
-/// Rules that stand apart from any layout, from byte `start` on.
-pub(super) fn parse_rules(text: &str, start: usize) -> Result<Vec<Statement>, Fault> {
-    let tokens = tokenize(text, start)?.0;
-    let mut input = &tokens[..];
-    let statements = rule::statements(&mut input, None)?;
-    finish(input).map(|()| statements)
 }
 
 fn finish(input: Tokens<'_>) -> Result<(), Fault> {
@@ -133,6 +132,17 @@ fn is_enclosed(tokens: Tokens<'_>) -> bool {
 }
 
 impl Document {
+    /// Adds rules that stand apart from any layout, as a last line.
+    pub(super) fn add_rules(&mut self, rules: &str) -> Result<(), Fault> {
+        let start = self.text.len() + 1;
+        self.text.extend(["\n", rules]);
+        let tokens = tokenize(rules, start)?.0;
+        ambiguity::refuse(&self.text, &tokens)?;
+        let mut input = &tokens[..];
+        self.statements.extend(rule::statements(&mut input, None)?);
+        finish(input)
+    }
+
     /// Reads a line of layout or rules, which starts at byte `start`.
     fn add_line<'a>(
         &mut self,
@@ -143,6 +153,7 @@ impl Document {
     ) -> Result<(), Fault> {
         let (tokens, comment) = tokenize(line, start)?;
         self.note_doubts(&tokens, comment)?;
+        ambiguity::refuse(&self.text, &tokens)?;
         let mut input = &tokens[..];
         if input[0].kind == Kind::End {
             return Ok(());
@@ -152,6 +163,7 @@ impl Document {
             self.statements.extend(rule::statements(&mut input, above)?);
         } else {
             if !is_enclosed(&tokens) {
+                self.line_ends.insert(input[0].at, tokens[tokens.len() - 2].end());
                 lines.push(Loose { indent, at: input[0].at, layout: layout::layout(&mut input)? });
             }
             while takes(&mut input, "(") {

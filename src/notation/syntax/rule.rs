@@ -4,8 +4,9 @@ use winnow::combinator::{delimited, opt, preceded, separated};
 use winnow::prelude::*;
 use winnow::token::any;
 
+use super::alphabet::letters;
 use super::term::{Form, Place, RELATIONS, Term, name, term};
-use super::token::{Kind, RULE_WORDS, Token, Tokens, mark, needed, takes};
+use super::token::{Kind, RULE_WORDS, Token, Tokens, mark, needed, span_since, takes};
 use crate::notation::fault::{Fault, fault};
 
 const ADJECTIVES: [&str; 4] = ["simple", "connected", "directed", "acyclic"];
@@ -13,6 +14,7 @@ const ADJECTIVES: [&str; 4] = ["simple", "connected", "directed", "acyclic"];
 #[derive(Clone, Debug)]
 pub(in crate::notation) struct Statement {
     pub(in crate::notation) at: usize,
+    pub(in crate::notation) end: usize,
     /// Where the layout line that it stands on or under starts.
     pub(in crate::notation) line: Option<usize>,
     pub(in crate::notation) claim: Claim,
@@ -49,6 +51,19 @@ pub(in crate::notation) struct Chain {
     pub(in crate::notation) is_per_test: bool,
 }
 
+impl Statement {
+    /// Its outermost terms.
+    pub(in crate::notation) fn terms(&self) -> Vec<&Term> {
+        match &self.claim {
+            Claim::Chain(chain) => chain.lists.iter().flatten().collect(),
+            Claim::Alphabet { names, .. }
+            | Claim::Set { names, .. }
+            | Claim::AllDistinct(names) => names.iter().collect(),
+            Claim::Property(_, term) | Claim::Graph { last: term, .. } => vec![term],
+        }
+    }
+}
+
 impl Chain {
     /// The name and the digits of `decimals(x) = 6` or `decimals(x) ≤ 6`, and whether it is the first.
     pub(in crate::notation) fn decimals(&self) -> Option<(&Term, &Term, bool)> {
@@ -75,7 +90,13 @@ pub(super) fn statements(
     let is_over = |input: Tokens<'_>| input[0].kind == Kind::End || input[0].is(")");
     let mut statements = Vec::new();
     loop {
-        statements.push(Statement { at: input[0].at, line, claim: claim(input)? });
+        let (before, claim) = (*input, claim(input)?);
+        statements.push(Statement {
+            at: before[0].at,
+            end: span_since(before, input).end,
+            line,
+            claim,
+        });
         if !is_over(input) && !takes(input, ",") && !takes(input, ";") {
             return input[0].unexpected("`,` or `;` before the next rule");
         }
@@ -219,62 +240,6 @@ fn membership(input: &mut Tokens<'_>, names: Vec<Term>) -> Result<Claim, Fault> 
     let dots = winnow::combinator::alt((mark(".."), mark("…")));
     let members = separated(1.., (value, opt(preceded(dots, value))), mark(","));
     Ok(Claim::Set { names, members: delimited(any, members, needed("}")).parse_next(input)? })
-}
-
-/// An alphabet's characters, in byte order.
-fn letters(token: Token<'_>) -> Result<Vec<u8>, Fault> {
-    let inside = &token.text[1..token.text.len() - 1];
-    let refuse = |message: &str| fault(token.at, message);
-    if inside.starts_with('^') {
-        return refuse(r"an alphabet lists what is allowed; for the character itself write `\^`");
-    }
-    if !inside.chars().all(|c| c == ' ' || c.is_ascii_graphic()) {
-        return refuse("an alphabet holds printable ASCII characters, and a plain `-` for a range");
-    }
-    // Each character, and whether it was escaped.
-    let (mut items, mut bytes) = (Vec::new(), inside.bytes());
-    while let Some(byte) = bytes.next() {
-        items.push(if byte == b'\\' {
-            (bytes.next().unwrap_or(byte), true)
-        } else {
-            (byte, false)
-        });
-    }
-    if items.iter().any(|&(byte, is_escaped)| is_escaped && byte.is_ascii_alphanumeric()) {
-        return refuse(r"a backslash escapes a symbol; for `\d` write `0-9`");
-    }
-    let is = |at: usize, byte| items.get(at) == Some(&(byte, false));
-    let is_between = |at: usize| at > 0 && at + 1 < items.len();
-    let commas: Vec<usize> = (0..items.len()).filter(|&at| is(at, b',')).collect();
-    let is_value = |part: &str| part.trim_matches([' ', '-']).chars().all(char::is_alphanumeric);
-    let is_pair = commas.len() == 1 && is_between(commas[0]) && inside.split(',').all(is_value);
-    let is_interval = inside.contains("..") || is_pair;
-    if is_interval
-        || commas.len() > 1
-        || commas.iter().any(|&at| is_between(at + 1) && is(at + 1, b' '))
-    {
-        return refuse(
-            r"is this an alphabet? Write `[LR]` for two letters, `1 ≤ x ≤ 9` for a range of numbers, or `\,` for a comma",
-        );
-    }
-    let (mut letters, mut rest) = (Vec::new(), &items[..]);
-    while let [(first, _), (b'-', false), (last, _), tail @ ..] | [(first @ last, _), tail @ ..] =
-        rest
-    {
-        let classes = [u8::is_ascii_digit, u8::is_ascii_lowercase, u8::is_ascii_uppercase];
-        let is_wide = first.is_ascii_alphanumeric() && last.is_ascii_alphanumeric();
-        if first > last || (is_wide && !classes.iter().any(|is| is(first) && is(last))) {
-            return refuse("a range rises within one kind of character, as in `[A-Za-z0-9]`");
-        }
-        letters.extend(*first..=*last);
-        rest = tail;
-    }
-    letters.sort_unstable();
-    letters.dedup();
-    if letters.iter().all(|&letter| letter == b' ') {
-        return refuse("an alphabet needs a character other than a space");
-    }
-    Ok(letters)
 }
 
 fn graph(input: &mut Tokens<'_>) -> Result<Claim, Fault> {

@@ -1,10 +1,15 @@
 //! Expressions as they were written.
 
+use std::ops::Range;
+
 use winnow::combinator::{delimited, opt, separated};
 use winnow::prelude::*;
 use winnow::token::any;
 
-use super::token::{Kind, MAX_DEPTH, SUPERSCRIPTS, Token, Tokens, mark, needed, takes, tokenize};
+use super::token::{
+    Kind, MAX_DEPTH, SUPERSCRIPTS, Token, Tokens, mark, needed, span_since, takes, tokenize,
+};
+use crate::notation::domain::lost_power;
 use crate::notation::fault::{Fault, fault};
 
 /// The most operands of one sum or product, which bounds every walk over a term.
@@ -14,6 +19,8 @@ const MAX_OPERANDS: usize = 64;
 pub(in crate::notation) struct Term {
     pub(in crate::notation) at: usize,
     pub(in crate::notation) form: Form,
+    /// Its text with any parentheses, if it is a name or a whole expression.
+    pub(in crate::notation) span: Range<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -55,6 +62,21 @@ impl Place {
 pub(super) const RELATIONS: [&str; 6] = ["≤", "<", "=", "≠", "≥", ">"];
 
 impl Term {
+    pub(in crate::notation) fn new(at: usize, form: Form) -> Self {
+        Self { at, form, span: at..at }
+    }
+
+    /// This term and all within it.
+    pub(in crate::notation) fn parts(&self) -> Vec<&Self> {
+        let inner: Vec<&Self> = match &self.form {
+            Form::Negative(inner) | Form::Bars(inner) => vec![inner],
+            Form::Binary(_, left, right) => vec![left, right],
+            Form::Call(_, terms) | Form::Tuple(terms) => terms.iter().collect(),
+            _ => Vec::new(),
+        };
+        [self].into_iter().chain(inner.into_iter().flat_map(Self::parts)).collect()
+    }
+
     /// All of `text` as one term, which is said to stand `at`.
     pub(in crate::notation) fn read(text: &str, at: usize) -> Option<Self> {
         let tokens = tokenize(text, at).ok()?.0;
@@ -89,15 +111,15 @@ impl Term {
     }
 
     fn joined(self, operator: &'static str, right: Self) -> Self {
-        Self { at: self.at, form: Form::Binary(operator, self.into(), right.into()) }
+        Self::new(self.at, Form::Binary(operator, self.into(), right.into()))
     }
 }
 
 pub(super) fn term(input: &mut Tokens<'_>, place: Place) -> Result<Term, Fault> {
-    let mut sum = product(input, place)?;
+    let (before, mut sum) = (*input, product(input, place)?);
     for _ in 0..MAX_OPERANDS {
         let Some(sign) = ["+", "-"].into_iter().find(|sign| takes(input, sign)) else {
-            return Ok(sum);
+            return Ok(Term { span: span_since(before, input), ..sum });
         };
         sum = sum.joined(sign, product(input, place)?);
     }
@@ -148,9 +170,22 @@ fn factor(input: &mut Tokens<'_>, place: Place) -> Result<Term, Fault> {
     }
     let deeper = Place { depth: place.depth + 1, ..place };
     if takes(input, "-") {
-        return Ok(Term { at, form: Form::Negative(factor(input, deeper)?.into()) });
+        return Ok(Term::new(at, Form::Negative(factor(input, deeper)?.into())));
     }
-    let base = atom(input, deeper)?;
+    // Statements write 2·10^5 with a point, and nobody means a power of 2.1.
+    if let [number, next, ..] = *input
+        && let Some(multiple) = number.text.strip_suffix(".10").filter(|&it| it != "0")
+        && number.kind == Kind::Number
+        && (next.is("^") || next.kind == Kind::Superscript)
+    {
+        *input = &input[1..];
+        return Ok(numeral(multiple, at)?.joined("*", raised(numeral("10", at)?, input, deeper)?));
+    }
+    raised(atom(input, deeper)?, input, deeper)
+}
+
+/// `base` with the exponent that follows it, if one does.
+fn raised(base: Term, input: &mut Tokens<'_>, deeper: Place) -> Result<Term, Fault> {
     if takes(input, "^") {
         return Ok(base.joined("^", factor(input, deeper)?));
     }
@@ -183,7 +218,7 @@ fn atom(input: &mut Tokens<'_>, place: Place) -> Result<Term, Fault> {
             Form::Tuple(items)
         }
         Kind::Mark("count") => {
-            let kind = mark("kind").map(|it| Term { at: it.at, form: Form::Name("kind".into()) });
+            let kind = mark("kind").map(|it| Term::new(it.at, Form::Name("kind".into())));
             let counted = winnow::combinator::alt((kind, name));
             let (_, _, counted, _, value, _) =
                 (any, needed("("), counted, needed("="), item, needed(")")).parse_next(input)?;
@@ -202,7 +237,7 @@ fn atom(input: &mut Tokens<'_>, place: Place) -> Result<Term, Fault> {
         }
         _ => return first.unexpected("a number or a name"),
     };
-    Ok(Term { at: first.at, form })
+    Ok(Term::new(first.at, form))
 }
 
 /// A name, with `a[i][j]` and `aᵢ` spelled as LaTeX would.
@@ -210,7 +245,7 @@ pub(super) fn name(input: &mut Tokens<'_>) -> Result<Term, Fault> {
     let [token @ Token { kind: Kind::Name, .. }, rest @ ..] = *input else {
         return input[0].unexpected("a name");
     };
-    *input = rest;
+    let before = std::mem::replace(input, rest);
     let mut below = Vec::new();
     let base = token.text.trim_end_matches(['ᵢ', 'ⱼ']);
     below.extend(token.text[base.len()..].chars().map(|c| if c == 'ᵢ' { "i" } else { "j" }.into()));
@@ -222,7 +257,7 @@ pub(super) fn name(input: &mut Tokens<'_>) -> Result<Term, Fault> {
     }
     let name =
         if below.is_empty() { base.into() } else { format!("{base}_{{{}}}", below.join(",")) };
-    Ok(Term { at: token.at, form: Form::Name(name) })
+    Ok(Term { at: token.at, form: Form::Name(name), span: span_since(before, input) })
 }
 
 /// The text between a token's quotes.
@@ -269,14 +304,14 @@ fn number(input: &mut Tokens<'_>, place: Place) -> Result<Term, Fault> {
     if text.len() > 1 && text.starts_with('0') && is_digits(&text) {
         return fault(first.at, "a number has no leading zeros, nor commas inside a set or a call");
     }
-    let meant = match text.parse() {
-        Ok(value @ 103..=109) => format!("10^{0}`, or `100+{0}", value - 100),
-        Ok(value @ 1010..=1018) => format!("10^{0}`, or `1000+{0}", value - 1000),
-        Ok(value @ (230 | 231)) => format!("2^{0}`, or `200+{0}", value - 200),
-        _ => return numeral(&text, first.at),
+    let Some((power, sum)) = text.parse().ok().and_then(lost_power) else {
+        return numeral(&text, first.at);
     };
     let cause = "a browser's copy drops exponents";
-    fault(first.at, format!("{text} is refused, since {cause}: write `{meant}` if that is meant"))
+    fault(
+        first.at,
+        format!("{text} is refused, since {cause}: write `{power}`, or `{sum}` if that is meant"),
+    )
 }
 
 fn numeral(text: &str, at: usize) -> Result<Term, Fault> {
@@ -286,7 +321,7 @@ fn numeral(text: &str, at: usize) -> Result<Term, Fault> {
     match (format!("{whole}{fraction}").parse(), exponent.parse::<i8>()) {
         (Ok(digits), Ok(exponent)) => {
             let exponent = i32::from(exponent) - fraction.len() as i32;
-            Ok(Term { at, form: Form::Number { digits, exponent } })
+            Ok(Term::new(at, Form::Number { digits, exponent }))
         }
         _ => fault(at, "this number overflows 128 bits"),
     }

@@ -1,5 +1,7 @@
 //! The tokens of one line, with every pasted spelling turned into one.
 
+use std::ops::Range;
+
 use winnow::combinator::{alt, delimited, opt, preceded, repeat};
 use winnow::error::{EmptyError, ParserError};
 use winnow::prelude::*;
@@ -119,7 +121,7 @@ impl ParserError<Tokens<'_>> for Fault {
     type Inner = Self;
 
     fn from_input(input: &Tokens<'_>) -> Self {
-        Self { at: input.first().map_or(0, |token| token.at), message: String::new() }
+        Self::new(input.first().map_or(0, |token| token.at), String::new())
     }
 
     fn is_backtrack(&self) -> bool {
@@ -143,6 +145,11 @@ pub(super) fn takes(input: &mut Tokens<'_>, wanted: &'static str) -> bool {
 /// The next token, which must be this mark.
 pub(super) fn needed<'a>(wanted: &'static str) -> impl Parser<Tokens<'a>, Token<'a>, Fault> {
     alt((mark(wanted), move |input: &mut Tokens<'a>| input[0].unexpected(&format!("`{wanted}`"))))
+}
+
+/// The text of the tokens that were taken from `before` to leave `rest`, which are at least one.
+pub(super) fn span_since(before: Tokens<'_>, rest: Tokens<'_>) -> Range<usize> {
+    before[0].at..before[before.len() - rest.len() - 1].end()
 }
 
 pub(super) fn is_space(character: char) -> bool {

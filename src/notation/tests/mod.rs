@@ -2,6 +2,7 @@
 
 pub(crate) mod drawing;
 mod meaning;
+mod migrations;
 mod refusals;
 
 use super::{Description, Format};

@@ -98,6 +98,7 @@ fn unknown_repeated_late_and_unbounded_names_are_refused() {
         ("n (1 ≤ N ≤ 5)", "1:8", "the layout has `n`"),
         ("n (1 ≤ n ≤ m)", "1:12", "unknown name `m`"),
         ("n\nm n", "2:3", "declared twice"),
+        ("n\nn is a square", "2:1", "this is no rule"),
         ("n n", "1:3", "declared twice"),
         ("a[n]\nn", "1:3", "comes later"),
         ("a[n] n", "1:3", "comes later"),

@@ -1,0 +1,58 @@
+//! How large a case came out, in the description's own names.
+
+use super::Format;
+use super::data::{ABSENT, Data};
+use super::domain::Domain;
+use super::interval::{INFINITY, Interval};
+use super::model::{Role, Rule, VarId};
+use crate::problem::Dimension;
+
+impl Format {
+    /// The fields that are numbers or words.
+    fn measured(&self) -> impl Iterator<Item = VarId> {
+        self.model.fields().filter(|&var| !matches!(self.model.vars[var].domain, Domain::Set(_)))
+    }
+
+    pub(crate) fn dimensions(&self) -> Vec<Dimension> {
+        self.measured().map(|var| self.dimension(var)).collect()
+    }
+
+    fn dimension(&self, var: VarId) -> Dimension {
+        let (model, own) = (&self.model, &self.model.vars[var]);
+        let is_alone = |rule: &&Rule| rule.vars == [var];
+        let mut written = vec![Interval::ALL; model.vars.len()];
+        for comparison in model.rules.iter().filter(is_alone).filter_map(Rule::comparison) {
+            comparison.narrow(&mut written, &|other| other == var);
+        }
+        let limit = Some(written[var].hi).filter(|&hi| hi < INFINITY).unwrap_or(own.limits.hi);
+        let is_counted = |rule: &Rule| {
+            model
+                .path(rule.scope, model.test)
+                .any(|it| model.scopes[it].count.vars().contains(&var))
+        };
+        let related = model
+            .rules
+            .iter()
+            .filter(|rule| !is_alone(rule) && (rule.vars.contains(&var) || is_counted(rule)));
+        let mut rules: Vec<String> = related.map(|rule| rule.reading.clone()).collect();
+        rules.dedup();
+        let name = format!("{}{}", own.name, if own.role == Role::Element { "_i" } else { "" });
+        let is_size = own.domain.letters().is_some() || own.limits.lo < 0;
+        Dimension {
+            name: if is_size { format!("|{name}|") } else { name },
+            is_count: self.roles.is_size[var] && !model.is_tests_count(var),
+            least: own.limits.lo / own.domain.unit(),
+            limit: limit / own.domain.unit(),
+            rules,
+        }
+    }
+
+    /// For each dimension, the greatest size that it has in a case.
+    pub(crate) fn extents(&self, data: &Data) -> Vec<i128> {
+        let extent = |var: VarId| {
+            let values = data.columns[var].values.iter().filter(|&&value| value != ABSENT);
+            values.map(|value| value.abs()).max().unwrap_or(0) / self.model.vars[var].domain.unit()
+        };
+        self.measured().map(extent).collect()
+    }
+}

@@ -74,7 +74,7 @@ impl<F: Send + Sync> Shrunk<F> {
         monitor.shrank(count_tokens(self.case.text()));
         let mut shrinker = Shrinker {
             edits: self.case.structure().edits(),
-            last_gain: Gain { at: Instant::now(), bytes: self.case.text().len(), tried: 0 },
+            last_gain: Gain { at: monitor.now(), bytes: self.case.text().len(), tried: 0 },
             best: self,
             tried: HashSet::new(),
             is_slow: false,
@@ -229,7 +229,7 @@ impl<F: Send + Sync> Shrinker<'_, F> {
 
     fn keep_to_budget(&self) -> Result<(), EarlyEnd> {
         let has_stalled = self.best.case.text().len() > UNREADABLE_BYTES
-            && self.last_gain.at.elapsed() > STALL
+            && self.monitor.now() - self.last_gain.at > STALL
             && (self.budget.stall_candidates)
                 .is_some_and(|count| self.tried.len() > self.last_gain.tried + count);
         match self.monitor.is_interrupted() {
@@ -253,12 +253,12 @@ impl<F: Send + Sync> Shrinker<'_, F> {
 
     /// Takes the first candidate that fails as the best so far, and returns its place.
     fn try_batch(&mut self, mut batch: Vec<(Case, Sweep)>) -> Result<Option<Sweep>, Stop> {
-        let (fails, like, start) = (self.fails, &self.best.failure, Instant::now());
+        let (fails, like, start) = (self.fails, &self.best.failure, self.monitor.now());
         // A lone candidate is tried on this thread.
         let threads = if batch.len() > 1 { self.budget.jobs.min(batch.len()) } else { 0 };
         let winner =
             Queue::new(batch.len()).first(threads, |at| fails(&batch[at].0, like).transpose());
-        self.is_slow = start.elapsed() > SLOW_CANDIDATE;
+        self.is_slow = self.monitor.now() - start > SLOW_CANDIDATE;
         self.fruitless_batches = if winner.is_some() { 0 } else { self.fruitless_batches + 1 };
         let settled = winner.as_ref().map_or(batch.len(), |&(at, _)| at + 1);
         self.tried.extend(batch[..settled].iter().map(|(case, _)| case.fingerprint()));
@@ -267,7 +267,7 @@ impl<F: Send + Sync> Shrinker<'_, F> {
         let (case, cursor) = batch.swap_remove(at);
         let bytes = case.text().len();
         if bytes * 10 <= self.last_gain.bytes * 9 {
-            self.last_gain = Gain { at: Instant::now(), bytes, tried: self.tried.len() };
+            self.last_gain = Gain { at: self.monitor.now(), bytes, tried: self.tried.len() };
         }
         self.monitor.shrank(count_tokens(case.text()));
         self.best.case = case;

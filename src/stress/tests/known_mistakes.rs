@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use pretty_assertions::assert_eq;
 
+use super::mocks::Clock;
 use crate::lock::lock;
 use crate::monitor::Unattended;
-use crate::parallel::Queue;
 use crate::problem::compare::count_tokens;
 use crate::problem::{AnyProblem, Case, Size, Start, Task};
 use crate::search::{Cases, Origin, Plan};
@@ -163,30 +163,19 @@ fn a_budget_is_spent_by_its_time_and_no_sooner() {
 fn shrinking_side_by_side_ends_at_the_same_input() {
     let (hiring, mistake) = (&problems()[0], 0);
     let input = case(hiring, Origin::Example(0));
+    let clock = Clock::new();
     let fails = |candidate: &Case, _: &()| {
         // Only slow candidates are tried side by side.
-        std::thread::sleep(Duration::from_millis(5));
+        clock.advance(Duration::from_millis(5));
         Ok(exposes(hiring, candidate, mistake).then_some(()))
     };
     let side_by_side = Shrunk::as_found(input.clone(), ()).shrink(
         ShrinkBudget::given(NO_HURRY, 3),
-        &Unattended,
+        &clock,
         &fails,
     );
     assert_eq!(
         side_by_side.unwrap().case.text(),
         shrunk(hiring, input, mistake, NO_HURRY).case.text()
     );
-}
-
-#[test]
-fn a_search_finds_the_lowest_index_with_any_number_of_jobs() {
-    for jobs in [0, 1, 2, 9] {
-        let probe = |index| {
-            // The lowest finding is also the slowest.
-            std::thread::sleep(Duration::from_millis(if index == 7 { 30 } else { 0 }));
-            (index >= 7).then_some(index * 2)
-        };
-        assert_eq!(Queue::new(50).first(jobs, probe), Some((7, 14)));
-    }
 }

@@ -1,3 +1,7 @@
-//! From a case to its verdict, with no child process.
+//! From a case to its verdict, with no child process and no waiting.
 
+mod judging;
 mod known_mistakes;
+mod mocks;
+mod scheduling;
+mod verdicts;

@@ -5,6 +5,8 @@ mod class;
 mod commands;
 mod described;
 mod disagreement;
+mod false_blame;
+mod false_passes;
 mod judging;
 mod learned;
 mod own_problem;

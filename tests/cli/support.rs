@@ -91,6 +91,18 @@ impl Folder {
         Self(TempDir::new().unwrap())
     }
 
+    /// A copy of one of the folders in `tests/fixtures/faults`.
+    pub(crate) fn of_fault(name: &str) -> Self {
+        let (folder, root) = (Self::new(), env!("CARGO_MANIFEST_DIR"));
+        folder.sh(&format!("cp -R '{root}/tests/fixtures/faults/{name}/.' .")).exits(0);
+        folder
+    }
+
+    /// Runs `stress` with these arguments on a short search that repeats.
+    pub(crate) fn stress(&self, arguments: &str) -> Ran {
+        self.sh(&format!("twincheck stress {FAST} {arguments}"))
+    }
+
     pub(crate) fn with(self, name: &str, bytes: impl AsRef<[u8]>) -> Self {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), bytes).unwrap();

@@ -27,11 +27,10 @@ mod syntax;
 pub(crate) mod tests;
 
 pub(crate) use data::Data;
-pub(crate) use description::{Description, MAX_DESCRIPTION_BYTES};
+pub(crate) use description::Description;
 pub(crate) use draw::Strategy;
 pub(crate) use fault::Fault;
 pub(crate) use format::{Dictionary, Drawn, Format};
 pub use fuzz::fuzz_description;
 #[cfg(feature = "cli")]
-pub(crate) use output::comparison;
-pub(crate) use syntax::Setting;
+pub(crate) use {description::MAX_DESCRIPTION_BYTES, output::comparison, syntax::Setting};

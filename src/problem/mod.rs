@@ -22,9 +22,7 @@ mod stop;
 mod typed;
 mod words;
 
-pub(crate) use any_problem::{
-    AnyExample, AnyProblem, AnyShape, Dimension, InputFormat, Rules, Validator,
-};
+pub(crate) use any_problem::{AnyExample, AnyProblem, AnyShape, Dimension, InputFormat, Rules};
 pub(crate) use case::{Case, Fingerprint, Provenance, Reach, Scale, Structure};
 pub(crate) use checker::{Assessment, Checker, CustomChecker};
 pub use definition::{Example, Problem};
@@ -36,7 +34,7 @@ pub use handle::Handle;
 pub(crate) use named::REFERENCE;
 pub use random::Gen;
 pub(crate) use recipe::Recipe;
-pub(crate) use run::{Crash, CrashKind, End, Run};
+pub(crate) use run::{Crash, CrashKind, End, FailureKind, Run};
 pub use shape::Shape;
 pub(crate) use sharing::{Sharing, all_cores};
 pub use size::Size;
@@ -46,10 +44,10 @@ pub(crate) use stop::Stop;
 pub(crate) use words::Words;
 #[cfg(feature = "cli")]
 pub(crate) use {
-    any_problem::Draw,
+    any_problem::{Draw, Validator},
     edits::LOWERINGS,
     guard::silence_caught_panics,
     named::{BEST, check_unique},
     recipe::generator_seed,
-    run::{FailureKind, Limit},
+    run::Limit,
 };

@@ -66,7 +66,7 @@ pub(crate) fn build(
         suite.tests.extend(suite.best_candidate(Recipe { shape, size, seed: first_seed })?);
         monitor.advanced(places.len());
     }
-    cases.oracle.require_judged_case(suite.tests.len())?;
+    cases.oracle.require_working_helpers(suite.tests.len())?;
 
     for (number, mistake) in problem.mistakes.iter().enumerate() {
         let judge = &Judge::new(&cases.oracle);

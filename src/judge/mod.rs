@@ -6,6 +6,7 @@
 mod observation;
 mod trial;
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 pub(crate) use observation::{Failure, Observation, Verdict};
@@ -66,6 +67,14 @@ impl<'a> Judge<'a> {
             Purpose::Sanitizers { timeout } => trial.try_checked_build(timeout)?,
         };
         Ok(trial.into_observation(verdict))
+    }
+
+    /// Whether the input of a failure is surely within the statement. A reference vouches for none
+    /// that it cannot answer, which matters once the program has failed on inputs that it rejects.
+    pub(crate) fn is_certain(&self, case: &Case, failure: &Failure) -> bool {
+        let needs_reference =
+            self.oracle.has_rejected() && self.machine.fails_on_invalid.load(Relaxed);
+        self.oracle.problem.is_certain(case) && (failure.answer.is_some() || !needs_reference)
     }
 
     /// Does work that would slow down a run that is being timed again, so waits for that to end.

@@ -14,7 +14,8 @@ pub(crate) struct Observation {
 
 #[derive(Clone)]
 pub(crate) enum Verdict {
-    /// A validator or the reference says that the case is outside the statement.
+    /// A validator or the reference says that the case is outside the statement, or it is a guess
+    /// on which one of the problem's own programs fails.
     Invalid,
     /// The output was checked, and is right.
     Correct,

@@ -23,6 +23,8 @@ pub(super) struct Machine {
     lock: RwLock<()>,
     /// A quick start has been seen to change what the program does.
     starts_plainly: AtomicBool,
+    /// It has failed on a case that the reference then rejected.
+    pub(super) fails_on_invalid: AtomicBool,
 }
 
 pub(super) struct Trial<'a> {
@@ -82,12 +84,12 @@ impl<'a> Trial<'a> {
     pub(super) fn make_sure(&mut self, failure: Failure, is_final: bool) -> Result<Verdict, Stop> {
         self.answer = failure.answer.clone().ok_or(NoAnswer::NoReference);
         // A reference that was not asked may still know that the case is outside the statement.
-        let is_valid = match (failure.is_wrong_answer(), &failure.answer) {
+        let may_be_valid = match (failure.is_wrong_answer(), &failure.answer) {
             (true, Some(_)) => self.ask_oracle(Need::Required, Start::Plain)?,
             (false, Some(_)) => true,
             (_, None) => self.ask_oracle(Need::Validity, Start::Quick)?,
         };
-        if !is_valid {
+        if !may_be_valid {
             return Ok(Verdict::Invalid);
         }
         let answer = self.answer.clone().ok();
@@ -173,7 +175,7 @@ impl<'a> Trial<'a> {
             return Ok(Verdict::NotReproduced);
         }
         let is_learned = self.case.provenance() == Provenance::Learned;
-        let is_valid = match run.end {
+        let may_be_valid = match run.end {
             End::Answered => self.ask_oracle(Need::Optional, start)?,
             // A crash needs no answer, unless the reference has a say in what is valid.
             _ if is_learned || self.oracle.has_rejected() => {
@@ -181,8 +183,9 @@ impl<'a> Trial<'a> {
             }
             _ => true,
         };
+        self.machine.fails_on_invalid.fetch_or(!may_be_valid && run.end != End::Answered, Relaxed);
         // Under learned rules, a case that the reference can no longer answer is likely not valid.
-        if !is_valid || (is_learned && like.answer.is_some() && self.answer.is_err()) {
+        if !may_be_valid || (is_learned && like.answer.is_some() && self.answer.is_err()) {
             return Ok(Verdict::Invalid);
         }
         self.assess(if like.is_time_out() { self.as_time_out(&run) } else { run })
@@ -275,15 +278,19 @@ impl<'a> Trial<'a> {
             None => match self.machine.shared(|| self.oracle.check(self.case, answer, &run))? {
                 Some(Assessment::Accepted) => return Ok(Verdict::Correct),
                 Some(Assessment::Rejected(why)) => why,
-                Some(Assessment::Crashed(_)) if !self.oracle.problem.is_certain(self.case) => {
+                // With no answer to try the checker on, the guess may be what it cannot read.
+                Some(Assessment::Crashed(_))
+                    if answer.is_none() && !self.oracle.problem.is_certain(self.case) =>
+                {
                     return Ok(Verdict::Invalid);
                 }
                 Some(Assessment::Crashed(run)) => return Ok(Verdict::CheckerCrashed(run)),
                 None => {
-                    return Ok(self
-                        .answer
-                        .clone()
-                        .map_or_else(Verdict::Unchecked, |_| Verdict::Invalid));
+                    return Ok(match &self.answer {
+                        Err(cause) => Verdict::Unchecked(cause.clone()),
+                        // The checker fails on the answer itself, so the guess is taken to be invalid.
+                        Ok(_) => Verdict::Invalid,
+                    });
                 }
             },
         };

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use super::Helper;
 use super::files::tidied;
-use super::repeats::{Repeat, repeats};
+use super::repeats::{Repeat, repeats, usual_repeats};
 use crate::input::Mode;
 use crate::lock::lock;
 use crate::problem::{
@@ -88,8 +88,7 @@ impl Recorder {
     /// `samples` are the generator's first cases.
     pub(super) fn new(generator: &Helper, samples: &[String]) -> Option<Self> {
         let helper = Helper::new("generator", generator.program.recorded()?);
-        let recorder =
-            Self { helper, usual_repeats: samples.iter().flat_map(|it| repeats(it)).collect() };
+        let recorder = Self { helper, usual_repeats: usual_repeats(samples) };
         // It may have another source of chance, or make too many draws.
         (1..=3)
             .any(|seed| recorder.run(seed, &[]).is_some_and(|it| !it.1.is_empty()))
@@ -277,11 +276,15 @@ impl Structure for RecordedCase {
         }
     }
 
-    fn edited(&self, _: &Case, edit: EditId, range: Range<usize>) -> Option<Case> {
+    fn edited(&self, case: &Case, edit: EditId, range: Range<usize>) -> Option<Case> {
         let family = &self.family;
         let output = match family.edits()[edit] {
             DrawEdit::Cut { site, count, with } => {
-                family.replay(self.cut(site, count, with, range)?)
+                // A value that was taken for a count falls by one each time, and nothing gets shorter.
+                let is_cut = |(text, draws): &Output| {
+                    text.len() < case.text().len() || draws.len() < self.draws.len()
+                };
+                family.replay(self.cut(site, count, with, range)?).filter(is_cut)
             }
             DrawEdit::Lower(step) => {
                 family.replay(self.changed(range, |it| LOWERINGS[step](it, 0))?)

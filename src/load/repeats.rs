@@ -30,6 +30,8 @@ pub(super) enum Repeat {
     LeadingPair {
         width: usize,
     },
+    /// A value of the first line comes again. It counts only where that line holds no count.
+    OfFirstLine,
     /// The value 0, on a line that is not the first.
     Zero,
 }
@@ -37,6 +39,15 @@ pub(super) enum Repeat {
 fn has_repeat<T: std::hash::Hash + Eq>(items: impl IntoIterator<Item = T>) -> bool {
     let mut seen = HashSet::new();
     items.into_iter().any(|item| !seen.insert(item))
+}
+
+/// The repeats that these inputs have. If their lengths differ, they start with a count, and a value
+/// may be equal to that.
+pub(super) fn usual_repeats(inputs: &[String]) -> HashSet<Repeat> {
+    let lengths: HashSet<usize> =
+        inputs.iter().map(|it| it.split_ascii_whitespace().count()).collect();
+    let of_counts = (lengths.len() > 1).then_some(Repeat::OfFirstLine);
+    inputs.iter().flat_map(|it| repeats(it)).chain(of_counts).collect()
 }
 
 pub(super) fn repeats(input: &str) -> HashSet<Repeat> {
@@ -47,6 +58,10 @@ pub(super) fn repeats(input: &str) -> HashSet<Repeat> {
         within.map(|(_, line)| Repeat::WithinLine { line: LAST_LINE.min(line) }).collect();
     let body = lines.get(1..).unwrap_or_default();
     found.extend(body.iter().flatten().any(|&value| value == "0").then_some(Repeat::Zero));
+    let first_line: HashSet<&str> = lines.iter().take(1).flatten().copied().collect();
+    found.extend(
+        body.iter().flatten().any(|it| first_line.contains(it)).then_some(Repeat::OfFirstLine),
+    );
     for block in body.chunk_by(|a, b| a.len() == b.len()) {
         let width = block[0].len().min(LAST_WIDTH);
         for are_numbers in [false, true] {
@@ -82,9 +97,10 @@ mod tests {
             ("2\n1\nab\n1\ncd\n", "1\n2\nab\nab\n"),
             ("2\n1 2\n3 4\n", "2\n1 2\n2 4\n"),
             ("0\n-1\n", "1\n0\n"),
+            ("1\n2\n", "1\n1\n"),
         ] {
             assert!(!repeats(repeating).is_subset(&repeats(plain)), "{repeating:?}");
         }
-        assert!(repeats("3\n1 2 3\n").is_empty());
+        assert!(repeats("3\n1 2 4\n").is_empty());
     }
 }

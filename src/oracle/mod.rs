@@ -85,9 +85,15 @@ impl<'a> Oracle<'a> {
         let start = if self.starts_plainly.load(Relaxed) { Start::Plain } else { start };
         let reply = match self.examples.get(&case.fingerprint()) {
             Some(example) => self.ask_of_example(case, example.answer.as_deref())?,
-            None => self
-                .unless_guess(case, self.run_twins(case, Task::new(case, start), need))?
-                .unwrap_or(Reply::Invalid),
+            None => match self.run_twins(case, Task::new(case, start), need) {
+                // This is not kept, since the same text may yet come as a certain input.
+                Err(Stop::Broken(_)) | Ok(Reply::Disagreement(_))
+                    if !self.problem.is_certain(case) =>
+                {
+                    return Ok(Reply::Invalid);
+                }
+                reply => reply?,
+            },
         };
         if let (Some(quick), Reply::Answer(plain)) = (quick_answer, &reply) {
             self.starts_plainly.fetch_or(quick.text != plain.text, Relaxed);
@@ -128,7 +134,9 @@ impl<'a> Oracle<'a> {
         answer: &Answer,
         known: &str,
     ) -> Result<(), Stop> {
-        let Some(why) = self.objection(case, known, answer.text.as_bytes())? else { return Ok(()) };
+        let Some(why) = self.objection_to_output(case, known, answer.text.as_bytes())? else {
+            return Ok(());
+        };
         let why = format!("does not give its answer: {why}");
         Err(match &answer.author {
             Some(author) => {
@@ -139,7 +147,12 @@ impl<'a> Oracle<'a> {
     }
 
     /// What the checker has against a twin's output. It must not crash on that.
-    fn objection(&self, case: &Case, answer: &str, output: &[u8]) -> Result<Option<String>, Stop> {
+    fn objection_to_output(
+        &self,
+        case: &Case,
+        answer: &str,
+        output: &[u8],
+    ) -> Result<Option<String>, Stop> {
         match self.problem.checker.assess(case, Some(answer), output)? {
             Assessment::Accepted => Ok(None),
             Assessment::Rejected(why) => Ok(Some(why)),
@@ -147,7 +160,8 @@ impl<'a> Oracle<'a> {
         }
     }
 
-    /// What the checker makes of a program's output. `None` if that cannot show it to be right.
+    /// What the checker makes of a program's output. `None` if it would need an answer and has none,
+    /// or if the case is a guess and it fails on the answer itself.
     pub(crate) fn check(
         &self,
         case: &Case,
@@ -245,7 +259,7 @@ impl<'a> Oracle<'a> {
         };
         // Twins in this process must agree to the byte, unless there are several right answers.
         let is_exact = !solver.is_program() && checker.comparison().is_some();
-        let objection = self.objection(case, &answer.text, &run.output)?;
+        let objection = self.objection_to_output(case, &answer.text, &run.output)?;
         Ok(objection.or_else(|| is_exact.then(|| "only the white space differs".to_owned())))
     }
 
@@ -255,8 +269,9 @@ impl<'a> Oracle<'a> {
         if self.problem.twins_are_programs() { stop } else { Error::from(stop).into() }
     }
 
-    /// Why a search that met so many valid cases has shown nothing, if that is so.
-    pub(crate) fn require_judged_case(&self, valid: usize) -> Result<(), Stop> {
+    /// At the end of a search with so many `valid` cases: the validators have accepted one, the
+    /// reference has answered one, and the checker can reject.
+    pub(crate) fn require_working_helpers(&self, valid: usize) -> Result<(), Stop> {
         let rejecter =
             if self.has_rejected() { "the reference (by exit code 43)" } else { "the validator" };
         let why = match &self.reference {

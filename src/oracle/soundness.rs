@@ -44,6 +44,21 @@ fn wrong_outputs(right: &str) -> Vec<String> {
     outputs
 }
 
+/// The other verdict, for an output that starts with one. A checker may ask only whether the answer
+/// says that there is a solution.
+fn opposite(output: &str) -> Option<String> {
+    let verdicts = [
+        ("NO", "YES"),
+        ("No", "Yes"),
+        ("no", "yes"),
+        ("IMPOSSIBLE", "POSSIBLE"),
+        ("Impossible", "Possible"),
+        ("impossible", "possible"),
+    ];
+    let first = output.split_ascii_whitespace().next()?;
+    verdicts.iter().find(|it| it.0 == first).map(|it| format!("{}\n", it.1))
+}
+
 impl CheckerRecord {
     /// Notes what the checker made of an output. One that it accepted is the occasion to test it.
     pub(super) fn note(
@@ -100,9 +115,7 @@ impl CheckerRecord {
         case: &Case,
         output: &str,
     ) -> Result<bool, Stop> {
-        let wrong = wrong_outputs(output);
-        // The empty one is last, and the first is for a checker that reads only as much as there is.
-        for answer in wrong.last().into_iter().chain(wrong.first()) {
+        for answer in wrong_outputs(output).iter().chain(&opposite(output)) {
             if self.reads_answer() || !checker.check(case, answer, output)?.is_accepted() {
                 self.reads_answer.store(true, Relaxed);
                 break;

@@ -157,6 +157,11 @@ impl RunContext<'_> {
             author
                 .map(|it| format!("the reference, `{}`, may be the one that is wrong", it.name())),
         );
+        if failure.is_wrong_answer() && failure.answer.is_none() && evidence.judged() == 0 {
+            notes.push(
+                "the checker has accepted no output, so it may be the one that is wrong".to_owned(),
+            );
+        }
         let owes_to_rules = guess.is_some()
             || case.provenance() == Provenance::Learned
             || case.structure().edits().is_empty();

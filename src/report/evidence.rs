@@ -60,6 +60,13 @@ impl RunContext<'_> {
         let programs: Vec<&str> =
             problem.twins().filter(|it| it.is_program()).map(|it| it.name()).collect();
         let judge = match &problem.checker {
+            Checker::Custom(checker) if !programs.is_empty() && evidence.has_unaided_checks => {
+                format!(
+                    "by {}, some with no answer from {}",
+                    checker.title(),
+                    programs.join(" or ")
+                )
+            }
             _ if !programs.is_empty() => format!("against {}", programs.join(" and ")),
             _ if problem.reference.is_some() => "against the twins".to_owned(),
             Checker::Custom(checker) => format!("by {}", checker.title()),

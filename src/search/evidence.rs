@@ -36,6 +36,8 @@ pub(crate) struct Evidence {
     pub(crate) extents: Vec<i128>,
     /// How many different inputs have each short answer.
     pub(crate) short_answers: BTreeMap<String, usize>,
+    /// The checker has judged some output with no answer beside it.
+    pub(crate) has_unaided_checks: bool,
     /// Some output or answer that was compared is not empty.
     pub(crate) has_content: bool,
     /// How many cases a user's generator gave, and whether any two differ.
@@ -109,6 +111,7 @@ impl Evidence {
                 self.checker_crashes += 1;
                 return;
             }
+            // Of the other verdicts, a search meets only `Invalid`.
             _ => return self.invalid += 1,
         };
         self.passed += 1;
@@ -134,6 +137,7 @@ impl Evidence {
         raise(&mut self.extents, &extents);
         if no_answer.is_none() && known.is_none_or(|it| it.no_answer.is_some()) {
             raise(&mut self.judged_extents, &extents);
+            self.has_unaided_checks |= observation.answer.is_none();
             let output = run.text();
             let answer = observation.answer.as_ref().map_or(&*output, |it| &it.text).trim();
             self.has_content |= !answer.is_empty() || !output.trim().is_empty();

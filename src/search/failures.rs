@@ -37,6 +37,12 @@ pub(crate) struct Found {
     pub(crate) is_flaky: bool,
 }
 
+/// Why a search ends before its plan does.
+enum SearchEnd {
+    Failure(Found),
+    CheckerCrashes,
+}
+
 impl Search<'_> {
     /// The plan's first certain case that the program gets wrong, or else its first guess that does;
     /// and what the program got right.
@@ -57,22 +63,24 @@ impl Search<'_> {
                 return Ok(None);
             };
             if let Some(found) = Found::of(Some(index), &case, &observation) {
-                return Ok(lock(&kept).unless_weak(problem, found).map(Some));
+                return Ok(lock(&kept).unless_weak(problem, found).map(SearchEnd::Failure));
             }
             let mut evidence = lock(&evidence);
             evidence.add(problem, Some((index, origin)), &case, observation);
-            Ok((evidence.checker_crashes >= MOST_CHECKER_CRASHES).then_some(None))
+            Ok((evidence.checker_crashes >= MOST_CHECKER_CRASHES)
+                .then_some(SearchEnd::CheckerCrashes))
         };
         let found = match Scheduler::new(plan, self.resources, self.monitor).run(&probe) {
-            Err(Stop::Interrupted) => None,
-            found => found?.flatten(),
+            Ok(Some(SearchEnd::Failure(found))) => Some(found),
+            Ok(Some(SearchEnd::CheckerCrashes) | None) | Err(Stop::Interrupted) => None,
+            Err(stop) => return Err(stop),
         };
         let found = found.or_else(|| lock(&kept).strongest());
         let mut evidence = std::mem::take(&mut *lock(&evidence));
         let valid = evidence.passed + evidence.checker_crashes;
         evidence.is_complete = found.is_some() || valid + evidence.invalid == plan.len();
         if found.is_none() && !self.monitor.is_interrupted() {
-            self.cases.oracle.require_judged_case(valid)?;
+            self.cases.oracle.require_working_helpers(valid)?;
         }
         Ok((evidence, found))
     }

@@ -12,17 +12,17 @@ use crate::problem::{Size, Stop};
 
 /// How much of the jobs' time a size may use before its share is counted. Tiny cases find most bugs,
 /// so only a slow program's give way to larger ones.
-fn head_start(size: Option<Size>) -> Duration {
-    Duration::from_secs(if size == Some(Size::Tiny) { 4 } else { 1 })
+fn head_start(size: Size) -> Duration {
+    Duration::from_secs(if size == Size::Tiny { 4 } else { 1 })
 }
 
 /// Under a budget, the share of the time past which a size's cases wait until the end.
-fn share(size: Option<Size>) -> f64 {
+fn share(size: Size) -> f64 {
     match size {
-        Some(Size::Tiny) => 0.35,
-        Some(Size::Small | Size::Medium) | None => 0.3,
-        Some(Size::Large) => 0.1,
-        Some(Size::Max) => 0.2,
+        Size::Tiny => 0.35,
+        Size::Small | Size::Medium => 0.3,
+        Size::Large => 0.1,
+        Size::Max => 0.2,
     }
 }
 
@@ -60,20 +60,28 @@ impl<'a> Scheduler<'a> {
         Self { plan, resources, monitor, start: monitor.now(), spent: Mutex::default() }
     }
 
-    /// The plan in order; then what had to wait; and, whatever the time, a case of each size that
-    /// has had none.
-    pub(crate) fn run<T: Send>(&self, probe: &Probe<'_, T>) -> Result<Option<T>, Stop> {
+    /// Every example, before the budget starts. Then the generated cases in order; those that had to
+    /// wait; and, whatever the time, a case of each size that has had none.
+    pub(crate) fn run<T: Send>(mut self, probe: &Probe<'_, T>) -> Result<Option<T>, Stop> {
+        let is_example = |&index: &usize| self.plan.origin(index).size().is_none();
+        let examples = (0..self.plan.len()).take_while(is_example).count();
+        if let Some(found) = self.pass(examples, &Some, false, probe)? {
+            return Ok(Some(found));
+        }
+        (self.start, self.spent) = (self.monitor.now(), Mutex::default());
+
         let waiting = Mutex::new(Vec::new());
-        let in_order = |index| {
-            let must_wait = self.must_wait(self.plan.origin(index).size());
+        let in_order = |at| {
+            let index = examples + at;
+            let must_wait = self.plan.origin(index).size().is_some_and(|it| self.must_wait(it));
             lock(&waiting).extend(must_wait.then_some(index));
             (!must_wait).then_some(index)
         };
-        if let Some(found) = self.pass(self.plan.len(), &in_order, true, probe)? {
+        if let Some(found) = self.pass(self.plan.len() - examples, &in_order, true, probe)? {
             return Ok(Some(found));
         }
         let mut waiting = std::mem::take(&mut *lock(&waiting));
-        waiting.sort_by_key(|&index| (self.plan.origin(index).size().is_some(), index));
+        waiting.sort_unstable();
         if !self.is_over()
             && let Some(found) = self.pass(waiting.len(), &|at| Some(waiting[at]), true, probe)?
         {
@@ -128,10 +136,10 @@ impl<'a> Scheduler<'a> {
         self.resources.budget.is_some_and(|budget| self.elapsed() >= budget)
     }
 
-    fn must_wait(&self, size: Option<Size>) -> bool {
+    fn must_wait(&self, size: Size) -> bool {
         let allowed =
             self.elapsed().mul_f64(share(size) * self.resources.jobs as f64) + head_start(size);
         self.resources.budget.is_some()
-            && lock(&self.spent).0.get(&size).is_some_and(|&spent| spent > allowed)
+            && lock(&self.spent).0.get(&Some(size)).is_some_and(|&spent| spent > allowed)
     }
 }

@@ -45,6 +45,7 @@ pub(crate) struct Shrunk<F> {
     pub(crate) failure: F,
     pub(crate) tokens_before: usize,
     pub(crate) bytes_before: usize,
+    pub(crate) has_changed: bool,
     pub(crate) ending: Ending,
 }
 
@@ -62,7 +63,14 @@ type Predicate<'a, F> = dyn Fn(&Case, &F) -> Result<Option<F>, Stop> + Sync + 'a
 impl<F: Send + Sync> Shrunk<F> {
     pub(crate) fn as_found(case: Case, failure: F) -> Self {
         let (tokens_before, bytes_before) = (count_tokens(case.text()), case.text().len());
-        Self { case, failure, tokens_before, bytes_before, ending: Ending::Finished }
+        Self {
+            case,
+            failure,
+            tokens_before,
+            bytes_before,
+            has_changed: false,
+            ending: Ending::Finished,
+        }
     }
 
     pub(crate) fn shrink(
@@ -270,7 +278,7 @@ impl<F: Send + Sync> Shrinker<'_, F> {
             self.last_gain = Gain { at: self.monitor.now(), bytes, tried: self.tried.len() };
         }
         self.monitor.shrank(count_tokens(case.text()));
-        self.best.case = case;
+        (self.best.case, self.best.has_changed) = (case, true);
         Ok(Some(cursor))
     }
 }

@@ -30,7 +30,7 @@ pub(super) fn doubt(oracle: &Oracle<'_>, evidence: &Evidence, is_search: bool) -
     let counts = evidence.dimensions.iter().zip(&evidence.extents);
     let mut counts = counts.filter(|(it, _)| it.is_count && it.least < it.limit).peekable();
     let never_grew = counts.peek().is_some() && counts.all(|(it, &most)| most <= it.least);
-    let is_only_generated = matches!(problem.rules, Rules::Learned { is_confirmed: false, .. });
+    let is_unconfirmed = matches!(problem.rules, Rules::Learned { is_confirmed: false, .. });
 
     let doubts = [
         (evidence.checker_crash.is_some(), Doubt::CheckerCrashed),
@@ -38,7 +38,7 @@ pub(super) fn doubt(oracle: &Oracle<'_>, evidence: &Evidence, is_search: bool) -
         (judged == 0 && (checks_outputs || !is_search), Doubt::NothingJudged),
         (judged > 0 && !evidence.has_content, Doubt::EmptyAnswers),
         (
-            is_only_generated && evidence.generated > 1 && !evidence.generator_varies,
+            is_unconfirmed && evidence.generated > 1 && !evidence.generator_varies,
             Doubt::OneGeneratedInput,
         ),
         (is_mostly_invalid && inputs < ENOUGH_INPUTS, Doubt::MostlyInvalid),

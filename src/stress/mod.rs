@@ -62,16 +62,14 @@ impl Stress<'_> {
     /// Searches, and shrinks what it finds.
     pub(crate) fn run(self) -> Result<Outcome, Stop> {
         let (mut evidence, found) = self.search.run()?;
-        let finding = match found {
-            Some(found) => Some(self.finding(found)?),
-            None => {
-                let sample: Vec<_> = evidence.sample().into_iter().map(Some).collect();
-                let case_of = |index: Option<usize>| {
-                    index.map_or(Ok(None), |it| Ok(self.search.cases.get(it)?.0))
-                };
-                self.undefined_behaviour(&sample, case_of, &mut evidence)?
-            }
-        };
+        let mut finding = found.map(|found| self.finding(found)).transpose()?;
+        if !finding.as_ref().is_some_and(|it| self.is_certain(it)) {
+            let sample = evidence.sample();
+            let case_of =
+                |&index: &usize| Ok(self.search.cases.get(index)?.0.map(|it| (Some(index), it)));
+            let undefined = self.undefined_behaviour(&sample, case_of, &mut evidence)?;
+            finding = finding.into_iter().chain(undefined).min_by_key(|it| !self.is_certain(it));
+        }
         Ok(self.decide(evidence, finding, true))
     }
 
@@ -89,7 +87,11 @@ impl Stress<'_> {
             None => {
                 evidence.add(cases.problem(), None, case, observation);
                 cases.oracle.require_sound_checker()?;
-                self.undefined_behaviour(&[None], |_| Ok(Some(case.clone())), &mut evidence)?
+                self.undefined_behaviour(
+                    &[case],
+                    |&it| Ok(Some((None, it.clone()))),
+                    &mut evidence,
+                )?
             }
         };
         Ok(self.decide(evidence, finding, false))
@@ -98,28 +100,37 @@ impl Stress<'_> {
     fn decide(self, evidence: Evidence, finding: Option<Finding>, is_search: bool) -> Outcome {
         let oracle = &self.search.cases.oracle;
         let decision = match finding {
-            Some(it) if oracle.problem.is_certain(&it.smallest.shrunk.case) => {
-                Decision::Finding(it)
-            }
+            Some(it) if self.is_certain(&it) => Decision::Finding(it),
             Some(guess) => Decision::FailsOnGuess(guess),
             None => doubt(oracle, &evidence, is_search).map_or(Decision::Pass, Decision::Doubt),
         };
         Outcome { evidence, decision }
     }
 
-    /// Runs the checked build on the cases of these numbers, which have passed.
-    fn undefined_behaviour(
+    fn is_certain(self, finding: &Finding) -> bool {
+        let Minimized { index, shrunk, .. } = &finding.smallest;
+        let is_as_given = self.is_users_own(*index) && !shrunk.has_changed;
+        is_as_given || self.search.judge.is_certain(&shrunk.case, &shrunk.failure)
+    }
+
+    /// Whether the case of this number is an example, or the input that the user gave.
+    fn is_users_own(self, index: Option<usize>) -> bool {
+        index.is_none_or(|index| self.search.cases.plan.origin(index).size().is_none())
+    }
+
+    /// Runs the checked build on cases that have passed. `case_of` gives each with its number.
+    fn undefined_behaviour<T: Sync>(
         self,
-        indices: &[Option<usize>],
-        case_of: impl Fn(Option<usize>) -> Result<Option<Case>, Stop> + Sync,
+        sample: &[T],
+        case_of: impl Fn(&T) -> Result<Option<(Option<usize>, Case)>, Stop> + Sync,
         evidence: &mut Evidence,
     ) -> Result<Option<Finding>, Stop> {
         let Some(checked) = self.search.program.checked() else { return Ok(None) };
         let [finished, unfinished] = [0, 0].map(AtomicUsize::new);
-        let found = first_of(indices, self.search.resources.jobs, |&index| {
+        let found = first_of(sample, self.search.resources.jobs, |item| {
             let case =
-                if unfinished.load(Relaxed) < MOST_UNFINISHED { case_of(index)? } else { None };
-            let Some(case) = case else { return Ok(None) };
+                if unfinished.load(Relaxed) < MOST_UNFINISHED { case_of(item)? } else { None };
+            let Some((index, case)) = case else { return Ok(None) };
             let observation =
                 self.search.judge.observe(checked, &case, Purpose::Sanitizers { timeout: None })?;
             match observation.verdict {
@@ -150,6 +161,9 @@ impl Stress<'_> {
         let needs_shrinking = !found.is_flaky && !found.failure.is_borderline;
         let shrunk =
             if needs_shrinking { self.shrink_and_confirm(&found, &mut finding) } else { Ok(()) };
+        if self.is_users_own(found.index) && !self.is_certain(&finding) {
+            finding.smallest = Minimized::as_found(found);
+        }
         match shrunk.and_then(|()| self.ask_checked_build(&finding.smallest.shrunk)) {
             Err(Stop::Interrupted) => finding.smallest.shrunk.ending = Ending::Interrupted,
             undefined => finding.undefined = undefined?,

@@ -64,7 +64,7 @@ pub(crate) fn check_cases(
         Some((origin, found)) => Ok(Checked::Disagree(origin, shrink(oracle, found, monitor)?)),
         None => {
             let valid = valid.into_inner();
-            oracle.require_judged_case(valid).map(|()| Checked::Agree { valid })
+            oracle.require_working_helpers(valid).map(|()| Checked::Agree { valid })
         }
     }
 }

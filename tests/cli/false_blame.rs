@@ -159,3 +159,29 @@ fn a_usage_error_and_a_sentence_get_the_right_message() {
     let ran = sums().with("p.twin", "n (1 ≤ n ≤ 9)\nn is a square\n").stress("p.twin right.py");
     ran.fails_with("this is no rule");
 }
+
+#[test]
+fn a_crash_that_goes_with_what_the_reference_rejects_is_a_guess_beyond_its_reach() {
+    let evens = "input()\nevens = [x for x in map(int, input().split()) if x % 2 == 0]\n";
+    let folder = (Folder::new().with("p.twin", "n (1 ≤ n ≤ 1000)\na[n] (1 ≤ a_i ≤ 9)"))
+        .with("ref.py", format!("{evens}print(evens[0]) if evens else exit(43)"))
+        .with("sol.py", format!("{evens}print(evens[0])"))
+        .with("odd.in", "5\n1 3 5 7 9\n");
+    let stress = "twincheck stress p.twin sol.py --reference ref.py --reach 'n <= 3' --seed 1";
+    folder.sh(stress).exits(3).prints("fails only on a guessed input");
+    // The user vouches for this one.
+    let found = folder.sh(&format!("{stress} --from odd.in --json")).exits(1).json();
+    assert_eq!(found["input"], folder.read("odd.in"));
+}
+
+#[test]
+fn two_wide_draws_shrink_all_the_way_and_stay_different() {
+    let generator = "import random, sys\nrandom.seed(int(sys.argv[1]))\n\
+        print(random.randint(1, 10**9))\nprint(random.randint(1, 10**9))";
+    let folder = (Folder::new().with("gen.py", generator).with("sol.py", "print(True)"))
+        .with("ref.py", "print(int(input()) > int(input()))");
+    let found = folder.stress("sol.py --reference ref.py --gen gen.py --json").exits(1).json();
+    let values: Vec<u32> =
+        found["input"].as_str().unwrap().lines().map(|it| it.parse().unwrap()).collect();
+    assert!(values[0] < values[1] && values[1] < 100, "{values:?}");
+}

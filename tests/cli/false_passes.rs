@@ -215,3 +215,36 @@ fn with_nothing_to_check_answers_a_pass_says_so_first() {
     let ran = Folder::new().with("p.twin", SUM).with("sol.py", SUM_PY).stress("p.twin sol.py");
     assert!(ran.exits(0).out.starts_with("ok: no answer was checked; "));
 }
+
+#[test]
+fn every_example_is_run_whatever_the_budget() {
+    let mut folder =
+        Folder::new().with("p.twin", "n (1 ≤ n ≤ 10^9)").with("ref.py", "print(input())");
+    for n in 1001..=1010 {
+        folder = folder.with(&format!("ex/{n}.in"), format!("{n}\n"));
+    }
+    let folder = folder.with("sol.py", "print(int(input()) % 1010)");
+    let ran = folder.stress("p.twin sol.py --reference ref.py --examples ex --budget 0.001");
+    ran.exits(1).prints("ex/1010.in");
+}
+
+#[test]
+fn a_checker_that_only_asks_whether_the_answer_says_yes_passes_nothing_alone() {
+    let checker = "import sys\noutput, answer = (open(it).read() for it in sys.argv[2:])\n\
+        assert output == 'NO\\n' and not answer.startswith('YES')";
+    let folder =
+        Folder::new().with("p.twin", SUM).with("chk.py", checker).with("no.py", "print('NO')");
+    folder.stress("p.twin no.py --checker chk.py").exits(3);
+}
+
+#[test]
+fn an_output_that_crashes_the_checker_on_a_guess_is_no_pass() {
+    let checker = "import sys\noutput, answer = (int(open(it).read()) for it in sys.argv[2:])\n\
+        assert output == answer";
+    let folder = (Folder::new().with("ref.py", SUM_PY).with("chk.py", checker))
+        .with("sol.py", "input()\ns = sum(map(int, input().split()))\nprint(s if s % 5 else None)")
+        .with("ex/1.in", "3\n1 2 3\n")
+        .with("ex/2.in", "5\n4 9 2 7 7\n");
+    let ran = folder.stress("sol.py --reference ref.py --examples ex --checker chk.py");
+    ran.exits(3).prints("the checker crashed");
+}

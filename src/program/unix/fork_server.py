@@ -15,6 +15,8 @@ PRELOADED = (
     "array bisect collections copy dataclasses decimal fractions functools heapq itertools math "
     "operator queue random re statistics string threading typing"
 )
+# The source starts so much deeper than in a plain run. Before 3.12, `exec` itself counts too.
+OWN_FRAMES = 3 + (sys.version_info < (3, 12))
 
 source = sys.argv[1]
 sys.path[0] = os.path.dirname(os.path.realpath(source))
@@ -68,6 +70,7 @@ def run(arguments: "list[str]") -> int:
 
 def serve() -> None:
     control = os.dup(0)
+    sys.setrecursionlimit(sys.getrecursionlimit() + OWN_FRAMES)
     gc.freeze()
     while request := os.read(control, 1 << 16):
         words = os.fsdecode(request).split("\0")

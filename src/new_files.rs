@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use crate::load::shown;
+use crate::input::visible_path;
 use crate::problem::Stop;
 
 /// Dropping it removes all that it made.
@@ -48,8 +48,11 @@ impl Drop for NewFiles {
 fn refusal(path: &Path, error: &io::Error) -> Stop {
     Stop::Broken(match error.kind() {
         ErrorKind::AlreadyExists => {
-            format!("{} already exists, and is never overwritten; choose another name", shown(path))
+            format!(
+                "{} already exists, and is never overwritten; choose another name",
+                visible_path(path)
+            )
         }
-        _ => format!("cannot write {}: {error}", shown(path)),
+        _ => format!("cannot write {}: {error}", visible_path(path)),
     })
 }

@@ -8,8 +8,7 @@ use std::path::{Path, PathBuf};
 
 use memmap2::{Mmap, MmapOptions};
 
-use crate::input::MAX_INPUT_BYTES;
-use crate::load::shown;
+use crate::input::{MAX_INPUT_BYTES, visible_path};
 use crate::problem::{Error, Stop};
 
 /// The name that stands for standard input.
@@ -31,7 +30,7 @@ impl InputFile {
         let (name, file) = if path == Path::new(STDIN) {
             ("standard input".to_owned(), stdin_file())
         } else {
-            (shown(path), File::open(path))
+            (visible_path(path), File::open(path))
         };
         match file.and_then(Bytes::of) {
             Ok(bytes) => Ok(Self { name, bytes }),
@@ -102,7 +101,7 @@ pub(super) fn with_folders_opened(paths: Vec<PathBuf>) -> Result<Vec<PathBuf>, S
         if inputs.is_empty() {
             return Err(Stop::Broken(format!(
                 "{} has no input such as 1.in or in1.txt",
-                shown(&path)
+                visible_path(&path)
             )));
         }
         files.extend(inputs);

@@ -6,8 +6,8 @@ use super::problems::default_budget;
 use super::values::{self, SettingFlags, keys};
 use super::watcher::Watcher;
 use super::{Problems, Status, terminal};
-use crate::input::counted;
-use crate::load::{Key, Request, shown};
+use crate::input::{counted, visible_path};
+use crate::load::{Key, Request};
 use crate::monitor::Monitor;
 use crate::new_files::NewFiles;
 use crate::package::PackageWriter;
@@ -116,7 +116,7 @@ impl SuiteCommand {
                 }
                 (_, missed) => format!("; none catches {}", missed.join(", ")),
             };
-        let (count, dir) = (counted(tests.len(), "test"), shown(&self.dir));
+        let (count, dir) = (counted(tests.len(), "test"), visible_path(&self.dir));
         format!("{}\nwrote {count} to {dir}{coverage}\n", table("", &rows))
     }
 }

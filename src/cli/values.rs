@@ -8,6 +8,8 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use crate::load::{Key, Settings};
 use crate::problem::Size;
 
+const NO_SANDBOX: &str = "no-sandbox";
+
 pub(super) fn size() -> impl TypedValueParser<Value = Size> {
     PossibleValuesParser::new(Size::ALL.iter().map(|size| size.name())).try_map(|name| {
         Size::ALL.iter().copied().find(|size| size.name() == name).ok_or("unknown size")
@@ -41,6 +43,8 @@ impl<const KEYS: u16> SettingFlags<KEYS> {
 
 impl<const KEYS: u16> Args for SettingFlags<KEYS> {
     fn augment_args(command: Command) -> Command {
+        let no_sandbox = Arg::new(NO_SANDBOX).long(NO_SANDBOX).action(ArgAction::SetTrue);
+        let command = command.arg(no_sandbox.help("Run every program with all of your rights"));
         command.args(Self::keys().map(|key| {
             let [name, value, help] = key.help();
             (Arg::new(name).long(name).value_name(value).help(help))
@@ -63,6 +67,7 @@ impl<const KEYS: u16> Args for SettingFlags<KEYS> {
 impl<const KEYS: u16> FromArgMatches for SettingFlags<KEYS> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let mut settings = Settings::default();
+        settings.is_sandbox_off = matches.get_flag(NO_SANDBOX);
         for key in Self::keys() {
             let values = matches.get_many::<String>(key.name()).into_iter().flatten();
             values.for_each(|value| settings.add_flag(key, value.clone()));

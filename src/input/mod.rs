@@ -15,6 +15,8 @@ pub use line::{Distinct, Line};
 pub use reader::Reader;
 pub(crate) use reader::{read, untidy_spot, with_text};
 pub(crate) use visible::{counted, cut, cut_start, quoted, visible};
+#[cfg(feature = "cli")]
+pub(crate) use visible::{path_text, visible_path};
 pub use word_field::WordField;
 
 /// How much a [`Reader`] forgives.

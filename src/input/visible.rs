@@ -18,6 +18,18 @@ pub(crate) fn visible(text: &str) -> String {
     shown
 }
 
+/// A path as text. Bytes that are not UTF-8 are spelled out, so that two paths never look alike.
+#[cfg(feature = "cli")]
+pub(crate) fn path_text(path: &std::path::Path) -> String {
+    let chunks = path.as_os_str().as_encoded_bytes().utf8_chunks();
+    chunks.map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
+}
+
+#[cfg(feature = "cli")]
+pub(crate) fn visible_path(path: &std::path::Path) -> String {
+    visible(&path_text(path))
+}
+
 /// One token in backticks, escaped and cut to a readable length.
 pub(crate) fn quoted(token: &str) -> String {
     const MOST_CHARS: usize = 32;

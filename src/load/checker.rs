@@ -4,6 +4,8 @@ use std::ffi::OsString;
 use std::fs;
 use std::sync::Arc;
 
+use tempfile::TempDir;
+
 use super::helper::{Helper, last_words};
 use super::solution::run_of;
 use crate::input::cut;
@@ -13,6 +15,8 @@ use crate::program::diagnosis::Diagnosis;
 pub(crate) struct ProgramChecker {
     pub(crate) helper: Helper,
     pub(crate) convention: Convention,
+    /// It holds the files of each call, and the sandbox lets the checker in.
+    exchange: TempDir,
 }
 
 pub(crate) enum Convention {
@@ -22,6 +26,19 @@ pub(crate) enum Convention {
     Kattis { flags: Vec<String> },
 }
 
+impl ProgramChecker {
+    pub(crate) fn new(mut helper: Helper, convention: Convention) -> Result<Self, Stop> {
+        let exchange =
+            TempDir::with_prefix("twincheck-").map_err(|error| cannot_write(&helper, &error))?;
+        helper.program.exchange = Some(exchange.path().to_owned());
+        Ok(Self { helper, convention, exchange })
+    }
+}
+
+fn cannot_write(helper: &Helper, error: &std::io::Error) -> Stop {
+    Stop::Broken(format!("cannot write the files for {}: {error}", helper.title))
+}
+
 impl CustomChecker for ProgramChecker {
     fn title(&self) -> &str {
         &self.helper.title
@@ -29,9 +46,8 @@ impl CustomChecker for ProgramChecker {
 
     fn check(&self, case: &Case, answer: &str, output: &str) -> Result<Assessment, Stop> {
         let helper = &self.helper;
-        let trouble =
-            |error| Stop::Broken(format!("cannot write the files for {}: {error}", helper.title));
-        let folder = tempfile::tempdir().map_err(trouble)?;
+        let trouble = |error| cannot_write(helper, &error);
+        let folder = tempfile::tempdir_in(&self.exchange).map_err(trouble)?;
         let root = crate::program::absolute(folder.path());
         let file = |name: &str, bytes: &[u8]| {
             fs::write(root.join(name), bytes)

@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::files::{read_up_to, shown};
+use super::files::read_up_to;
 use super::settings::{Key, Settings};
-use crate::input::{InputError, Mode};
+use crate::input::{InputError, Mode, visible_path};
 use crate::notation::{Data, Description, Drawn, Format, MAX_DESCRIPTION_BYTES};
 use crate::problem::{
     Case, Dimension, EditId, Error, InputFormat, Phase, Provenance, Reach, Scale, Stop, Structure,
@@ -35,7 +35,7 @@ pub(crate) fn is_description(path: &Path) -> bool {
 impl Described {
     /// A file's description, and its settings under the flags.
     pub(crate) fn of_file(path: &Path, flags: &Settings) -> Result<(Self, Settings), Stop> {
-        let in_file = |error: InputError| Stop::Broken(format!("{}: {error}", shown(path)));
+        let in_file = |error: InputError| Stop::Broken(format!("{}: {error}", visible_path(path)));
         let text =
             Description::decode(&read_up_to(path, MAX_DESCRIPTION_BYTES)?).map_err(in_file)?;
         let description = Description::parse(&text).map_err(|fault| in_file(fault.place(&text)))?;

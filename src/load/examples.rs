@@ -10,7 +10,8 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::settings::Given;
-use super::{Notes, entries, matching, shown, text_of};
+use super::{Notes, entries, matching, text_of};
+use crate::input::visible_path;
 use crate::problem::{AnyExample, Stop};
 
 const INPUT_WORDS: [&str; 2] = ["input", "in"];
@@ -118,7 +119,7 @@ fn cph_examples(path: &Path) -> Result<Vec<AnyExample>, Stop> {
         output: String,
     }
     let problem: CphProblem = serde_json::from_str(&text_of(path)?)
-        .map_err(|error| Stop::Broken(format!("{}: {error}", shown(path))))?;
+        .map_err(|error| Stop::Broken(format!("{}: {error}", visible_path(path))))?;
     let example = |(test, number): (CphTest, usize)| AnyExample {
         name: Some(format!("{number} of {}", path.display())),
         is_shown: true,

@@ -2,15 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::input::{MAX_INPUT_BYTES, Mode, SPACES, visible, with_text};
+use crate::input::{MAX_INPUT_BYTES, Mode, SPACES, visible_path, with_text};
 use crate::problem::Stop;
 
-pub(crate) fn shown(path: &Path) -> String {
-    visible(&path.to_string_lossy())
-}
-
 pub(super) fn cannot_read(path: &Path, error: &std::io::Error) -> Stop {
-    Stop::Broken(format!("cannot read {}: {error}", shown(path)))
+    Stop::Broken(format!("cannot read {}: {error}", visible_path(path)))
 }
 
 /// At most one byte more than `limit`, which is enough for the file to be refused.
@@ -52,7 +48,7 @@ pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>, Stop> {
 pub(crate) fn text_of(path: &Path) -> Result<String, Stop> {
     let text =
         with_text(&read_up_to(path, MAX_INPUT_BYTES)?, Mode::Ordinary, |text| Ok(text.to_owned()));
-    text.map_err(|error| Stop::Broken(format!("{}: {error}", shown(path))))
+    text.map_err(|error| Stop::Broken(format!("{}: {error}", visible_path(path))))
 }
 
 /// Ordinary text with LF after every line, and no spaces at a line's end.

@@ -11,7 +11,7 @@ use crate::program::diagnosis::Diagnosis;
 use crate::program::{Execution, Exit, Program, Termination};
 
 /// An exception that is a fault in the validator's own text, whatever the input.
-const OWN_FAULTS: [&str; 7] = [
+const OWN_FAULTS: [&str; 8] = [
     "NameError",
     "TypeError",
     "AttributeError",
@@ -19,6 +19,7 @@ const OWN_FAULTS: [&str; 7] = [
     "ModuleNotFoundError",
     "SyntaxError",
     "FileNotFoundError",
+    "PermissionError",
 ];
 const ABORT: i32 = 6;
 
@@ -97,7 +98,7 @@ impl Helper {
             return Ok(execution.stdout);
         }
         let run = run_of(execution, &self.program, self.program.limits.time);
-        let why = format!("fails with seed {seed}: {}", run.end.complaint().unwrap_or_default());
+        let why = format!("fails with seed {seed}: {}", run.complaint());
         Err(Stop::broken(&self.title, &why, &run.stderr, b""))
     }
 }

@@ -4,14 +4,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::examples::examples;
+use super::sources::{mark_as_others, program_of};
 use super::{
     Convention, Helper, Key, Notes, ProgramChecker, ProgramSolution, Request, Settings, matching,
-    programs_in, shown,
+    programs_in,
 };
+use crate::input::visible_path;
 use crate::parallel::first_of;
 use crate::problem::compare::TokenComparison;
 use crate::problem::{AnyExample, Solution, Stop, all_cores};
-use crate::program::Program;
+use crate::program::{Owner, Program};
 
 #[derive(Default)]
 pub(crate) struct Parts {
@@ -31,16 +33,17 @@ pub(crate) struct Parts {
 impl Parts {
     pub(crate) fn of(settings: &Settings, request: &Request) -> Result<Self, Stop> {
         let (limits, notes) = (settings.helper_limits(), &request.notes);
+        let program = |given, limits| program_of(given, settings, request, limits);
         let twin = |key, limits| {
             settings
                 .get(key)
-                .map(|given| Ok::<_, Stop>(ProgramSolution::new(given.program(limits)?, notes)))
+                .map(|given| Ok::<_, Stop>(ProgramSolution::new(program(given, limits)?, notes)))
                 .transpose()
         };
         let helpers = |key: Key| -> Result<Vec<Helper>, Stop> {
             settings
                 .all(key)
-                .map(|given| Ok(Helper::new(key.name(), given.program(limits)?)))
+                .map(|given| Ok(Helper::new(key.name(), program(given, limits)?)))
                 .collect()
         };
         let checker = helpers(Key::Checker)?.pop();
@@ -55,7 +58,8 @@ impl Parts {
             optimized: twin(Key::Optimized, optimized_limits)?.map(Arc::new),
             mistakes: mistakes(settings, notes, &[])?,
             checker: checker
-                .map(|helper| Arc::new(ProgramChecker { helper, convention: Convention::Testlib })),
+                .map(|it| ProgramChecker::new(it, Convention::Testlib).map(Arc::new))
+                .transpose()?,
             comparison: settings.comparison().unwrap_or(TokenComparison::EXACT),
             validators: helpers(Key::Validator)?.into_iter().map(Arc::new).collect(),
             has_complete_validator: false,
@@ -111,7 +115,7 @@ pub(super) fn mistakes(
     notes: &Notes,
     taken: &[Arc<dyn Solution>],
 ) -> Result<Vec<Arc<ProgramSolution>>, Stop> {
-    let mut programs: Vec<Program> = Vec::new();
+    let (mut programs, mut named) = (Vec::<Program>::new(), Vec::new());
     for given in settings.all(Key::Mistakes) {
         let paths = matching(given.folder(), given.path()).map_err(|why| given.error(why))?;
         let found: Vec<_> = paths
@@ -126,10 +130,20 @@ pub(super) fn mistakes(
                 programs.push(program);
             }
         }
+        named.extend(paths);
+    }
+    mark_as_others(&mut programs, &named, &settings.paths());
+    // A package's only mistake is no more the user's own than several would be.
+    for program in
+        programs.iter_mut().filter(|it| settings.package.is_some() && it.owner == Owner::User)
+    {
+        program.owner = Owner::Other { folder: None };
     }
     let names: Vec<String> = programs
         .iter()
-        .map(|it| Path::new(&it.name).file_name().map_or(String::new(), |it| shown(it.as_ref())))
+        .map(|it| {
+            Path::new(&it.name).file_name().map_or(String::new(), |it| visible_path(it.as_ref()))
+        })
         .collect();
     let named = |(program, name): (Program, &String)| {
         let is_unique = names.iter().filter(|&it| it == name).count() == 1

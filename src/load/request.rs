@@ -11,6 +11,8 @@ pub(crate) struct Request {
     pub(crate) flags: Settings,
     /// The source files on trial, whose literals are worth trying.
     pub(crate) on_trial: Vec<std::path::PathBuf>,
+    /// Those are other people's.
+    pub(crate) has_others_on_trial: bool,
     /// The optimized twin is on trial too, and gets no more time than that.
     pub(crate) tries_optimized: bool,
     /// Cases will be drawn, so a validator is worth asking how far a learned format may go.

@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::shown;
-use crate::input::quoted;
+use crate::input::{quoted, visible_path};
 use crate::notation::{Fault, Setting, comparison};
 use crate::problem::Stop;
 use crate::problem::compare::TokenComparison;
-use crate::program::{Limits, Program};
+use crate::program::Limits;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(2);
 const DEFAULT_MEMORY: u64 = 1024 << 20;
@@ -136,11 +135,17 @@ pub(crate) struct Given {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Settings(Vec<Given>);
+pub(crate) struct Settings {
+    given: Vec<Given>,
+    /// Only the flag `--no-sandbox` says so, and never a file.
+    pub(crate) is_sandbox_off: bool,
+    /// The package that a file's programs belong to.
+    pub(crate) package: Option<PathBuf>,
+}
 
 impl File {
     fn error(&self, fault: Fault) -> Stop {
-        Stop::Broken(format!("{}: {}", shown(&self.path), fault.place(&self.text)))
+        Stop::Broken(format!("{}: {}", visible_path(&self.path), fault.place(&self.text)))
     }
 }
 
@@ -173,14 +178,14 @@ impl Given {
         }
     }
 
-    pub(super) fn program(&self, limits: Limits) -> Result<Program, Stop> {
-        Program::named(&self.value, self.folder(), limits).map_err(|why| self.error(why))
+    pub(super) fn is_flag(&self) -> bool {
+        self.place.is_none()
     }
 }
 
 impl Settings {
     pub(crate) fn add_flag(&mut self, key: Key, value: String) {
-        self.0.push(Given { key, value, place: None });
+        self.given.push(Given { key, value, place: None });
     }
 
     pub(super) fn of_file(path: &Path, text: &str, lines: &[Setting]) -> Result<Self, Stop> {
@@ -200,7 +205,7 @@ impl Settings {
             }
             key.check(&line.value)
                 .map_err(|fault| file.error(Fault { at: line.value_at, ..fault }))?;
-            settings.0.push(Given {
+            settings.given.push(Given {
                 key,
                 value: line.value.clone(),
                 place: Some((Arc::clone(&file), line.value_at)),
@@ -212,13 +217,15 @@ impl Settings {
     /// With each of `others` in place of those of its name. `output` and `checker` are one choice.
     pub(crate) fn under(mut self, others: &Self) -> Self {
         let rival = |key| if key == Key::Output { Key::Checker } else { key };
-        self.0.retain(|own| others.0.iter().all(|other| rival(other.key) != rival(own.key)));
-        self.0.extend(others.0.iter().cloned());
+        self.given
+            .retain(|own| others.given.iter().all(|other| rival(other.key) != rival(own.key)));
+        self.given.extend(others.given.iter().cloned());
+        self.is_sandbox_off = others.is_sandbox_off;
         self
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Given> {
-        self.0.iter()
+        self.given.iter()
     }
 
     pub(super) fn all(&self, key: Key) -> impl Iterator<Item = &Given> {
@@ -238,6 +245,18 @@ impl Settings {
         }
     }
 
+    /// The files and folders that the problem consists of, as far as settings name them.
+    pub(crate) fn paths(&self) -> Vec<PathBuf> {
+        let of = |given: &Given| {
+            let words = shlex::split(&given.value).unwrap_or_default().into_iter();
+            let named =
+                words.chain([given.path().to_owned()]).map(|word| given.folder().join(word));
+            let file = given.place.as_ref().map(|(file, _)| file.path.clone());
+            named.filter(|_| given.key != Key::Mistakes).chain(file).collect::<Vec<_>>()
+        };
+        self.iter().flat_map(of).collect()
+    }
+
     pub(super) fn comparison(&self) -> Option<TokenComparison> {
         comparison(&self.get(Key::Output)?.value).ok()
     }
@@ -253,16 +272,18 @@ impl Settings {
             memory: size(Key::Memory).unwrap_or(DEFAULT_MEMORY),
             stack: size(Key::Stack).unwrap_or(DEFAULT_STACK),
             is_helper: false,
+            is_sandboxed: !self.is_sandbox_off,
         }
     }
 
     pub(crate) fn helper_limits(&self) -> Limits {
-        let Limits { time, memory, stack, .. } = self.limits();
+        let Limits { time, memory, stack, is_sandboxed, .. } = self.limits();
         Limits {
             time: HELPER_TIME.max(time * 2),
             memory: memory.max(DEFAULT_MEMORY),
             stack: stack.max(DEFAULT_STACK),
             is_helper: true,
+            is_sandboxed,
         }
     }
 }

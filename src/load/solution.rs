@@ -7,7 +7,7 @@ use super::Notes;
 use crate::input::visible;
 use crate::problem::{Crash, CrashKind, End, Limit, Run, Solution, Start, Stop, Task};
 use crate::program::diagnosis::{Diagnosis, telling_lines};
-use crate::program::{Execution, MAX_OUTPUT_BYTES, Program, RunError, Termination};
+use crate::program::{Execution, MAX_OUTPUT_BYTES, MAX_PROCESSES, Program, RunError, Termination};
 
 /// A reference's exit code for an input that is outside the statement.
 const OUTSIDE_THE_STATEMENT: i32 = 43;
@@ -42,7 +42,7 @@ pub(super) fn stop(culprit: &str, error: RunError) -> Stop {
             Stop::Broken(format!("{culprit} does not compile:\n{message}"))
         }
         RunError::Start(why) => Stop::NotStarted(why),
-        RunError::System(why) => Stop::Broken(format!("{culprit}: {why}")),
+        RunError::System(_) | RunError::NoSandbox => Stop::Broken(format!("{culprit}: {error}")),
     }
 }
 
@@ -80,6 +80,11 @@ pub(super) fn run_of(run: Execution, program: &Program, time_limit: Duration) ->
         Termination::TimeLimit => End::Over(Limit::Time(time_limit)),
         Termination::MemoryLimit => over_memory,
         Termination::OutputLimit => End::Over(Limit::Output(MAX_OUTPUT_BYTES)),
+        Termination::FileLimit => End::Over(Limit::Files(program.limits.file_bytes())),
+        Termination::ProcessLimit => {
+            let why = format!("the program had more than {MAX_PROCESSES} processes");
+            End::Crashed(Crash { kind: CrashKind::Exit, signature: why.clone(), why })
+        }
     };
     let misses_file = diagnosis.as_ref().is_some_and(|it| it.what.starts_with("FileNotFound"));
     let reopens = || {
@@ -93,6 +98,7 @@ pub(super) fn run_of(run: Execution, program: &Program, time_limit: Duration) ->
             || (is_silent && run.left_input_unread)
             || ((is_silent || run.left_input_unread) && reopens()))
         .then_some(USE_STANDARD_STREAMS),
+        denial: program.likely_denial(&run.stderr),
         warning: diagnosis
             .as_ref()
             .filter(|it| it.is_undefined || has_thread_died)

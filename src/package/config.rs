@@ -6,7 +6,8 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::load::{shown, text_of};
+use crate::input::visible_path;
+use crate::load::text_of;
 use crate::problem::Stop;
 
 /// problem.yaml.
@@ -60,5 +61,5 @@ pub(super) fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<T, Stop
     let parsed = serde_saphyr::from_str::<Option<T>>(&text);
     parsed
         .map(Option::unwrap_or_default)
-        .map_err(|error| Stop::Broken(format!("{}: {error}", shown(path))))
+        .map_err(|error| Stop::Broken(format!("{}: {error}", visible_path(path))))
 }

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::config::{self, GroupYaml, LimitsYaml, ProblemYaml};
+use crate::input::{path_text, visible_path};
 use crate::load::{
     AnswerFiles, Convention, Described, Helper, Key, Loaded, Notes, Parts, ProgramChecker,
-    ProgramSolution, Request, Settings, entries, inputs_in, is_description, matching, shown,
-    text_of,
+    ProgramSolution, Request, Settings, entries, inputs_in, is_description, matching, text_of,
 };
 use crate::problem::compare::TokenComparison;
 use crate::problem::{AnyExample, Provenance, Stop, Validator};
-use crate::program::{Language, Limits, Program, RunError, Source};
+use crate::program::{Language, Limits, Owner, Program, RunError, Source, is_within};
 
 /// The folders of the submissions that must fail.
 const WRONG: [&str; 5] =
@@ -27,7 +27,7 @@ pub(crate) fn is_package(path: &Path) -> bool {
 }
 
 fn refusal<T>(path: &Path, why: &str) -> Result<T, Stop> {
-    Err(Stop::Broken(format!("{}: {why}", shown(path))))
+    Err(Stop::Broken(format!("{}: {why}", visible_path(path))))
 }
 
 /// The problem, and its submissions.
@@ -44,12 +44,13 @@ pub(crate) fn read(folder: &Path, request: &Request) -> Result<(Loaded, Vec<Subm
     }
     let flags = limits(folder, config.limits.unwrap_or_default()).under(&request.flags);
     let own = entries(folder)?.into_iter().find(|path| is_description(path));
-    let (described, settings) = match own {
+    let (described, mut settings) = match own {
         Some(path) => Described::of_file(&path, &flags)
             .map(|(described, settings)| (Some(described), settings))?,
         None => (None, flags),
     };
 
+    settings.package = Some(folder.to_owned());
     let (mut parts, notes) = (Parts::of(&settings, request)?, &request.notes);
     let submissions = submissions(folder, settings.limits(), notes)?;
     if parts.reference.is_none() {
@@ -84,7 +85,7 @@ pub(crate) fn read(folder: &Path, request: &Request) -> Result<(Loaded, Vec<Subm
             && let Some(helper) = output_validator(folder, settings.helper_limits())?
         {
             let convention = Convention::Kattis { flags };
-            parts.checker = Some(Arc::new(ProgramChecker { helper, convention }));
+            parts.checker = Some(Arc::new(ProgramChecker::new(helper, convention)?));
         }
     }
     for mut validator in input_validators(folder, settings.helper_limits())? {
@@ -162,11 +163,27 @@ fn vet(parts: &Parts, notes: &Notes) -> Result<(), Stop> {
     Ok(())
 }
 
-/// A file, or a folder of one program's files.
-fn program(path: &Path, limits: Limits) -> Option<Program> {
-    let name = path.to_string_lossy().into_owned();
+/// A file, or a folder of one program's files. A submission reads only those, and a validator all of
+/// the package.
+fn program(package: &Path, path: &Path, limits: Limits) -> Option<Program> {
+    let mut program = Program::source(path_text(path), source(package, path)?.of_any_age(), limits);
+    let is_submission = path.starts_with(package.join("submissions"));
+    let folder = if is_submission { Some(path).filter(|it| it.is_dir()) } else { Some(package) };
+    program.owner = Owner::Other { folder: folder.map(Path::to_owned) };
+    Some(program)
+}
+
+fn source(package: &Path, path: &Path) -> Option<Source> {
+    // The format allows links within the package.
+    let followed = |file: PathBuf| match file.is_symlink() && is_within(&file, package) {
+        true => file.canonicalize().unwrap_or(file),
+        false => file,
+    };
     if path.is_file() {
-        return Source::file(path).map(|source| Program::source(name, source.of_any_age(), limits));
+        return Some(Source::files(Language::of(path)?, vec![followed(path.to_owned())]));
+    }
+    if !is_within(path, package) {
+        return None;
     }
     let mut files: Vec<PathBuf> =
         entries(path).ok()?.into_iter().filter(|it| Language::of(it).is_some()).collect();
@@ -177,7 +194,7 @@ fn program(path: &Path, limits: Limits) -> Option<Program> {
     });
     let language = Language::of(files.first()?)?;
     files.retain(|file| Language::of(file) == Some(language));
-    Some(Program::source(name, Source::files(language, files).of_any_age(), limits))
+    Some(Source::files(language, files.into_iter().map(followed).collect()))
 }
 
 fn in_folder(folder: &Path, name: &str) -> Vec<PathBuf> {
@@ -188,7 +205,7 @@ fn submissions(folder: &Path, limits: Limits, notes: &Notes) -> Result<Vec<Submi
     let mut submissions = Vec::new();
     for kind in ["accepted"].into_iter().chain(WRONG) {
         for path in in_folder(&folder.join("submissions"), kind) {
-            let Some(program) = program(&path, limits) else { continue };
+            let Some(program) = program(folder, &path, limits) else { continue };
             let name =
                 path.strip_prefix(folder.join("submissions")).unwrap_or(&path).to_string_lossy();
             let solution = Arc::new(ProgramSolution::new(program, notes).named(&name));
@@ -204,7 +221,7 @@ pub(crate) fn foreign_submissions(folder: &Path) -> Vec<PathBuf> {
         .into_iter()
         .chain(WRONG)
         .flat_map(|kind| in_folder(&folder.join("submissions"), kind));
-    all.filter(|path| program(path, Settings::default().limits()).is_none()).collect()
+    all.filter(|path| source(folder, path).is_none()).collect()
 }
 
 /// The first accepted submission that builds, of the language that is likely to be the fastest.
@@ -215,7 +232,7 @@ fn reference(
 ) -> Result<Option<Arc<ProgramSolution>>, Stop> {
     let paths = in_folder(folder, "submissions/accepted");
     let mut programs: Vec<Program> =
-        paths.iter().filter_map(|path| program(path, settings.helper_limits())).collect();
+        paths.iter().filter_map(|path| program(folder, path, settings.helper_limits())).collect();
     programs.sort_by_key(|it| {
         it.as_source().map(|source| {
             !matches!(source.language, Language::C | Language::Cpp | Language::Rust | Language::Go)
@@ -227,6 +244,7 @@ fn reference(
                 return Ok(Some(Arc::new(ProgramSolution::new(program, &request.notes))));
             }
             Err(RunError::Interrupted) => return Err(Stop::Interrupted),
+            Err(error @ RunError::NoSandbox) => return Err(Stop::Broken(error.to_string())),
             Err(_) => {}
         }
     }
@@ -255,10 +273,10 @@ fn input_validators(folder: &Path, limits: Limits) -> Result<Vec<Helper>, Stop> 
                         limits,
                     )
                 }),
-            _ => program(&path, limits).or_else(|| {
-                which::which(crate::program::absolute(&path))
-                    .ok()
-                    .map(|_| Program::file(&path, limits))
+            _ => program(folder, &path, limits).or_else(|| {
+                let mut executable = Program::file(&path, limits);
+                executable.owner = Owner::Other { folder: Some(folder.to_owned()) };
+                which::which(crate::program::absolute(&path)).is_ok().then_some(executable)
             }),
         };
         let advice = if extension == "ctd" { "; install checktestdata" } else { "" };
@@ -276,7 +294,7 @@ fn input_validators(folder: &Path, limits: Limits) -> Result<Vec<Helper>, Stop> 
 fn output_validator(folder: &Path, limits: Limits) -> Result<Option<Helper>, Stop> {
     let own = matching(folder, "output_validator").into_iter().flatten();
     let paths: Vec<PathBuf> = own.chain(in_folder(folder, "output_validators")).collect();
-    match (paths.iter().find_map(|path| program(path, limits)), paths.first()) {
+    match (paths.iter().find_map(|path| program(folder, path, limits)), paths.first()) {
         (None, Some(first)) => refusal(first, "this output validator cannot be built here"),
         (program, _) => Ok(program.map(|program| Helper::new("output validator", program))),
     }

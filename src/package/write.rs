@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::load::{Convention, Loaded, Notes, shown};
+use crate::input::visible_path;
+use crate::load::{Convention, Loaded, Notes};
 use crate::new_files::NewFiles;
 use crate::problem::{FailureKind, Solution, Stop};
 use crate::program::{Language, Program, Source};
@@ -105,7 +106,7 @@ impl PackageWriter<'_> {
     fn add(&mut self, name: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result<(), Stop> {
         let path = self.folder.join(name);
         if path.symlink_metadata().is_ok() {
-            self.notes.add(format!("kept {}, which was there already", shown(&path)));
+            self.notes.add(format!("kept {}, which was there already", visible_path(&path)));
             return Ok(());
         }
         self.files.folder(path.parent().unwrap_or(self.folder))?;
@@ -190,8 +191,9 @@ impl PackageWriter<'_> {
     fn copy(&mut self, folder: &Path, source: &Source) -> Result<(), Stop> {
         let (mut paths, mut copied) = (source.files.clone(), 0);
         while let Some(path) = paths.get(copied).cloned() {
-            let bytes = fs::read(&path)
-                .map_err(|error| Stop::Broken(format!("cannot read {}: {error}", shown(&path))))?;
+            let bytes = fs::read(&path).map_err(|error| {
+                Stop::Broken(format!("cannot read {}: {error}", visible_path(&path)))
+            })?;
             copied += 1;
             let beside = needs(&String::from_utf8_lossy(&bytes))
                 .into_iter()
@@ -215,13 +217,18 @@ impl PackageWriter<'_> {
                 (format!("rustc -O --edition 2021 --crate-name program {main}"), None)
             }
             Language::Go => (format!("go build -o program {all}"), None),
+            Language::Kotlin => (format!("kotlinc {all} -include-runtime -d program.jar"), None),
             Language::Python => ("true".to_owned(), Some("python3")),
             Language::Java => ("true".to_owned(), Some("java")),
             Language::JavaScript => ("true".to_owned(), Some("node")),
         };
-        let run = run.map_or("\"$here/program\"".to_owned(), |interpreter| {
-            format!("{interpreter} \"$here/{main}\"")
-        });
+        let run = match run {
+            Some(interpreter) => format!("{interpreter} \"$here/{main}\""),
+            None if source.language == Language::Kotlin => {
+                "java -jar \"$here/program.jar\"".to_owned()
+            }
+            None => "\"$here/program\"".to_owned(),
+        };
         self.copy(folder, source)?;
         self.add(
             folder.join("build"),

@@ -19,6 +19,8 @@ pub(crate) struct Run {
     pub(crate) warning: Option<String>,
     /// A likely cause, should the run turn out to be wrong.
     pub(crate) hint: Option<&'static str>,
+    /// Likewise, what the sandbox seems to have denied it.
+    pub(crate) denial: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -58,6 +60,7 @@ pub(crate) enum Limit {
     /// In bytes.
     Memory(u64),
     Output(usize),
+    Files(u64),
 }
 
 impl Run {
@@ -68,7 +71,8 @@ impl Run {
 
     /// Why a helper's run gave no result.
     pub(crate) fn complaint(&self) -> String {
-        self.end.complaint().unwrap_or("it ended with exit code 0".to_owned())
+        let why = self.end.complaint().unwrap_or("it ended with exit code 0".to_owned());
+        self.denial.iter().fold(why, |why, denial| format!("{why}; {denial}"))
     }
 
     /// The output, with U+FFFD for bytes that are not UTF-8.
@@ -110,7 +114,7 @@ impl End {
             Self::Rejected | Self::Crashed(_) => FailureKind::RuntimeError,
             Self::Over(Limit::Time(_)) => FailureKind::TimeLimit,
             Self::Over(Limit::Memory(_)) => FailureKind::MemoryLimit,
-            Self::Over(Limit::Output(_)) => FailureKind::OutputLimit,
+            Self::Over(Limit::Output(_) | Limit::Files(_)) => FailureKind::OutputLimit,
         }
     }
 
@@ -139,6 +143,7 @@ impl End {
             }
             Self::Over(Limit::Memory(bytes)) => format!("more than {} MiB of memory", bytes >> 20),
             Self::Over(Limit::Output(bytes)) => format!("more than {} MiB of output", bytes >> 20),
+            Self::Over(Limit::Files(bytes)) => format!("more than {} MiB of files", bytes >> 20),
         })
     }
 }

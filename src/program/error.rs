@@ -21,6 +21,10 @@ pub(crate) enum RunError {
     /// A whole sentence: a missing compiler, a full disk.
     #[error("{0}")]
     System(String),
+    #[error(
+        "this system has no sandbox, which other people's programs need; --no-sandbox runs them with all of your rights"
+    )]
+    NoSandbox,
 }
 
 impl From<io::Error> for RunError {

@@ -6,13 +6,26 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::environment::Variables;
+use super::sandbox::Access;
+
 /// More standard output than this is a verdict of its own.
 pub(crate) const MAX_OUTPUT_BYTES: usize = 64 << 20;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// In the sandbox, the most that a program on trial may keep in files, and the most for any other.
+const MAX_FILE_BYTES: u64 = MAX_OUTPUT_BYTES as u64;
+const MAX_HELPER_FILE_BYTES: u64 = 1 << 30;
+/// In the sandbox, the most processes that a program may have at a time.
+pub(crate) const MAX_PROCESSES: usize = 256;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Launch {
     pub(super) command: Vec<OsString>,
-    pub(super) environment: Vec<(String, String)>,
+    /// Of two with one name, the later holds.
+    pub(super) variables: Variables,
+    pub(super) has_users_variables: bool,
+    /// `None` outside the sandbox.
+    pub(super) access: Option<Access>,
     pub(super) folder: Folder,
     /// The command is a server, which stays and forks a copy of itself for each run.
     pub(super) is_forked: bool,
@@ -36,6 +49,8 @@ pub(crate) struct Limits {
     pub(crate) stack: u64,
     /// It is not on trial, so no limit of a judge's own binds it.
     pub(crate) is_helper: bool,
+    /// The user has not turned the sandbox off.
+    pub(crate) is_sandboxed: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -61,6 +76,8 @@ pub(crate) enum Termination {
     TimeLimit,
     MemoryLimit,
     OutputLimit,
+    FileLimit,
+    ProcessLimit,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -70,12 +87,34 @@ pub(crate) enum Exit {
 }
 
 impl Launch {
-    pub(super) fn new(command: Vec<OsString>, folder: Folder) -> Self {
-        Self { command, environment: Vec::new(), folder, is_forked: false }
+    /// With the user's rights and environment.
+    pub(super) fn as_user(command: Vec<OsString>, folder: Folder) -> Self {
+        Self {
+            command,
+            variables: Vec::new(),
+            has_users_variables: true,
+            access: None,
+            folder,
+            is_forked: false,
+        }
+    }
+
+    /// Gives a process its arguments and its environment.
+    pub(super) fn configure(&self, command: &mut std::process::Command) {
+        if !self.has_users_variables {
+            command.env_clear();
+        }
+        command
+            .args(&self.command[1..])
+            .envs(self.variables.iter().map(|(name, value)| (name, value)));
     }
 }
 
 impl Limits {
+    pub(crate) fn file_bytes(self) -> u64 {
+        if self.is_helper { MAX_HELPER_FILE_BYTES } else { MAX_FILE_BYTES }
+    }
+
     /// The limit that a program has passed, if it has. The worst cause comes first.
     pub(super) fn passed(
         self,

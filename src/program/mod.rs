@@ -5,50 +5,57 @@
 
 mod build;
 mod cache;
-mod compiler;
 pub(crate) mod diagnosis;
+mod environment;
 mod error;
 pub(crate) mod interrupt;
+mod isolation;
 mod language;
 mod launch;
 mod paths;
+mod sandbox;
+mod source;
 mod stderr;
 mod system;
-mod tools;
+mod tool;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
 mod windows;
 
 use std::ffi::OsString;
-use std::path::Path;
-use std::sync::OnceLock;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use build::Built;
-use compiler::Variant;
+use build::{Built, Order, Variant};
 pub(crate) use error::RunError;
-pub(crate) use language::{Language, Source};
-pub(crate) use launch::{Execution, Exit, Limits, MAX_OUTPUT_BYTES, Termination};
+use isolation::Isolation;
+pub(crate) use language::Language;
+pub(crate) use launch::{Execution, Exit, Limits, MAX_OUTPUT_BYTES, MAX_PROCESSES, Termination};
 use launch::{Folder, Launch};
-pub(crate) use paths::absolute;
+pub(crate) use paths::{absolute, folder_of, is_within};
+use sandbox::denial::Denial;
+pub(crate) use source::{Owner, Source};
 pub(crate) use system::{serve_if_asked, wind_up};
+
+use crate::input::path_text;
+use crate::lock::lock;
 
 /// On a larger input, starting is little of the cost, and time and memory are worth measuring.
 const QUICK_INPUT_BYTES: usize = 32 << 10;
-
-/// A helper may print integers of any length, and its sets have the same order in every run.
-const HELPER_ENVIRONMENT: [(&str, &str); 2] =
-    [("PYTHONINTMAXSTRDIGITS", "0"), ("PYTHONHASHSEED", "0")];
 
 #[derive(Debug)]
 pub(crate) struct Program {
     /// As the user named it.
     pub(crate) name: String,
     pub(crate) limits: Limits,
+    pub(crate) owner: Owner,
+    /// A folder that it may write in, besides its scratch folder.
+    pub(crate) exchange: Option<PathBuf>,
     code: Code,
-    built: OnceLock<Result<Built, RunError>>,
+    built: Mutex<Option<Result<Arc<Built>, RunError>>>,
     /// The system does not start it in the quick way.
     is_quick_broken: AtomicBool,
 }
@@ -56,12 +63,14 @@ pub(crate) struct Program {
 #[derive(Clone, Debug)]
 enum Code {
     Source(Source, Variant, Vec<OsString>),
-    Command(Launch),
+    /// The file that it is, unless it is a tool of the user's.
+    Command(Vec<OsString>, Folder, Option<PathBuf>),
 }
 
 impl Program {
     fn new(name: String, code: Code, limits: Limits) -> Self {
-        Self { name, limits, code, built: OnceLock::new(), is_quick_broken: false.into() }
+        let (built, is_quick_broken) = Default::default();
+        Self { name, limits, owner: Owner::User, exchange: None, code, built, is_quick_broken }
     }
 
     pub(crate) fn source(name: String, source: Source, limits: Limits) -> Self {
@@ -70,16 +79,18 @@ impl Program {
 
     /// A program and its arguments, which pass through no shell. It runs in the user's folder.
     pub(crate) fn command(name: String, command: Vec<OsString>, limits: Limits) -> Self {
-        Self::new(name, Code::Command(Launch::new(command, Folder::Users)), limits)
+        Self::new(name, Code::Command(command, Folder::Users, None), limits)
     }
 
     /// The source file or executable at `path`.
     pub(crate) fn file(path: &Path, limits: Limits) -> Self {
-        let name = path.to_string_lossy().into_owned();
-        match Source::file(path) {
-            Some(source) => Self::source(name, source, limits),
-            None => Self::command(name, vec![absolute(path).into()], limits),
-        }
+        let code = match Source::file(path) {
+            Some(source) => Code::Source(source, Variant::Plain, Vec::new()),
+            None => {
+                Code::Command(vec![absolute(path).into()], Folder::Users, Some(path.to_owned()))
+            }
+        };
+        Self::new(path_text(path), code, limits)
     }
 
     /// The file of that name in `folder`, or else a command that runs there. Nothing is run yet.
@@ -91,20 +102,28 @@ impl Program {
         let Some((first, rest)) = words.split_first() else {
             return Err("expected a program, with any quotes closed".to_owned());
         };
-        let (path, arguments) = (folder.join(first), rest.iter().map(OsString::from));
-        let code = match Source::file(&path).filter(|_| path.is_file()) {
+        let (file, arguments) =
+            (Some(folder.join(first)).filter(|it| it.is_file()), rest.iter().map(OsString::from));
+        let code = match file.as_deref().and_then(Source::file) {
             Some(source) => Code::Source(source, Variant::Plain, arguments.collect()),
             None => {
-                let found =
-                    if path.is_file() { Some(absolute(&path)) } else { which::which(first).ok() };
+                let found = file.as_deref().map(absolute).or_else(|| which::which(first).ok());
                 let missing =
                     || format!("no file or command {} is found", crate::input::quoted(first));
                 let command =
                     [found.ok_or_else(missing)?.into()].into_iter().chain(arguments).collect();
-                Code::Command(Launch::new(command, Folder::At(absolute(folder).into())))
+                Code::Command(command, Folder::At(absolute(folder).into()), file)
             }
         };
         Ok(Self::new(text.to_owned(), code, limits))
+    }
+
+    /// The file where it starts, unless it is a command of the user's.
+    pub(crate) fn path(&self) -> Option<&Path> {
+        match &self.code {
+            Code::Source(source, ..) => Some(&source.files[0]),
+            Code::Command(.., file) => file.as_deref(),
+        }
     }
 
     /// Its source, if it is one that takes no arguments.
@@ -115,23 +134,33 @@ impl Program {
         }
     }
 
+    /// The same source, built in another way, if it is in a language that `suits`.
+    fn variant(
+        &self,
+        variant: Variant,
+        suits: fn(Language) -> bool,
+        limits: Limits,
+    ) -> Option<Self> {
+        let Code::Source(source, Variant::Plain, arguments) = &self.code else { return None };
+        let code = Code::Source(source.clone(), variant, arguments.clone());
+        suits(source.language).then(|| Self {
+            owner: self.owner.clone(),
+            ..Self::new(self.name.clone(), code, limits)
+        })
+    }
+
     /// The same C or C++ source, built to stop at undefined behaviour. Its time and memory are no
     /// fault, so it gets plenty.
     pub(crate) fn checked(&self) -> Option<Self> {
-        let Code::Source(source, Variant::Plain, arguments) = &self.code else { return None };
         let memory = self.limits.memory.saturating_mul(3).max(2 << 30);
         let limits =
             Limits { time: self.limits.time * 2 + Duration::from_secs(1), memory, ..self.limits };
-        let code = Code::Source(source.clone(), Variant::Checked, arguments.clone());
-        source.language.is_c_family().then(|| Self::new(self.name.clone(), code, limits))
+        self.variant(Variant::Checked, Language::is_c_family, limits)
     }
 
     /// The same Python source, with what it draws from `random` recorded.
     pub(crate) fn recorded(&self) -> Option<Self> {
-        let Code::Source(source, Variant::Plain, arguments) = &self.code else { return None };
-        let code = Code::Source(source.clone(), Variant::Recorded, arguments.clone());
-        (source.language == Language::Python)
-            .then(|| Self::new(self.name.clone(), code, self.limits))
+        self.variant(Variant::Recorded, |it| it == Language::Python, self.limits)
     }
 
     /// Builds it, unless that has been done.
@@ -139,23 +168,42 @@ impl Program {
         self.built().map(drop)
     }
 
-    fn built(&self) -> Result<&Built, RunError> {
+    fn built(&self) -> Result<Arc<Built>, RunError> {
+        let (owner, limits, exchange) = (&self.owner, self.limits, self.exchange.as_deref());
         let build = || match &self.code {
-            Code::Source(source, variant, _) => build::build(source, *variant, self.limits),
-            Code::Command(launch) => {
-                Ok(Built { plain: with_java_stack(launch.clone(), self.limits), quick: None })
+            &Code::Source(ref source, variant, _) => {
+                build::build(Order { source, owner, variant, limits, exchange })
+            }
+            Code::Command(command, folder, file) => {
+                self.command_launch(command.clone(), folder, file.as_ref()).map(Built::new)
             }
         };
-        let with_environment = |mut built: Built| {
-            let variables = HELPER_ENVIRONMENT.iter().filter(|_| self.limits.is_helper);
-            for launch in [&mut built.plain].into_iter().chain(&mut built.quick) {
-                launch
-                    .environment
-                    .extend(variables.clone().map(|&(name, value)| (name.into(), value.into())));
+        lock(&self.built).get_or_insert_with(|| build().map(Arc::new)).clone()
+    }
+
+    fn command_launch(
+        &self,
+        mut command: Vec<OsString>,
+        folder: &Folder,
+        file: Option<&PathBuf>,
+    ) -> Result<Launch, RunError> {
+        // The JVM takes its stack from a flag and not from the system. A later flag of the user's wins.
+        if Path::new(&command[0]).file_stem().is_some_and(|stem| stem == "java") {
+            command.splice(1..1, build::java_stack_flags(self.limits));
+        }
+        let mut launch = match (&self.owner, file) {
+            (Owner::Other { .. }, Some(file)) if self.limits.is_sandboxed => {
+                let mut isolation =
+                    Isolation::new(&self.owner, std::slice::from_ref(file), self.limits)?;
+                self.exchange.iter().for_each(|folder| isolation.allow_writing(folder));
+                isolation.launch(command, Folder::Scratch)
             }
-            built
+            _ => Launch::as_user(command, folder.clone()),
         };
-        self.built.get_or_init(|| build().map(with_environment)).as_ref().map_err(RunError::clone)
+        launch
+            .variables
+            .extend(environment::of_helpers().into_iter().filter(|_| self.limits.is_helper));
+        Ok(launch)
     }
 
     /// Runs it once, as a judge would start it, or in a quicker way if that `may_be_quick`. Nothing
@@ -167,34 +215,39 @@ impl Program {
         time: Duration,
         may_be_quick: bool,
     ) -> Result<Execution, RunError> {
-        let Built { plain, quick } = self.built()?;
-        let is_quick =
-            may_be_quick && input.len() <= QUICK_INPUT_BYTES && !self.is_quick_broken.load(Relaxed);
-        if let Some(quick) = quick.as_ref().filter(|_| is_quick) {
-            match self.launch(quick, arguments, input, time) {
-                Ok(execution) => return Ok(Execution { was_quick: true, ..execution }),
-                Err(_) => self.is_quick_broken.store(true, Relaxed),
-            }
-        }
-        self.launch(plain, arguments, input, time)
-    }
-
-    fn launch(
-        &self,
-        launch: &Launch,
-        arguments: &[OsString],
-        input: &[u8],
-        time: Duration,
-    ) -> Result<Execution, RunError> {
         let own = if let Code::Source(_, _, own) = &self.code { &own[..] } else { &[] };
-        system::run(launch, &[own, arguments].concat(), input, Limits { time, ..self.limits })
+        let (arguments, built) = ([own, arguments].concat(), self.built()?);
+        let start = |built: &Built| {
+            let limits =
+                Limits { time, memory: self.limits.memory + built.runtime_bytes, ..self.limits };
+            let is_quick = may_be_quick
+                && input.len() <= QUICK_INPUT_BYTES
+                && !self.is_quick_broken.load(Relaxed);
+            if let Some(quick) = built.quick.as_ref().filter(|_| is_quick) {
+                match system::run(quick, &arguments, input, limits) {
+                    Ok(execution) => return Ok(Execution { was_quick: true, ..execution }),
+                    Err(_) => self.is_quick_broken.store(true, Relaxed),
+                }
+            }
+            system::run(&built.plain, &arguments, input, limits)
+        };
+        let run = start(&built);
+        // The cache may be emptied at any time, and that is no fault of the program's.
+        if run.as_ref().is_ok_and(Execution::is_success)
+            || !built.cached.as_ref().is_some_and(|it| it.has_changed())
+        {
+            return run;
+        }
+        lock(&self.built).take_if(|it| it.as_ref().is_ok_and(|it| Arc::ptr_eq(it, &built)));
+        self.is_quick_broken.store(false, Relaxed);
+        start(&*self.built()?)
     }
-}
 
-/// The JVM takes its stack from a flag and not from the system. A later flag of the user's wins.
-fn with_java_stack(mut launch: Launch, limits: Limits) -> Launch {
-    if Path::new(&launch.command[0]).file_stem().is_some_and(|stem| stem == "java") {
-        launch.command.splice(1..1, build::java_stack(limits).map(OsString::from));
+    /// A sentence on what the sandbox may have denied it, in a run with this standard error.
+    pub(crate) fn likely_denial(&self, stderr: &str) -> Option<String> {
+        let built = self.built().ok()?;
+        let limits_reading = built.plain.access.as_ref()?.reads.is_some();
+        let denial = Denial::in_stderr(stderr, limits_reading).or(built.suspected_denial.clone());
+        Some(denial?.explain(limits_reading))
     }
-    launch
 }

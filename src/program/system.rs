@@ -1,6 +1,7 @@
 //! The one way in to each system's own code for running a command.
 
 use std::ffi::OsString;
+use std::sync::Arc;
 
 pub(super) use platform::allowed_stack;
 pub(crate) use platform::{serve_if_asked, wind_up};
@@ -13,7 +14,7 @@ use super::windows as platform;
 use super::{RunError, interrupt};
 
 pub(super) fn run(
-    launch: &Launch,
+    launch: &Arc<Launch>,
     arguments: &[OsString],
     input: &[u8],
     limits: Limits,

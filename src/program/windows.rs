@@ -116,7 +116,8 @@ pub(super) fn run(
     stdin.rewind()?;
     let scratch = (launch.folder == Folder::Scratch).then(tempfile::tempdir).transpose()?;
     let mut command = Command::new(&launch.command[0]);
-    command.args(&launch.command[1..]).args(arguments).envs(launch.environment.iter().cloned());
+    launch.configure(&mut command);
+    command.args(arguments);
     command.stdin(stdin.try_clone()?).stdout(Stdio::piped()).stderr(Stdio::piped());
     match (&launch.folder, &scratch) {
         (Folder::At(folder), _) => command.current_dir(folder),

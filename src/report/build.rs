@@ -120,11 +120,14 @@ impl RunContext<'_> {
         }
         let checked =
             finding.undefined.as_ref().map(|it| format!("the checked build says: {}", it.why));
-        let mut notes: Vec<String> =
-            [checked, run.hint.map(str::to_owned), output_hint(problem, failure)]
-                .into_iter()
-                .flatten()
-                .collect();
+        let mut notes: Vec<String> = [
+            checked,
+            run.denial.clone().or(run.hint.map(str::to_owned)),
+            output_hint(problem, failure),
+        ]
+        .into_iter()
+        .flatten()
+        .collect();
         let stderr =
             finding.undefined.as_ref().filter(|_| run.stderr.is_empty()).map_or(run, |it| &it.run);
         let guess = smallest.smaller_guess.as_ref();

@@ -48,7 +48,7 @@ fn all_meet_the_same_cases_and_each_answer_is_computed_once() {
     let folder =
         Folder::new().with("p.twin", format!("{SUM}reference: sh -c 'echo >> asked; echo 0'"));
     let ran = folder.sh("for p in a b c; do printf '#!/bin/sh\ncksum >> %s.log; echo 0' $p > $p; chmod +x $p; done
-        twincheck stress p.twin a b c --cases 20 --jobs 1 --json").exits(0);
+        twincheck stress p.twin a b c --no-sandbox --cases 20 --jobs 1 --json").exits(0);
     assert_eq!(ran.out.lines().count(), 3);
     assert_eq!(
         [folder.read("b.log"), folder.read("c.log")],
@@ -61,8 +61,10 @@ fn all_meet_the_same_cases_and_each_answer_is_computed_once() {
 fn ctrl_c_keeps_the_rows_that_were_found() {
     let folder = class().with("hangs", "#!/bin/sh\ntouch started; sleep 100");
     folder.sh("chmod +x hangs").exits(0);
-    let ran = folder
-        .interrupt("twincheck stress p.twin class/Жора.py hangs right.py --timeout 99", "started");
+    let ran = folder.interrupt(
+        "twincheck stress p.twin class/Жора.py hangs right.py --timeout 99 --no-sandbox",
+        "started",
+    );
     ran.exits(1).prints("wrong-answer").prints("not run");
 }
 

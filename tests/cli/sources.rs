@@ -1,4 +1,4 @@
-//! Source files as programs: each language, the cache of builds, and the quick ways to start.
+//! Source files as programs: the cache of builds, and the quick ways to start.
 
 use pretty_assertions::assert_eq;
 
@@ -15,37 +15,6 @@ const C: &str = "#include <stdio.h>\n#include \"extra.h\"\n#warning only a warni
     while (n--) { scanf(\"%lld\", &a); s += a; }\n#ifdef ONLINE_JUDGE\nprintf(\"%lld\\n\", s);\n#endif\n}\n";
 
 #[test]
-fn each_language_runs_and_shows_its_compilers_message() {
-    let java = "public class Adder { public static void main(String[] x) { var in = new java.util.Scanner(System.in);\n\
-        in.nextLong(); System.out.println(in.nextLong() + in.nextLong()); } }";
-    let rust = "fn main() { let text = std::io::read_to_string(std::io::stdin()).unwrap();\n\
-        println!(\"{}\", text.split_whitespace().skip(1).map(|it| it.parse::<i64>().unwrap()).sum::<i64>()); }";
-    let go = "package main\nimport \"fmt\"\nfunc main() { var n, a, b int; fmt.Scan(&n, &a, &b); fmt.Println(a + b) }";
-    let js = "const [, a, b] = require('fs').readFileSync(0, 'utf8').split(/\\s+/).map(Number); console.log(a + b);";
-    for (tool, file, text) in [
-        ("cc", "a.c", C),
-        ("c++", "a.cpp", C),
-        ("python3", "a.py", SUM_PY),
-        ("javac", "my sum.java", java),
-        ("rustc", "a-1.rs", rust),
-        ("go", "a.go", go),
-        ("node", "a.js", js),
-    ] {
-        if has(tool) {
-            let solve = format!("twincheck solve p.twin one --reference '{file}'");
-            let folder = folder().with("extra.h", "#define EXTRA 0").with(file, text);
-            assert_eq!(folder.sh(&solve).exits(0).out, "7\n");
-            let ran = folder.with(file, format!("{text}\n)(")).sh(&solve);
-            assert!(
-                ran.err.split_once("does not compile").unwrap().1.contains(file),
-                "{}",
-                ran.err
-            );
-        }
-    }
-}
-
-#[test]
 fn a_build_is_kept_until_its_source_header_compiler_or_flags_change() {
     let folder = folder()
         .with("a.cpp", C)
@@ -55,7 +24,7 @@ fn a_build_is_kept_until_its_source_header_compiler_or_flags_change() {
     let solve = |before: &str| {
         let ran = folder
             .sh(&format!(
-                "export CXX=./cxx; {before}; twincheck solve p.twin one --reference a.cpp"
+                "export CXX=./cxx; {before}; twincheck solve p.twin one --reference a.cpp --no-sandbox"
             ))
             .exits(0);
         (ran.out, folder.read("log").matches(" -c ").count())

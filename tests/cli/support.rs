@@ -29,16 +29,29 @@ static PYTHON: LazyLock<String> = LazyLock::new(|| {
     Ran::from(asked.expect("the tests need python3")).out.trim().to_owned()
 });
 
-/// Whether a tool is installed. If not, says so past the capture of a test's output.
+/// Whether a tool is installed.
 pub(crate) fn has(tool: &str) -> bool {
-    let is_there = sh(&format!("command -v {tool}")).code == 0;
-    if !is_there {
+    or_skip(sh(&format!("command -v {tool}")).code == 0, &format!("`{tool}` is not installed"))
+}
+
+/// Whether the kernel has Landlock. It is asked itself, so that a fault of ours skips nothing.
+pub(crate) fn has_sandbox() -> bool {
+    static HAS_LANDLOCK: LazyLock<bool> = LazyLock::new(|| {
+        let ask_version = "import ctypes; exit(ctypes.CDLL(None).syscall(444, None, 0, 1) < 1)";
+        cfg!(target_os = "linux") && sh(&format!("\"$PYTHON\" -c '{ask_version}'")).code == 0
+    });
+    or_skip(*HAS_LANDLOCK, "this kernel has no Landlock")
+}
+
+/// If it does not hold, says so past the capture of a test's output.
+pub(crate) fn or_skip(holds: bool, why_not: &str) -> bool {
+    if !holds {
         _ = std::io::Write::write_all(
             &mut std::io::stderr(),
-            format!("skipped: `{tool}` is not installed\n").as_bytes(),
+            format!("skipped: {why_not}\n").as_bytes(),
         );
     }
-    is_there
+    holds
 }
 
 #[derive(Debug)]
@@ -81,6 +94,13 @@ impl Ran {
 
     pub(crate) fn json(&self) -> serde_json::Value {
         serde_json::from_str(&self.out).unwrap()
+    }
+
+    /// The verdict of each program of a class, from `--json`.
+    pub(crate) fn verdicts(&self) -> Vec<String> {
+        let objects =
+            self.out.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+        objects.map(|it| it["verdict"].as_str().unwrap().to_owned()).collect()
     }
 }
 
@@ -132,7 +152,10 @@ impl Folder {
         command.args(["-c", line]).current_dir(&self.0).stdin(Stdio::null());
         command.env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()));
         // Builds are kept from one run of the tests to the next, and out of the user's own cache.
-        command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR")).env_remove("CXXFLAGS");
+        command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
+        for flags in ["CFLAGS", "CXXFLAGS", "RUSTFLAGS"] {
+            command.env_remove(flags);
+        }
         command.env("TMPDIR", self.0.path()).env_remove("CLICOLOR_FORCE");
         command.env("PYTHON", &*PYTHON);
         command

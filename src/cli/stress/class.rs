@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{OnTrial, StressJob};
 use crate::cli::{Status, terminal};
-use crate::load::shown;
+use crate::input::visible_path;
 use crate::monitor::Monitor;
 use crate::new_files::NewFiles;
 use crate::problem::compare::count_tokens;
@@ -73,6 +73,7 @@ impl<'a> Class<'a> {
             Err(RunError::Compile(message)) => {
                 Ok(job.context.compile_error(&program.name, message))
             }
+            Err(error @ RunError::NoSandbox) => Err(Stop::Broken(error.to_string())),
             Err(error) => Err(Stop::NotStarted(error.to_string())),
         };
         let report = match report {
@@ -186,7 +187,9 @@ impl<'a> Class<'a> {
         }
         let passes = rows.iter().filter(|row| row.totals.verdict == Conclusion::Ok).count();
         let reports = match &flags.reports {
-            Some(folder) if folder.is_dir() => format!("; the reports are in {}", shown(folder)),
+            Some(folder) if folder.is_dir() => {
+                format!("; the reports are in {}", visible_path(folder))
+            }
             None if !self.first_to_fail.is_empty() => {
                 "; --reports DIR writes each failing input".to_owned()
             }

@@ -7,7 +7,8 @@ use std::time::Duration;
 use crate::cli::input_file::STDIN;
 use crate::cli::terminal;
 use crate::cli::values::{self, SettingFlags, keys};
-use crate::load::{self, Key, shown};
+use crate::input::visible_path;
+use crate::load::{self, Key};
 use crate::new_files::NewFiles;
 use crate::problem::{Size, Stop};
 
@@ -90,7 +91,7 @@ impl StressCommand {
             files.write(path, input)?;
             files.keep();
         }
-        terminal::note(&format!("saved the failing input to {}", shown(path)));
+        terminal::note(&format!("saved the failing input to {}", visible_path(path)));
         Ok(())
     }
 }

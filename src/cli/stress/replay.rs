@@ -56,6 +56,7 @@ impl Replay<'_> {
         let program = || on_trial.words.iter().map(|word| word.maybe_quote().to_string());
         let mut words = vec![self.invoked_as.maybe_quote().to_string(), "stress".to_owned()];
         words.extend(self.named.map(|name| name.maybe_quote().to_string()));
+        words.extend(self.flags.settings.0.is_sandbox_off.then(|| "--no-sandbox".to_owned()));
         words.extend(
             program().filter(|_| !is_command).chain(flags).chain(program().filter(|_| is_command)),
         );

@@ -1,5 +1,6 @@
 //! Which of the command's names is the problem, and which programs are on trial.
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,7 +10,8 @@ use os_display::Quotable;
 use super::StressCommand;
 use crate::cli::Problems;
 use crate::cli::input_file::InputFile;
-use crate::load::{self, Key, Loaded, Parts, ProgramSolution, Request, shown};
+use crate::input::visible_path;
+use crate::load::{self, Key, Loaded, Parts, ProgramSolution, Request};
 use crate::package;
 use crate::problem::Stop;
 use crate::program::{Language, Program};
@@ -84,8 +86,15 @@ impl<'a> Selection<'a> {
             .map(|path| load::programs_in(path, settings.limits(), problems.notes))
             .collect();
         let listed = programs.iter().flatten().flatten();
-        let files = listed.filter_map(|it| Some(it.as_source()?.files[0].clone())).collect();
-        let request = Request { on_trial: files, draws_cases: true, ..problems.request(settings) };
+        let on_trial: Vec<_> =
+            listed.filter_map(|it| Some(it.as_source()?.files[0].clone())).collect();
+        let has_others_on_trial = on_trial.len() > 1 || sources.iter().any(|it| it.is_dir());
+        let request = Request {
+            on_trial,
+            has_others_on_trial,
+            draws_cases: true,
+            ..problems.request(settings)
+        };
         let (loaded, submissions) = match named {
             Some(name) => problems.load_with_submissions(name, &request)?,
             None => {
@@ -102,13 +111,17 @@ impl<'a> Selection<'a> {
             words,
             is_accepted: None,
         };
+        let (mut programs, mut seen) =
+            (Vec::from_iter(programs?.into_iter().flatten()), HashSet::new());
+        programs.retain(|it| seen.insert(it.path().map(Path::to_owned)));
+        let problem_files =
+            [loaded.settings.paths(), named.iter().map(PathBuf::from).collect()].concat();
+        load::mark_as_others(&mut programs, sources, &problem_files);
         let mut chosen = Vec::<OnTrial>::new();
-        for mut program in programs?.into_iter().flatten() {
+        for mut program in programs {
             program.limits = loaded.settings.limits();
-            let words = vec![OsString::from(&program.name)];
-            if chosen.iter().all(|other| other.words != words) {
-                chosen.push(on_trial(program, words));
-            }
+            let words = program.path().iter().map(OsString::from).collect();
+            chosen.push(on_trial(program, words));
         }
         if !flags.command.is_empty() {
             let name = flags
@@ -125,7 +138,7 @@ impl<'a> Selection<'a> {
             for path in package::foreign_submissions(folder) {
                 problems
                     .notes
-                    .add(format!("skipped {}, which is in no known language", shown(&path)));
+                    .add(format!("skipped {}, which is in no known language", visible_path(&path)));
             }
             chosen.extend(submissions.into_iter().map(|it| OnTrial {
                 words: vec![it.solution.program.name.clone().into()],

@@ -1,10 +1,11 @@
 """Runs one Python source many times, each in a fork of this loaded interpreter.
 
-Standard input is a socket. A request is three paths, for the run's streams, and its arguments,
-with zero bytes between them. The replies are numbers of eight bytes: the run's process id, and
+Standard input is a socket. A request is a word and the run's arguments, with zero bytes between
+them, and carries the descriptors of its three streams. The replies are numbers of eight bytes: the run's process id, and
 when it has ended, its wait status and its resident peak in KiB.
 """
 
+import _socket
 import atexit
 import gc
 import os
@@ -18,12 +19,16 @@ PRELOADED = (
 # The source starts so much deeper than in a plain run. Before 3.12, `exec` itself counts too.
 OWN_FRAMES = 3 + (sys.version_info < (3, 12))
 
-source = sys.argv[1]
-sys.path[0] = os.path.dirname(os.path.realpath(source))
+source, folder_place = sys.argv[1:]
+folder = os.path.dirname(os.path.realpath(source))
+# Nothing of the program's own may run in this process, which outlives its runs.
+del sys.path[0]
 with open(source, "rb") as file:
     code = compile(file.read(), source, "exec")
 for name in set(PRELOADED.split()) & set(code.co_names):
-    __import__(name)
+    if folder_place == "last" or not os.path.exists(os.path.join(folder, name + ".py")):
+        __import__(name)
+sys.path.insert(0 if folder_place == "first" else len(sys.path), folder)
 
 
 def run(arguments: "list[str]") -> int:
@@ -69,27 +74,30 @@ def run(arguments: "list[str]") -> int:
 
 
 def serve() -> None:
-    control = os.dup(0)
+    control = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM, 0, os.dup(0))
     sys.setrecursionlimit(sys.getrecursionlimit() + OWN_FRAMES)
-    gc.freeze()
-    while request := os.read(control, 1 << 16):
-        words = os.fsdecode(request).split("\0")
-        for fd, path in enumerate(words[:3]):
-            opened = os.open(path, os.O_WRONLY if fd else os.O_RDONLY)
-            os.dup2(opened, fd)
-            os.close(opened)
+    # PyPy has no need of it.
+    if hasattr(gc, "freeze"):
+        gc.freeze()
+    while True:
+        request, attached, _, _ = control.recvmsg(1 << 16, _socket.CMSG_SPACE(3 * 4))
+        if not request:
+            return
+        for stream, received in enumerate(memoryview(attached[0][2]).cast("i")):
+            os.dup2(received, stream)
+            os.close(received)
         child = os.fork()
         if child == 0:
             status = 1
             try:
                 os.setpgid(0, 0)
-                os.close(control)
-                status = run(words[3:])
+                control.close()
+                status = run(os.fsdecode(request).split("\0")[1:])
             finally:
                 os._exit(status & 0xFF)
-        os.write(control, child.to_bytes(8, "little"))
+        control.send(child.to_bytes(8, "little"))
         _, status, usage = os.wait4(child, 0)
-        os.write(control, status.to_bytes(8, "little") + usage.ru_maxrss.to_bytes(8, "little"))
+        control.send(status.to_bytes(8, "little") + usage.ru_maxrss.to_bytes(8, "little"))
 
 
 serve()

@@ -1,34 +1,41 @@
 //! The keeper's own side: one run after another, until its socket closes.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufReader, Read, Seek};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
+use std::time::Duration;
 
 use rustix::process::Pid;
 use signal_hook::consts::signal::{SIGHUP, SIGINT, SIGTERM};
-use tempfile::TempDir;
 
-use super::forked::Servers;
+use super::forked::Server;
 use super::process;
 use super::protocol::{RunReply, RunRequest, receive, send};
-use super::watch::{Output, Watch, nameless_file};
+use super::scratch::Scratch;
+use super::watch::Watch;
 use crate::program::error::{RunError, start_failure};
 use crate::program::interrupt;
-use crate::program::launch::{Execution, Folder, Launch, Termination};
+use crate::program::launch::{Execution, Folder, Launch, Limits, MAX_OUTPUT_BYTES, Termination};
+use crate::program::sandbox::{Confinement, seal_keeper};
 
-/// The one argument of a keeper.
+/// The one argument of a keeper, and of one for sandboxed programs.
 pub(super) const FLAG: &str = "--keep-programs";
+pub(super) const SEALED_FLAG: &str = "--keep-sandboxed-programs";
+
+/// So much of an output goes with the reply, in one write.
+const SHORT_OUTPUT_BYTES: u64 = 32 << 10;
 
 /// If this process was started as a keeper, serves as one and returns true.
 pub(crate) fn serve_if_asked(arguments: &[OsString]) -> bool {
-    let is_asked = arguments.len() == 2 && arguments[1] == FLAG;
+    let is_asked = arguments.len() == 2 && (arguments[1] == FLAG || arguments[1] == SEALED_FLAG);
     if is_asked {
         // It ends when twincheck goes away, and then there is nobody to tell.
-        _ = serve();
+        _ = serve(arguments[1] == SEALED_FLAG);
         process::end_children(&[]);
     }
     is_asked
@@ -36,114 +43,182 @@ pub(crate) fn serve_if_asked(arguments: &[OsString]) -> bool {
 
 struct Runner {
     socket: UnixStream,
-    scratch: Option<TempDir>,
-    servers: Servers,
-    output: Output,
+    slots: HashMap<usize, Slot>,
+    /// It is made when it is first needed.
+    scratch: Option<Scratch>,
 }
 
-fn serve() -> io::Result<()> {
+/// A launch, and what its runs share.
+struct Slot {
+    launch: Launch,
+    confinement: Option<Confinement>,
+    server: Option<Server>,
+}
+
+fn serve(is_sealed: bool) -> io::Result<()> {
     for signal in [SIGHUP, SIGINT, SIGTERM] {
         signal_hook::flag::register(signal, interrupt::flag())?;
     }
     process::become_keeper();
+    let sealing = if is_sealed { seal_keeper() } else { Ok(()) }.map_err(|error| {
+        RunError::System(format!(
+            "the sandbox cannot be set up: {error}; --no-sandbox does without it"
+        ))
+    });
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let mut requests = BufReader::with_capacity(64 << 10, socket.try_clone()?);
-    let mut keeper =
-        Runner { socket, scratch: None, servers: Servers::default(), output: Output::default() };
-    let mut last = None;
+    let mut runner = Runner { socket, slots: HashMap::new(), scratch: None };
     while !interrupt::is_requested() {
         let mut request: RunRequest = receive(&mut requests)?;
-        last = request.launch.take().or(last);
+        if let Some(launch) = request.launch.take() {
+            runner.slots.insert(request.slot, Slot { launch, confinement: None, server: None });
+        }
         let mut body = (&mut requests).take(request.input_len);
         let input = nameless_file().and_then(|mut file| {
             io::copy(&mut body, &mut file).and_then(|_| file.rewind()).map(|()| file)
         });
         io::copy(&mut body, &mut io::sink())?;
-        let launch = last.as_ref().ok_or(io::ErrorKind::InvalidInput)?;
-        let run =
-            input.map_err(RunError::from).and_then(|input| keeper.run(launch, &request, input));
-        let mut output = std::mem::take(&mut keeper.output);
-        let reply: RunReply = run.map(|run| (run, output.len as u64));
-        send(&keeper.socket, &reply, if reply.is_ok() { &output.start } else { &[] })?;
-        if let (Ok(_), Some(rest)) = (reply, &mut output.rest) {
-            rest.rewind()?;
-            io::copy(rest, &mut &keeper.socket)?;
-        }
+        let run = sealing.clone().and_then(|()| runner.run(&request, input?));
+        runner.reply(run)?;
     }
     Ok(())
 }
 
+/// Input and output are files, as on judges. Node, for one, loses what it still owes to a pipe.
+fn nameless_file() -> io::Result<File> {
+    #[cfg(target_os = "linux")]
+    if let Ok(file) = rustix::fs::memfd_create("stream", rustix::fs::MemfdFlags::CLOEXEC) {
+        return Ok(file.into());
+    }
+    tempfile::tempfile()
+}
+
 impl Runner {
+    fn reply(&self, run: Result<(Execution, File), RunError>) -> io::Result<()> {
+        let (execution, mut output) = match run {
+            Ok(run) => run,
+            Err(error) => return send(&self.socket, &RunReply::Err(error), &[]),
+        };
+        let len = output.metadata()?.len().min(MAX_OUTPUT_BYTES as u64);
+        let mut start = vec![0; len.min(SHORT_OUTPUT_BYTES) as usize];
+        output.rewind()?;
+        output.read_exact(&mut start)?;
+        send(&self.socket, &RunReply::Ok((execution, len)), &start)?;
+        // The rest is never held, since the keeper must stay small.
+        if len > SHORT_OUTPUT_BYTES {
+            io::copy(&mut output.take(len - SHORT_OUTPUT_BYTES), &mut &self.socket)?;
+        }
+        Ok(())
+    }
+
+    /// How it went, and its output.
     fn run(
         &mut self,
-        launch: &Launch,
         request: &RunRequest,
         mut input: File,
-    ) -> Result<Execution, RunError> {
-        process::set_stack(request.limits.stack);
-        let mut command = Command::new(&launch.command[0]);
-        command
-            .args(&launch.command[1..])
-            .envs(launch.environment.iter().cloned())
-            .process_group(0);
-        match &launch.folder {
-            Folder::Users => &mut command,
-            Folder::At(folder) => command.current_dir(folder),
-            Folder::Scratch => command.current_dir(self.empty_scratch()?),
-        };
-        let ((stdout, to_stdout), (stderr, to_stderr)) = (io::pipe()?, io::pipe()?);
-        let mut watch = Watch::new([stdout, stderr], request.limits, &mut self.output);
-
-        let (cut_short, (status, memory)) = if launch.is_forked {
-            let server = self.servers.get(launch, command)?;
+    ) -> Result<(Execution, File), RunError> {
+        let limits = request.limits;
+        process::set_stack(limits.stack);
+        let slot = self
+            .slots
+            .get_mut(&request.slot)
+            .ok_or(io::Error::from(io::ErrorKind::InvalidInput))?;
+        if self.scratch.is_none() && slot.needs_scratch() {
+            self.scratch = Some(Scratch::new()?);
+        }
+        let (output, (stderr, to_stderr)) = (nameless_file()?, io::pipe()?);
+        let (pid, notice): (Pid, Option<OwnedFd>) = if slot.launch.is_forked {
+            let server = match slot.server.take() {
+                Some(server) => server,
+                None => Server::start(slot.command(self.scratch.as_ref(), limits)?)?,
+            };
             let pid = server
-                .fork([input.as_fd(), to_stdout.as_fd(), to_stderr.as_fd()], &request.arguments)?;
-            drop((to_stdout, to_stderr));
-            watch.restart();
-            (watch.until_end(pid, Some(server.notice()), &self.socket), server.wait()?)
+                .fork([input.as_fd(), output.as_fd(), to_stderr.as_fd()], &request.arguments)?;
+            drop(to_stderr);
+            (pid, Some(slot.server.insert(server).notice()?))
         } else {
+            let mut command = slot.command(self.scratch.as_ref(), limits)?;
             command
                 .args(&request.arguments)
                 .stdin(input.try_clone()?)
-                .stdout(to_stdout)
+                .stdout(output.try_clone()?)
                 .stderr(to_stderr);
-            let child = command.spawn().map_err(|cause| start_failure(&command, &cause))?;
-            drop(command);
-            let pid = Pid::from_child(&child);
-            let notice: Option<OwnedFd> = process::exit_notice(pid);
-            (
-                watch.until_end(pid, notice.as_ref().map(AsFd::as_fd), &self.socket),
-                process::wait(pid)?,
-            )
+            let pid =
+                Pid::from_child(&command.spawn().map_err(|cause| start_failure(&command, &cause))?);
+            (pid, process::exit_notice(pid))
         };
-        process::end_children(&self.servers.ids());
+
+        let (slot, servers) = (&self.slots[&request.slot], self.servers());
+        let capped = self.scratch.as_ref().filter(|_| slot.launch.access.is_some());
+        let mut watch = Watch::new([&input, &output], stderr, limits, capped, &servers);
+        let cut_short = watch.until_end(pid, notice.as_ref().map(AsFd::as_fd), &self.socket);
+        let (status, memory) =
+            slot.server.as_ref().map_or_else(|| process::wait(pid), Server::wait)?;
+        process::end_children(&servers);
         let (cut_short, time) = cut_short?;
         let (stderr, memory) = watch.finish(memory)?;
-        let passed = request.limits.passed(std::time::Duration::ZERO, memory, self.output.len);
-        let left_input_unread =
-            !launch.is_forked && request.input_len > 0 && input.stream_position()? == 0;
-        let end = passed.or(cut_short).unwrap_or(Termination::Exited(status));
-        Ok(Execution {
-            end,
-            stdout: Vec::new(),
-            stderr,
-            time,
-            memory,
-            left_input_unread,
-            was_quick: false,
-        })
+
+        let has_left_files = self.scratch.as_ref().is_some_and(|it| !it.is_empty());
+        let has_written_too_much =
+            has_left_files && capped.is_some_and(|it| it.holds_more_than(limits.file_bytes()));
+        let passed = limits.passed(Duration::ZERO, memory, output.metadata()?.len() as usize);
+        let end = passed.or(has_written_too_much.then_some(Termination::FileLimit)).or(cut_short);
+        let left_input_unread = request.input_len > 0 && input.stream_position()? == 0;
+        if has_left_files {
+            self.empty_scratch();
+        }
+        let end = end.unwrap_or(Termination::Exited(status));
+        Ok((
+            Execution {
+                end,
+                stdout: Vec::new(),
+                stderr,
+                time,
+                memory,
+                left_input_unread,
+                was_quick: false,
+            },
+            output,
+        ))
     }
 
-    /// What one program leaves there must not reach the next.
-    fn empty_scratch(&mut self) -> io::Result<&std::path::Path> {
-        let scratch = self.scratch.take().map_or_else(|| TempDir::with_prefix("twincheck-"), Ok)?;
-        let path = self.scratch.insert(scratch).path();
-        for entry in fs::read_dir(path)
-            .or_else(|_| fs::create_dir(path).and_then(|()| fs::read_dir(path)))?
-        {
-            let entry = entry?.path();
-            _ = fs::remove_file(&entry).or_else(|_| fs::remove_dir_all(&entry));
+    fn servers(&self) -> Vec<Pid> {
+        self.slots.values().filter_map(|slot| slot.server.as_ref()).map(Server::id).collect()
+    }
+
+    /// A folder that cannot be emptied is given up, with all that was made for it.
+    fn empty_scratch(&mut self) {
+        if self.scratch.take_if(|scratch| scratch.empty().is_err()).is_some() {
+            self.slots.values_mut().for_each(|slot| (slot.confinement, slot.server) = (None, None));
         }
-        Ok(path)
+    }
+}
+
+impl Slot {
+    fn needs_scratch(&self) -> bool {
+        self.launch.folder == Folder::Scratch || !self.launch.has_users_variables
+    }
+
+    fn command(&mut self, scratch: Option<&Scratch>, limits: Limits) -> io::Result<Command> {
+        let scratch = scratch.filter(|_| self.needs_scratch()).map(Scratch::path);
+        let launch = &self.launch;
+        let mut command = match &launch.access {
+            None => Command::new(&launch.command[0]),
+            Some(access) => {
+                let scratch = scratch.ok_or(io::ErrorKind::InvalidInput)?;
+                // The one byte more shows that the limit was passed.
+                let new = || Confinement::new(access, scratch, limits.file_bytes() + 1);
+                let confinement = self.confinement.take().map_or_else(new, Ok)?;
+                self.confinement.insert(confinement).command(&launch.command[0])?
+            }
+        };
+        launch.configure(&mut command);
+        command.envs(scratch.map(|path| ("TMPDIR", path))).process_group(0);
+        match (&launch.folder, scratch) {
+            (Folder::At(folder), _) => command.current_dir(folder),
+            (Folder::Scratch, Some(scratch)) => command.current_dir(scratch),
+            _ => &mut command,
+        };
+        Ok(command)
     }
 }

@@ -9,6 +9,7 @@ mod forked;
 mod keeper;
 mod process;
 mod protocol;
+mod scratch;
 mod watch;
 
 use std::ffi::OsString;
@@ -17,7 +18,7 @@ use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 pub(crate) use keeper::serve_if_asked;
@@ -31,29 +32,38 @@ use crate::lock::lock;
 /// The longest wait before Ctrl-C is noticed.
 const TICK: Duration = Duration::from_millis(50);
 
+/// Enough for a program and the helpers of its problem. A class of programs comes one at a time.
+const SLOTS: usize = 8;
+
 static IDLE: Mutex<Vec<Keeper>> = Mutex::new(Vec::new());
 
 struct Keeper {
     process: Child,
     socket: BufReader<Interruptible>,
-    last: Option<Launch>,
+    /// It runs only sandboxed programs, and any other runs none.
+    is_sealed: bool,
+    /// What it holds ready, each with its slot. The one that was used last is the last.
+    launches: Vec<(Arc<Launch>, usize)>,
 }
 
 /// A socket whose reads wait until there is something to read, or until Ctrl-C.
 struct Interruptible(UnixStream);
 
 pub(super) fn run(
-    launch: &Launch,
+    launch: &Arc<Launch>,
     arguments: &[OsString],
     input: &[u8],
     limits: Limits,
 ) -> Result<Execution, RunError> {
+    let is_sealed = launch.access.is_some();
     let taken = {
         let mut idle = lock(&IDLE);
-        let suited = idle.iter().rposition(|keeper| keeper.last.as_ref() == Some(launch));
-        suited.or(idle.len().checked_sub(1)).map(|at| idle.remove(at))
+        let ready = idle.iter().rposition(|keeper| keeper.position(launch).is_some());
+        ready
+            .or_else(|| idle.iter().rposition(|it| it.is_sealed == is_sealed))
+            .map(|at| idle.remove(at))
     };
-    let mut keeper = taken.map_or_else(Keeper::start, Ok)?;
+    let mut keeper = taken.map_or_else(|| Keeper::start(is_sealed), Ok)?;
     let run = keeper.ask(launch, arguments, input, limits)?;
     lock(&IDLE).push(keeper);
     run
@@ -65,7 +75,7 @@ pub(crate) fn wind_up() {
 }
 
 impl Keeper {
-    fn start() -> io::Result<Self> {
+    fn start(is_sealed: bool) -> io::Result<Self> {
         let (ours, theirs) = UnixStream::pair()?;
         ours.set_read_timeout(Some(TICK))?;
         // This path still leads to the running binary after a rebuild has replaced the file.
@@ -73,7 +83,7 @@ impl Keeper {
         // Under another name, it is not what `pkill twincheck` ends, and lives to clean up.
         let process = (Command::new(binary.map_or_else(std::env::current_exe, Ok)?)
             .arg0("keeper")
-            .arg(keeper::FLAG))
+            .arg(if is_sealed { keeper::SEALED_FLAG } else { keeper::FLAG }))
         .stdin(OwnedFd::from(theirs))
         .stdout(Stdio::null())
         .stderr(Stdio::null())
@@ -82,23 +92,29 @@ impl Keeper {
         Ok(Self {
             process,
             socket: BufReader::with_capacity(64 << 10, Interruptible(ours)),
-            last: None,
+            is_sealed,
+            launches: Vec::new(),
         })
+    }
+
+    fn position(&self, launch: &Arc<Launch>) -> Option<usize> {
+        self.launches.iter().position(|(known, _)| Arc::ptr_eq(known, launch))
     }
 
     fn ask(
         &mut self,
-        launch: &Launch,
+        launch: &Arc<Launch>,
         arguments: &[OsString],
         input: &[u8],
         limits: Limits,
     ) -> io::Result<Result<Execution, RunError>> {
-        let new = Some(launch).filter(|&it| self.last.as_ref() != Some(it)).cloned();
-        if new.is_some() {
-            self.last.clone_from(&new);
-        }
+        let known = self.position(launch);
+        let freed = known.or((self.launches.len() == SLOTS).then_some(0));
+        let slot = freed.map_or(self.launches.len(), |at| self.launches.remove(at).1);
+        self.launches.push((Arc::clone(launch), slot));
         let request = RunRequest {
-            launch: new,
+            slot,
+            launch: known.is_none().then(|| Launch::clone(launch)),
             arguments: arguments.to_vec(),
             limits,
             input_len: input.len() as u64,

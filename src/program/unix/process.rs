@@ -1,14 +1,18 @@
 //! Asking the system about processes, and ending them. Only Linux lists a process's children.
 
+use std::collections::HashSet;
+use std::fs::{self, File, Metadata};
 use std::io;
 use std::os::fd::OwnedFd;
+use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 
 #[cfg(target_os = "linux")]
 use procfs::process::Process;
 use rustix::process::{
-    Pid, Resource, Rlimit, Signal, WaitOptions, getpid, getrlimit, kill_process, setrlimit, waitpid,
+    Pid, Resource, Rlimit, Signal, WaitOptions, getpid, getrlimit, kill_process,
+    kill_process_group, setrlimit, waitpid,
 };
 
 use crate::program::launch::Exit;
@@ -76,21 +80,33 @@ fn children(_: Pid) -> Vec<Pid> {
     Vec::new()
 }
 
-/// A process and its descendants, parents first. `visit` gets each before its children are listed.
-fn family(root: Pid, visit: impl Fn(Pid)) -> Vec<Pid> {
-    let (mut family, mut visited) = (vec![root], 0);
-    while let Some(&pid) = family.get(visited) {
+/// These processes and their descendants, parents first, until there are more than `most`. `visit`
+/// gets each before its children are listed.
+fn family(mut members: Vec<Pid>, most: usize, visit: impl Fn(Pid)) -> Vec<Pid> {
+    let mut visited = 0;
+    while let Some(&pid) = members.get(visited).filter(|_| members.len() <= most) {
         visit(pid);
-        family.extend(children(pid));
+        members.extend(children(pid));
         visited += 1;
     }
-    family
+    members
+}
+
+/// A program's processes, first its own, with the orphans that have come to this one.
+pub(super) fn of_program(root: Pid, spared: &[Pid], most: usize) -> Vec<Pid> {
+    let orphans =
+        children(getpid()).into_iter().filter(|pid| *pid != root && !spared.contains(pid));
+    family([root].into_iter().chain(orphans).collect(), most, |_| {})
 }
 
 /// Kills a process and its descendants, also those that left its group.
 pub(super) fn end_family(root: Pid) {
-    // A stopped process starts no more children, and reaps none whose id is about to be used.
-    for pid in family(root, |pid| _ = kill_process(pid, Signal::STOP)).into_iter().rev() {
+    // A stopped process starts no more children, and reaps none whose id is about to be used. The
+    // group is stopped all at once, since a fork bomb grows faster than it can be listed.
+    _ = kill_process_group(root, Signal::STOP);
+    for pid in
+        family(vec![root], usize::MAX, |pid| _ = kill_process(pid, Signal::STOP)).into_iter().rev()
+    {
         _ = kill_process(pid, Signal::KILL);
     }
 }
@@ -113,11 +129,25 @@ pub(super) fn end_children(spared: &[Pid]) {
     }
 }
 
-/// The bytes that a program and its descendants have resident now. Shared pages count once.
+/// The bytes in the files with no name that these processes have open, but for their `streams`.
+pub(super) fn nameless_bytes(processes: &[Pid], streams: [&File; 2]) -> u64 {
+    let identity = |file: &Metadata| (file.dev(), file.ino());
+    let mut seen: HashSet<_> =
+        streams.iter().flat_map(|it| it.metadata()).map(|it| identity(&it)).collect();
+    let open =
+        processes.iter().flat_map(|pid| fs::read_dir(format!("/proc/{}/fd", pid.as_raw_nonzero())));
+    let files = open.flatten().flatten().flat_map(|entry| fs::metadata(entry.path()));
+    files
+        .filter(|it| it.is_file() && it.nlink() == 0 && seen.insert(identity(it)))
+        .map(|it| it.len())
+        .sum()
+}
+
+/// The bytes that a program's processes have resident now. Shared pages count once.
 #[cfg(target_os = "linux")]
-pub(super) fn memory(root: Pid) -> u64 {
+pub(super) fn memory(processes: &[Pid]) -> u64 {
     let (mut private, mut shared) = (0, 0);
-    for pid in family(root, |_| {}) {
+    for pid in processes {
         if let Ok(pages) = Process::new(pid.as_raw_nonzero().get()).and_then(|it| it.statm()) {
             private += pages.resident.saturating_sub(pages.shared);
             shared = pages.shared.max(shared);
@@ -128,20 +158,20 @@ pub(super) fn memory(root: Pid) -> u64 {
 
 /// Elsewhere only the peak is known, once the program has ended.
 #[cfg(not(any(target_os = "linux", target_os = "macos")))]
-pub(super) fn memory(_: Pid) -> u64 {
+pub(super) fn memory(_: &[Pid]) -> u64 {
     0
 }
 
 /// The bytes that a program has resident now.
 #[cfg(target_os = "macos")]
 #[allow(unsafe_code, reason = "process control: macOS has no /proc")]
-pub(super) fn memory(root: Pid) -> u64 {
+pub(super) fn memory(processes: &[Pid]) -> u64 {
     // SAFETY: `rusage_info_v0` holds only integers, for which zero is a value.
     let mut usage = unsafe { std::mem::zeroed::<libc::rusage_info_v0>() };
     // SAFETY: the pointer is to a local of the type that the flavour names, which outlives the call.
     unsafe {
         libc::proc_pid_rusage(
-            root.as_raw_nonzero().get(),
+            processes[0].as_raw_nonzero().get(),
             libc::RUSAGE_INFO_V0,
             (&raw mut usage).cast(),
         )

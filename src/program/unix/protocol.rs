@@ -12,7 +12,8 @@ use crate::program::launch::{Execution, Launch, Limits};
 /// A line of JSON, which the input follows.
 #[derive(Serialize, Deserialize)]
 pub(super) struct RunRequest {
-    /// `None` for the same as last time, which most often it is.
+    /// A keeper holds a few launches ready, each in a slot. One is sent only to fill its slot.
+    pub(super) slot: usize,
     pub(super) launch: Option<Launch>,
     pub(super) arguments: Vec<OsString>,
     pub(super) limits: Limits,

@@ -1,7 +1,7 @@
-//! One thread that polls a program's pipes, its exit, its clock and its memory.
+//! One thread that polls a program's standard error, its exit, its clock and what it uses.
 
 use std::fs::File;
-use std::io::{self, PipeReader, Read, Write};
+use std::io::{self, PipeReader, Read};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
@@ -11,8 +11,9 @@ use rustix::io::Errno;
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 
 use super::process;
+use super::scratch::Scratch;
 use crate::program::interrupt;
-use crate::program::launch::{Limits, MAX_OUTPUT_BYTES, Termination};
+use crate::program::launch::{Limits, MAX_PROCESSES, Termination};
 use crate::program::stderr::Stderr;
 
 /// How often memory is looked at. A runaway fills some tens of MiB in this time.
@@ -26,57 +27,43 @@ const READ_BYTES: usize = 64 << 10;
 /// The most that a program can make a pipe hold.
 const MOST_PIPE_BYTES: usize = 1 << 20;
 
-/// Standard output. All but its start is in a file, since the keeper must stay small.
-#[derive(Default)]
-pub(super) struct Output {
-    pub(super) start: Vec<u8>,
-    pub(super) rest: Option<File>,
-    pub(super) len: usize,
-}
-
-impl Output {
-    fn push(&mut self, bytes: &[u8]) -> io::Result<()> {
-        if self.len > MAX_OUTPUT_BYTES {
-            return Ok(());
-        }
-        self.len += bytes.len();
-        if self.len <= READ_BYTES {
-            self.start.extend_from_slice(bytes);
-            return Ok(());
-        }
-        let rest = self.rest.take().map_or_else(nameless_file, Ok)?;
-        self.rest.insert(rest).write_all(bytes)
-    }
-}
-
 pub(super) struct Watch<'a> {
-    /// Standard output, then standard error; `None` once one has ended.
-    pipes: [Option<PipeReader>; 2],
-    output: &'a mut Output,
+    /// Its input and its output.
+    streams: [&'a File; 2],
+    /// Standard error, until it has ended.
+    pipe: Option<PipeReader>,
     stderr: Stderr,
     limits: Limits,
+    /// In the sandbox, where its files and its processes are limited too.
+    scratch: Option<&'a Scratch>,
+    /// The keeper's children that are no part of the program.
+    servers: &'a [Pid],
     start: Instant,
     memory: u64,
 }
 
 impl<'a> Watch<'a> {
-    pub(super) fn new(pipes: [PipeReader; 2], limits: Limits, output: &'a mut Output) -> Self {
+    /// For a program that has just begun.
+    pub(super) fn new(
+        streams: [&'a File; 2],
+        stderr: PipeReader,
+        limits: Limits,
+        scratch: Option<&'a Scratch>,
+        servers: &'a [Pid],
+    ) -> Self {
         Self {
-            pipes: pipes.map(Some),
-            output,
+            streams,
+            pipe: Some(stderr),
             stderr: Stderr::default(),
             limits,
+            scratch,
+            servers,
             start: Instant::now(),
             memory: 0,
         }
     }
 
-    /// For a program that has only now begun.
-    pub(super) fn restart(&mut self) {
-        self.start = Instant::now();
-    }
-
-    /// Reads output until the program exits or passes a limit, which it returns with the time taken.
+    /// Waits until the program exits or passes a limit, which it returns with the time taken.
     /// Either way the program and its group are ended.
     pub(super) fn until_end(
         &mut self,
@@ -104,7 +91,7 @@ impl<'a> Watch<'a> {
         let mut measured = Instant::now();
         loop {
             let left = self.limits.time.saturating_sub(self.start.elapsed());
-            let [_, _, is_forsaken, has_exited] =
+            let [_, is_forsaken, has_exited] =
                 self.read_ready([Some(owner.as_fd()), exit], tick.min(left))?;
             if is_forsaken || interrupt::is_requested() {
                 return Err(io::Error::other("the process that watches it was told to end"));
@@ -120,37 +107,57 @@ impl<'a> Watch<'a> {
                 return Ok(None);
             }
             if gap >= TICK {
-                (self.memory, measured) = (self.memory.max(process::memory(pid)), Instant::now());
+                let passed = self.measure(pid)?;
+                if passed.is_some() {
+                    return Ok(passed);
+                }
+                measured = Instant::now();
             }
-            if let Some(end) =
-                self.limits.passed(self.start.elapsed(), self.memory, self.output.len)
-            {
-                return Ok(Some(end));
+            if self.start.elapsed() >= self.limits.time {
+                return Ok(Some(Termination::TimeLimit));
             }
         }
     }
 
+    /// The limit that it has passed, other than time.
+    fn measure(&mut self, pid: Pid) -> io::Result<Option<Termination>> {
+        let most = if self.scratch.is_some() { MAX_PROCESSES } else { usize::MAX };
+        let processes = process::of_program(pid, self.servers, most);
+        if processes.len() > most {
+            return Ok(Some(Termination::ProcessLimit));
+        }
+        let room = || {
+            self.limits.file_bytes().checked_sub(process::nameless_bytes(&processes, self.streams))
+        };
+        if self.scratch.is_some_and(|it| room().is_none_or(|room| it.holds_more_than(room))) {
+            return Ok(Some(Termination::FileLimit));
+        }
+        self.memory = self.memory.max(process::memory(&processes));
+        Ok(self.limits.passed(
+            Duration::ZERO,
+            self.memory,
+            self.streams[1].metadata()?.len() as usize,
+        ))
+    }
+
     /// Standard error, and the peak of memory, given what the system says that it was.
     pub(super) fn finish(mut self, memory: u64) -> io::Result<(String, u64)> {
-        // What was written is in the pipes by now. Waiting for their end could be waiting for a daemon.
+        // What was written is in the pipe by now. Waiting for its end could be waiting for a daemon.
         for _ in 0..=MOST_PIPE_BYTES / READ_BYTES {
-            if self.pipes.iter().all(Option::is_none)
-                || !self.read_ready([None; 2], Duration::ZERO)?.contains(&true)
-            {
+            if self.pipe.is_none() || !self.read_ready([None; 2], Duration::ZERO)?.contains(&true) {
                 break;
             }
         }
         Ok((self.stderr.into_text(), self.memory.max(memory)))
     }
 
-    /// Waits for a pipe or one of `others`, and reads each ready pipe once. Says which were ready.
+    /// Waits for the pipe or one of `others`, and reads the pipe once if it can. Says which were ready.
     fn read_ready(
         &mut self,
         others: [Option<BorrowedFd<'_>>; 2],
         wait: Duration,
-    ) -> io::Result<[bool; 4]> {
-        let [stdout, stderr] = self.pipes.each_ref().map(|pipe| pipe.as_ref().map(AsFd::as_fd));
-        let watched = [stdout, stderr, others[0], others[1]];
+    ) -> io::Result<[bool; 3]> {
+        let watched = [self.pipe.as_ref().map(AsFd::as_fd), others[0], others[1]];
         let mut polled: Vec<_> = watched
             .iter()
             .flatten()
@@ -162,23 +169,13 @@ impl<'a> Watch<'a> {
         }
         let mut events = polled.iter().map(|fd| !fd.revents().is_empty());
         let ready = watched.map(|fd| fd.is_some() && events.next() == Some(true));
-        let mut buffer = [0; READ_BYTES];
-        for (stream, pipe) in self.pipes.iter_mut().enumerate().filter(|&(stream, _)| ready[stream])
-        {
-            match pipe.as_mut().map_or(Ok(0), |pipe| pipe.read(&mut buffer))? {
-                0 => *pipe = None,
-                len if stream == 0 => self.output.push(&buffer[..len])?,
+        if let Some(pipe) = self.pipe.as_mut().filter(|_| ready[0]) {
+            let mut buffer = [0; READ_BYTES];
+            match pipe.read(&mut buffer)? {
+                0 => self.pipe = None,
                 len => self.stderr.push(&buffer[..len]),
             }
         }
         Ok(ready)
     }
-}
-
-pub(super) fn nameless_file() -> io::Result<File> {
-    #[cfg(target_os = "linux")]
-    if let Ok(file) = rustix::fs::memfd_create("input", rustix::fs::MemfdFlags::CLOEXEC) {
-        return Ok(file.into());
-    }
-    tempfile::tempfile()
 }

@@ -1,0 +1,146 @@
+//! C and C++.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::PathBuf;
+
+use super::{Builder, Built, Compilation, Variant, as_argument};
+use crate::program::cache::{self, Dependency};
+use crate::program::language::Language;
+use crate::program::paths::{executable, folder_of, matching};
+use crate::program::tool::{ask, os_words};
+use crate::program::{RunError, environment};
+
+const CHECKS: [&str; 6] = [
+    "-g",
+    "-O1",
+    "-fsanitize=address,undefined,float-cast-overflow",
+    "-fno-sanitize-recover=all",
+    "-D_GLIBCXX_ASSERTIONS",
+    "-D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_FAST",
+];
+
+/// A leak is no fault. A failed assertion should show where it was called from, and libc++'s are traps.
+const SANITIZER_OPTIONS: &str = "detect_leaks=0:handle_abort=1:handle_sigill=1:handle_sigtrap=1:\
+    alloc_dealloc_mismatch=0:new_delete_type_mismatch=0";
+
+/// What `bits/stdc++.h` includes, where the compiler has none.
+const STANDARD_HEADERS: &str = "algorithm any array atomic bit bitset cassert cctype cerrno cfenv cfloat \
+    charconv chrono cinttypes climits clocale cmath compare complex concepts condition_variable csetjmp \
+    csignal cstdarg cstddef cstdint cstdio cstdlib cstring ctime cwchar cwctype deque exception \
+    forward_list fstream functional future initializer_list iomanip ios iosfwd iostream istream iterator \
+    limits list locale map memory mutex new numbers numeric optional ostream queue random ranges ratio \
+    regex set span sstream stack stdexcept streambuf string string_view system_error thread tuple \
+    type_traits typeindex typeinfo unordered_map unordered_set utility valarray variant vector";
+
+pub(super) fn build(builder: &mut Builder<'_>) -> Result<Built, RunError> {
+    let (tool, variant) = (builder.use_languages_tool()?.command, builder.order.variant);
+    // The file may be a wrapper, which stays the same when the compiler changes.
+    builder.key.add(ask(&tool, &["--version"])?.unwrap_or_default());
+    let checks = CHECKS.iter().filter(|_| variant == Variant::Checked).map(OsString::from);
+    let compiler: Vec<OsString> = [tool, builder.flags.clone(), checks.collect()].concat();
+    let link_flags = link_flags(builder.order.limits.stack)?;
+    builder.key.add(format!("{link_flags:?}"));
+    let libraries = environment::libraries(&[&builder.flags[..], &link_flags].concat());
+    builder.isolation.allow_libraries(libraries.clone());
+
+    let build = builder.cached(|compilation| {
+        let parts = compilation.work.join("parts");
+        let (objects, mut used) = compile(builder, compilation, &compiler)?;
+        let link = |name: &str, flags: Vec<OsString>| {
+            let output = os_words!["-o", executable(&compilation.work, name)];
+            compilation.run(&[&compiler, &objects, &output, &flags, &link_flags])?;
+            compilation.make_executable(name)
+        };
+        link("program", Vec::new())?;
+        if variant == Variant::Plain && cfg!(target_os = "linux") {
+            match link("static", os_words!["-static", "-s"]) {
+                // Where there are no static libraries, the plain build is all there is.
+                Ok(()) | Err(RunError::Compile(_)) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        fs::remove_dir_all(parts)?;
+        used.extend(
+            libraries
+                .iter()
+                .cloned()
+                .chain([folder_of(builder.main_file())])
+                .flat_map(may_be_found),
+        );
+        Ok(used)
+    })?;
+
+    if variant == Variant::Checked {
+        builder.isolation.set("ASAN_OPTIONS", SANITIZER_OPTIONS);
+    }
+    let linked_statically = Some(executable(&build.folder, "static")).filter(|path| path.is_file());
+    let quick = linked_statically.map(|path| builder.launch(os_words![path], Some(&build)).into());
+    Ok(Built { quick, ..builder.executable(build) })
+}
+
+fn link_flags(stack: u64) -> Result<Vec<OsString>, RunError> {
+    let mut flags = [environment::words("LDFLAGS")?, os_words!["-lm"]].concat();
+    // These systems take the stack's size from the executable.
+    flags.extend(cfg!(windows).then(|| format!("-Wl,--stack,{stack}").into()));
+    flags.extend(
+        cfg!(target_os = "macos")
+            .then(|| format!("-Wl,-stack_size,{:#x}", stack.min(512 << 20)).into()),
+    );
+    Ok(flags)
+}
+
+/// The object files, which it leaves in the folder `parts`, and the headers that were read.
+fn compile(
+    builder: &Builder<'_>,
+    compilation: &Compilation,
+    compiler: &[OsString],
+) -> Result<(Vec<OsString>, Vec<Dependency>), RunError> {
+    let (source, parts) = (builder.order.source, compilation.work.join("parts"));
+    let include = |name| format!("#if __has_include(<{name}>)\n#include <{name}>\n#endif\n");
+    fs::create_dir_all(parts.join("bits"))?;
+    fs::write(
+        parts.join("bits/stdc++.h"),
+        STANDARD_HEADERS.split_whitespace().map(include).collect::<String>(),
+    )?;
+
+    let (mut objects, mut used) = (Vec::new(), Vec::new());
+    let language = if source.language == Language::C { "c" } else { "c++" };
+    for (number, file) in source.files.iter().enumerate() {
+        let [object, list] =
+            ["o", "d"].map(|extension| parts.join(format!("{number}.{extension}")));
+        let arguments = os_words![
+            "-idirafter",
+            parts,
+            "-MD",
+            "-MF",
+            list,
+            "-x",
+            language,
+            "-c",
+            as_argument(file),
+            "-o",
+            object
+        ];
+        compilation.run(&[compiler, &arguments])?;
+        let headers =
+            cache::listed_for_make(&list).into_iter().filter(|it| !it.starts_with(&parts));
+        used.extend(headers.map(Dependency::file));
+        objects.push(object.into_os_string());
+    }
+    Ok((objects, used))
+}
+
+/// A new header may hide an old one, or answer `__has_include`. The linker does not say what it read.
+fn may_be_found(library: PathBuf) -> Vec<Dependency> {
+    if !library.is_dir() {
+        return vec![Dependency::file(library)];
+    }
+    let archives = matching(&library, "*.a").into_iter().map(Dependency::file);
+    archives
+        .chain(
+            ["*.h", "*.hpp", "*/*.h", "*/*.hpp"]
+                .map(|pattern| Dependency::names(&library, pattern)),
+        )
+        .collect()
+}

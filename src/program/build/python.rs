@@ -1,0 +1,81 @@
+//! Python, which is only checked for its syntax.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use super::{Builder, Built, Variant, as_argument};
+use crate::program::RunError;
+use crate::program::launch::Launch;
+use crate::program::paths::absolute;
+use crate::program::source::Owner;
+use crate::program::tool::{self, Tool, ask, installed_under, os_words};
+
+const CHECK_SYNTAX: &str = "import sys; del sys.path[0]; sys.tracebacklimit = 0; \
+    compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
+
+/// Prints where the interpreter is installed, and then where its modules are.
+const PRINT_FOLDERS: &str =
+    "import sys; print(getattr(sys, 'base_prefix', sys.prefix)); print('\\n'.join(sys.path[1:]))";
+
+/// Runs a source as the interpreter would. It takes the same two arguments as the fork server: the
+/// source, and whether its folder is the `first` or the `last` place to look for modules.
+const RUN_SOURCE: &str = "import sys; del sys.path[0]; import os, pkgutil, runpy; del sys.argv[0]; \
+    sys.path.insert(0 if sys.argv.pop(1) == 'first' else len(sys.path), os.path.dirname(os.path.realpath(sys.argv[0]))); \
+    runpy.run_path(sys.argv[0], run_name='__main__')";
+
+pub(super) fn build(builder: &mut Builder<'_>) -> Result<Built, RunError> {
+    let (python, main) = (choose_interpreter(builder)?, absolute(builder.main_file()));
+    // In the sandbox, a folder that is not the program's own looks empty to it.
+    let is_among_others = match builder.order.owner {
+        Owner::User | Owner::Other { folder: Some(_) } => false,
+        Owner::UserAmongOthers => true,
+        Owner::Other { folder: None } => !builder.isolation.limits_reading(),
+    };
+    let is_recorded = builder.order.variant == Variant::Recorded;
+    let through = |script: &str| {
+        let recorder = if is_recorded { include_str!("../recorder.py") } else { "" };
+        let place = if is_among_others || !builder.has_own_folder() { "last" } else { "first" };
+        builder.launch(
+            [python.clone(), os_words!["-c", format!("{recorder}{script}"), main, place]].concat(),
+            None,
+        )
+    };
+    let plain = match is_recorded || is_among_others {
+        true => through(RUN_SOURCE),
+        false => builder.launch([python.clone(), os_words![main]].concat(), None),
+    };
+    let server = Launch { is_forked: true, ..through(include_str!("../unix/fork_server.py")) };
+    Ok(Built { quick: cfg!(target_os = "linux").then(|| server.into()), ..Built::new(plain) })
+}
+
+fn choose_interpreter(builder: &mut Builder<'_>) -> Result<Vec<OsString>, RunError> {
+    let shebang =
+        builder.text.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
+    if let Some((_, tool)) =
+        [("pypy", tool::PYPY), ("python2", tool::PYTHON2)].iter().find(|it| shebang.contains(it.0))
+    {
+        return interpreter(builder, tool);
+    }
+    let has_old_names = ["raw_input", "xrange"].iter().any(|name| builder.text.contains(name));
+    let may_be_old = builder.order.source.may_be_old;
+    match interpreter(builder, &tool::PYTHON) {
+        Err(error @ RunError::Compile(_)) if may_be_old => {
+            interpreter(builder, &tool::PYTHON2).or(Err(error))
+        }
+        Ok(new) if may_be_old && has_old_names => interpreter(builder, &tool::PYTHON2).or(Ok(new)),
+        new => new,
+    }
+}
+
+/// The command of an interpreter, which must be able to parse the source.
+fn interpreter(builder: &mut Builder<'_>, tool: &Tool) -> Result<Vec<OsString>, RunError> {
+    let python = builder.use_tool(tool)?;
+    if builder.isolation.limits_reading() {
+        let said = ask(&python.command, &["-c", PRINT_FOLDERS])?.unwrap_or_default();
+        let mut folders = said.lines().map(PathBuf::from).filter(|it| it.is_absolute());
+        builder.isolation.allow_reading(folders.next().iter().flat_map(|it| installed_under(it)));
+        builder.isolation.allow_libraries(folders.collect());
+    }
+    let check = os_words!["-S", "-c", CHECK_SYNTAX, as_argument(builder.main_file())];
+    builder.compilation().run(&[&python.command, &check]).map(|_| python.command)
+}

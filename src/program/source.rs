@@ -1,0 +1,39 @@
+//! A program's source files, and whose they are.
+
+use std::path::{Path, PathBuf};
+
+use super::language::Language;
+
+/// A program's files. The first is where it starts.
+#[derive(Clone, Debug)]
+pub(crate) struct Source {
+    pub(crate) language: Language,
+    pub(crate) files: Vec<PathBuf>,
+    /// If it is not Python 3, it may be Python 2, as in an old package.
+    pub(super) may_be_old: bool,
+}
+
+/// Whose a program is, which decides what it may read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Owner {
+    /// It reads what the user can, so that a personal library works.
+    User,
+    /// The same, but other people's files lie beside it, and must not stand in for its modules.
+    UserAmongOthers,
+    /// It reads only its source files, its own folder if it has one, and its toolchain.
+    Other { folder: Option<PathBuf> },
+}
+
+impl Source {
+    pub(crate) fn file(path: &Path) -> Option<Self> {
+        Some(Self::files(Language::of(path)?, vec![path.to_owned()]))
+    }
+
+    pub(crate) fn files(language: Language, files: Vec<PathBuf>) -> Self {
+        Self { language, files, may_be_old: false }
+    }
+
+    pub(crate) fn of_any_age(self) -> Self {
+        Self { may_be_old: true, ..self }
+    }
+}

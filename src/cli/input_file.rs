@@ -70,6 +70,8 @@ impl Bytes {
             // program can ensure; the manual says so, and that a pipe avoids the map.
             #[allow(unsafe_code, reason = "file mapping")]
             if let Ok(map) = unsafe { MmapOptions::new().offset(start).len(len).map(&file) } {
+                #[cfg(unix)]
+                explain_shortened_files();
                 file.seek(SeekFrom::Start(start + len as u64))?;
                 return Ok(Self::Mapped(map));
             }
@@ -78,6 +80,21 @@ impl Bytes {
         file.take(most).read_to_end(&mut bytes)?;
         Ok(Self::Read(bytes))
     }
+}
+
+/// Reading past the new end of a mapped file raises SIGBUS, and there is no going on from there.
+#[cfg(unix)]
+#[allow(unsafe_code, reason = "file mapping")]
+fn explain_shortened_files() {
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    let explain = || {
+        let message =
+            b"error: an input file was shortened, or its disk failed, while it was being read\n";
+        _ = rustix::io::write(rustix::stdio::stderr(), message);
+        signal_hook::low_level::exit(super::Status::Error.exit_code().into())
+    };
+    // SAFETY: the handler only calls `write` and `_exit`, which a signal handler may.
+    ONCE.call_once(|| _ = unsafe { signal_hook::low_level::register(libc::SIGBUS, explain) });
 }
 
 fn stdin_file() -> io::Result<File> {

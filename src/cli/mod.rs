@@ -25,12 +25,12 @@ use status::Status;
 
 use crate::load::Notes;
 use crate::problem::{Handle, Stop, check_unique, silence_caught_panics};
-use crate::program;
+use crate::{new_files, program};
 
 /// The whole `twincheck` command line for these problems, on the process's arguments.
 ///
 /// It sets the process's panic hook and signal handlers, and starts this executable again to watch
-/// over programs. So call it first thing in `main`, and return its code.
+/// over programs and new files. So call it first thing in `main`, and return its code.
 ///
 /// ```no_run
 /// fn main() -> std::process::ExitCode {
@@ -39,7 +39,7 @@ use crate::program;
 /// ```
 pub fn run_cli(problems: &[Handle]) -> ExitCode {
     let arguments: Vec<OsString> = std::env::args_os().collect();
-    if program::serve_if_asked(&arguments) {
+    if program::serve_if_asked(&arguments) || new_files::serve_if_asked(&arguments) {
         return ExitCode::SUCCESS;
     }
     silence_caught_panics();

@@ -75,7 +75,7 @@ impl SuiteCommand {
                 (FileLayout::Kattis, Origin::Generated(_)) => (self.dir.join("data/secret"), "ans"),
             };
             let stem = folder.join(name(problem, position, test));
-            files.folder(&folder)?;
+            files.allow_folder(&folder);
             files.write(&stem.with_extension("in"), &test.input)?;
             files.write(&stem.with_extension(answer), &*test.answer)?;
         }
@@ -86,23 +86,12 @@ impl SuiteCommand {
         if watcher.is_interrupted() {
             return Ok(watcher.give_up("nothing was written"));
         }
-        files.keep();
-        terminal::print(&self.summary(problem, &tests))?;
-        Ok(Status::Fine)
+        let shown = terminal::print(&table_of(problem, &tests));
+        files.commit()?;
+        shown.and(terminal::print(&self.summary(problem, &tests))).map(|()| Status::Fine)
     }
 
     fn summary(&self, problem: &AnyProblem, tests: &[Test]) -> String {
-        let mut rows = vec![["test", "bytes", "known mistakes that it catches"].map(String::from)];
-        rows.extend(tests.iter().enumerate().map(|(position, test)| {
-            [
-                name(problem, position, test),
-                test.input.len().to_string(),
-                test.caught()
-                    .map(|number| problem.mistakes[number].name())
-                    .collect::<Vec<_>>()
-                    .join(", "),
-            ]
-        }));
         let missed = problem
             .mistakes
             .iter()
@@ -117,8 +106,23 @@ impl SuiteCommand {
                 (_, missed) => format!("; none catches {}", missed.join(", ")),
             };
         let (count, dir) = (counted(tests.len(), "test"), visible_path(&self.dir));
-        format!("{}\nwrote {count} to {dir}{coverage}\n", table("", &rows))
+        format!("\nwrote {count} to {dir}{coverage}\n")
     }
+}
+
+fn table_of(problem: &AnyProblem, tests: &[Test]) -> String {
+    let mut rows = vec![["test", "bytes", "known mistakes that it catches"].map(String::from)];
+    rows.extend(tests.iter().enumerate().map(|(position, test)| {
+        [
+            name(problem, position, test),
+            test.input.len().to_string(),
+            test.caught()
+                .map(|number| problem.mistakes[number].name())
+                .collect::<Vec<_>>()
+                .join(", "),
+        ]
+    }));
+    table("", &rows)
 }
 
 fn name(problem: &AnyProblem, position: usize, test: &Test) -> String {

@@ -3,18 +3,14 @@
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use signal_hook::consts::signal::*;
+#[cfg(unix)]
+use signal_hook::consts::signal::{SIGCHLD, SIGHUP, SIGXFSZ};
 
 use super::{Status, terminal};
 use crate::input::counted;
 use crate::monitor::Monitor;
 use crate::problem::Stop;
 use crate::program::interrupt;
-
-#[cfg(unix)]
-const STOP_SIGNALS: &[i32] = &[SIGINT, SIGTERM, SIGQUIT];
-#[cfg(not(unix))]
-const STOP_SIGNALS: &[i32] = &[SIGINT, SIGTERM];
 
 /// After Ctrl-C, how long a solver that is stuck, or a read of standard input, may hold up the exit.
 const GRACE: Duration = Duration::from_secs(3);
@@ -27,13 +23,8 @@ pub(super) struct Watcher {
 impl Watcher {
     /// From now on, Ctrl-C asks the command to wind up.
     pub(super) fn start() -> Result<Self, Stop> {
-        for &signal in STOP_SIGNALS {
+        for &signal in interrupt::SIGNALS.iter().filter(|&&it| !is_under_nohup(it)) {
             signal_hook::flag::register(signal, interrupt::flag())?;
-        }
-        // Under `nohup`, which leaves no terminal here, a hang-up must stay ignored.
-        #[cfg(unix)]
-        if std::io::IsTerminal::is_terminal(&std::io::stderr()) {
-            signal_hook::flag::register(SIGHUP, interrupt::flag())?;
         }
         // With a handler, passing a limit on file size is a failed write that can be undone.
         #[cfg(unix)]
@@ -85,6 +76,23 @@ impl Monitor for Watcher {
             .set_style(style("{prefix} shrinking a failing input: {msg} (Ctrl-C shows it now)"));
         self.bar.set_message(counted(tokens, "token"));
     }
+}
+
+/// Whether it is a hang-up, and whoever started this process has had that ignored.
+#[cfg(unix)]
+#[allow(unsafe_code, reason = "process control: no safe wrapper reads a signal's action")]
+fn is_under_nohup(signal: i32) -> bool {
+    // SAFETY: zero is a value of `sigaction`, and with no new action the call only fills that in.
+    unsafe {
+        let mut action = std::mem::zeroed::<libc::sigaction>();
+        libc::sigaction(signal, std::ptr::null(), &raw mut action);
+        signal == SIGHUP && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+#[cfg(not(unix))]
+fn is_under_nohup(_: i32) -> bool {
+    false
 }
 
 fn style(template: &str) -> ProgressStyle {

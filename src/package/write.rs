@@ -105,15 +105,15 @@ impl PackageWriter<'_> {
     /// A file that is there already is the user's, and is kept.
     fn add(&mut self, name: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result<(), Stop> {
         let path = self.folder.join(name);
-        if path.symlink_metadata().is_ok() {
+        if self.files.is_taken(&path) {
             self.notes.add(format!("kept {}, which was there already", visible_path(&path)));
             return Ok(());
         }
-        self.files.folder(path.parent().unwrap_or(self.folder))?;
-        self.files.write(&path, &bytes)?;
+        self.files.allow_folder(path.parent().unwrap_or(self.folder));
+        let _written = self.files.write(&path, &bytes)?;
         #[cfg(unix)]
         if bytes.as_ref().starts_with(b"#!/bin/sh") {
-            fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+            fs::set_permissions(_written, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
         }
         Ok(())
     }

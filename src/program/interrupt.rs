@@ -3,6 +3,14 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock};
 
+use signal_hook::consts::signal::*;
+
+/// Each asks a process to end, and counts as Ctrl-C.
+#[cfg(unix)]
+pub(crate) const SIGNALS: &[i32] = &[SIGINT, SIGTERM, SIGQUIT, SIGHUP];
+#[cfg(not(unix))]
+pub(crate) const SIGNALS: &[i32] = &[SIGINT, SIGTERM];
+
 static IS_REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// The flag for a signal handler to set. From then on, every run is ended.

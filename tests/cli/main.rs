@@ -11,6 +11,7 @@ mod judging;
 mod languages;
 mod learned;
 mod machine;
+mod nothing_lost;
 mod own_problem;
 mod programs;
 mod readme;

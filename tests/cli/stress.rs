@@ -87,7 +87,10 @@ fn save_keeps_the_input_and_never_overwrites() {
         folder.sh(&format!("twincheck stress jury-bets --cases 200 --max-size tiny --seed 1 --json --save {file} {program}"))
     };
     let found = save("kept", WRONG).exits(1).json();
-    save("kept", "-- false").fails_with("kept already exists");
+    let other = save("kept", "-- false").exits(2);
+    assert!(
+        other.err.contains("kept already exists") && other.json()["verdict"] == "runtime-error"
+    );
     assert_eq!(found["input"], folder.read("kept"));
     save("no/folder", WRONG).fails_with("cannot write no/folder");
     save("unneeded", RIGHT).exits(0);

@@ -168,11 +168,16 @@ impl Folder {
 
     /// Starts a command, waits until it has made the file `ready`, and sends it Ctrl-C.
     pub(crate) fn interrupt(&self, line: &str, ready: &str) -> Ran {
+        self.signal(line, "INT", || self.path(ready).exists()).into()
+    }
+
+    /// The same with any signal, which is sent once the condition holds.
+    pub(crate) fn signal(&self, line: &str, signal: &str, is_ready: impl Fn() -> bool) -> Output {
         let mut command = self.command(&format!("exec {line}"));
         let child: Child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        wait_until(|| self.path(ready).exists());
-        self.sh(&format!("kill -INT {}", child.id())).exits(0);
-        child.wait_with_output().unwrap().into()
+        wait_until(is_ready);
+        self.sh(&format!("kill -{signal} {}", child.id())).exits(0);
+        child.wait_with_output().unwrap()
     }
 }
 

@@ -26,19 +26,29 @@ pub(super) struct Class<'a> {
     /// The reports of accepted submissions that fail.
     surprises: String,
     status: Status,
+    /// The authors' reports, which wait until the table is printed; or why one cannot be written.
+    reports: Result<NewFiles, Stop>,
 }
 
 impl<'a> Class<'a> {
     /// It makes trial writes, taken back at once, so that no run ends with a file in the way.
     pub(super) fn new(job: &'a StressJob<'a>, programs: &'a [OnTrial]) -> Result<Self, Stop> {
-        let (flags, mut files) = (job.flags, NewFiles::default());
+        let (flags, mut files) = (job.flags, new_files(job));
         let stems = flags.reports.as_deref().map(|folder| stems(folder, programs));
-        flags.reports.iter().try_for_each(|folder| files.folder(folder))?;
         let reports =
             stems.iter().flatten().flat_map(|stem| ["txt", "in"].map(|it| with_ending(stem, it)));
-        reports.chain(flags.csv.clone()).try_for_each(|path| files.write(&path, ""))?;
+        reports.chain(flags.csv.clone()).try_for_each(|path| files.write(&path, "").map(drop))?;
         let (rows, first_to_fail, surprises, status) = Default::default();
-        Ok(Self { job, programs, stems, rows, first_to_fail, surprises, status })
+        Ok(Self {
+            job,
+            programs,
+            stems,
+            rows,
+            first_to_fail,
+            surprises,
+            status,
+            reports: Ok(new_files(job)),
+        })
     }
 
     pub(super) fn judge(mut self) -> Result<Status, Stop> {
@@ -46,7 +56,10 @@ impl<'a> Class<'a> {
         if !self.rows.is_empty() {
             (self.rows.len()..self.programs.len())
                 .for_each(|at| self.add_empty_row(at, Conclusion::NotRun));
-            self.print()?;
+            // Each is tried, so that a closed terminal or a full disk loses only one of them.
+            let shown = self.print();
+            let reports = std::mem::replace(&mut self.reports, Ok(NewFiles::default()));
+            reports.and_then(NewFiles::commit).and(self.write_csv()).and(shown)?;
         }
         match (outcome, self.status) {
             (Err(Stop::Interrupted), Status::Fine | Status::Inconclusive) => {
@@ -91,11 +104,9 @@ impl<'a> Class<'a> {
             }
             report => report?,
         };
-        if job.flags.json {
-            terminal::print_json(&report)?;
-        }
-        self.hand_out(position, &report)?;
-        self.add_row(position, report)
+        let shown = if job.flags.json { terminal::print_json(&report) } else { Ok(()) };
+        self.hand_out(position, &report);
+        self.add_row(position, report).and(shown)
     }
 
     fn add_row(&mut self, position: usize, report: Report) -> Result<(), Stop> {
@@ -133,22 +144,22 @@ impl<'a> Class<'a> {
     }
 
     /// Writes a report for the program's author, unless it has passed.
-    fn hand_out(&self, position: usize, report: &Report) -> Result<(), Stop> {
-        let (Some(stems), Some(folder), Some(details)) =
-            (&self.stems, &self.job.flags.reports, &report.details)
+    fn hand_out(&mut self, position: usize, report: &Report) {
+        let (Some(stems), Ok(files), Some(details)) =
+            (&self.stems, &mut self.reports, &report.details)
         else {
-            return Ok(());
+            return;
         };
-        let (mut files, name) = (NewFiles::default(), self.programs[position].solution.name());
-        files.folder(folder)?;
+        let name = self.programs[position].solution.name();
         let text = format!("{name}\n{}", anstream::adapter::strip_str(&text::render(report)));
-        files.write(&with_ending(&stems[position], "txt"), text)?;
-        details
-            .input
-            .iter()
-            .try_for_each(|input| files.write(&with_ending(&stems[position], "in"), input))?;
-        files.keep();
-        Ok(())
+        let mut parts =
+            [("txt", &text)].into_iter().chain(details.input.iter().map(|it| ("in", it)));
+        let written = parts.try_for_each(|(ending, text)| {
+            files.write(&with_ending(&stems[position], ending), text).map(drop)
+        });
+        if let Err(stop) = written {
+            self.reports = Err(stop);
+        }
     }
 
     /// What the other accepted submissions answer, since the reference is only one of them.
@@ -175,19 +186,21 @@ impl<'a> Class<'a> {
         Ok(if rows.is_empty() { String::new() } else { section(title, &table("  ", &rows)) })
     }
 
+    fn write_csv(&self) -> Result<(), Stop> {
+        let Some(path) = &self.job.flags.csv else { return Ok(()) };
+        let mut files = new_files(self.job);
+        files.write(path, report::csv::render(&self.rows)?)?;
+        files.commit()
+    }
+
     fn print(&self) -> Result<(), Stop> {
         let (flags, context, rows) = (self.job.flags, &self.job.context, &self.rows);
-        if let Some(path) = &flags.csv {
-            let mut files = NewFiles::default();
-            files.write(path, report::csv::render(rows)?)?;
-            files.keep();
-        }
         if flags.json {
             return Ok(());
         }
         let passes = rows.iter().filter(|row| row.totals.verdict == Conclusion::Ok).count();
         let reports = match &flags.reports {
-            Some(folder) if folder.is_dir() => {
+            Some(folder) if self.reports.as_ref().is_ok_and(|it| !it.is_empty()) => {
                 format!("; the reports are in {}", visible_path(folder))
             }
             None if !self.first_to_fail.is_empty() => {
@@ -207,6 +220,13 @@ impl<'a> Class<'a> {
         );
         terminal::print(&format!("{}{}\n{summary}", report::table::render(rows), self.surprises))
     }
+}
+
+/// Of the folders that are missing, only the one for reports is made.
+fn new_files(job: &StressJob<'_>) -> NewFiles {
+    let mut files = NewFiles::default();
+    job.flags.reports.iter().for_each(|folder| files.allow_folder(folder));
+    files
 }
 
 /// Each program's file name, or its whole path where two have the same.

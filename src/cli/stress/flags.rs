@@ -74,7 +74,7 @@ impl StressCommand {
                 Err(Stop::Broken("--json has the input already, so --save needs a file".to_owned()))
             }
             Some(path) if !self.saves_to_stdout() && !path.is_file() => {
-                NewFiles::default().write(path, "")
+                NewFiles::default().write(path, "").map(drop)
             }
             _ => Ok(()),
         }
@@ -89,7 +89,7 @@ impl StressCommand {
         if !std::fs::read(path).is_ok_and(|saved| saved == input.as_bytes()) {
             let mut files = NewFiles::default();
             files.write(path, input)?;
-            files.keep();
+            files.commit()?;
         }
         terminal::note(&format!("saved the failing input to {}", visible_path(path)));
         Ok(())

@@ -71,13 +71,9 @@ impl StressCommand {
         let Some(input) = input.filter(|_| status == Status::Finding) else {
             return self.show(&report).map(|()| status);
         };
-        // Saving comes first, and its failure last, so that neither loses the finding.
-        let saved = self.save(input);
-        match saved {
-            Err(_) if self.json => terminal::note(text::render(&report).trim_end()),
-            _ => self.show(&report)?,
-        }
-        saved.map(|()| Status::Finding)
+        // Each is tried, so that a closed terminal or a full disk loses only one of them.
+        let shown = self.show(&report);
+        self.save(input).and(shown).map(|()| Status::Finding)
     }
 
     fn show(&self, report: &Report) -> Result<(), Stop> {

@@ -11,7 +11,6 @@ use std::process::Command;
 use std::time::Duration;
 
 use rustix::process::Pid;
-use signal_hook::consts::signal::{SIGHUP, SIGINT, SIGTERM};
 
 use super::forked::Server;
 use super::process;
@@ -56,7 +55,7 @@ struct Slot {
 }
 
 fn serve(is_sealed: bool) -> io::Result<()> {
-    for signal in [SIGHUP, SIGINT, SIGTERM] {
+    for &signal in interrupt::SIGNALS {
         signal_hook::flag::register(signal, interrupt::flag())?;
     }
     process::become_keeper();

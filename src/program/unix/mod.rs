@@ -16,8 +16,7 @@ use std::ffi::OsString;
 use std::io::{self, BufReader, ErrorKind, Read};
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -26,7 +25,7 @@ pub(super) use process::allowed_stack;
 use protocol::{RunReply, RunRequest, receive, send};
 
 use super::launch::{Execution, Launch, Limits};
-use super::{RunError, interrupt};
+use super::{RunError, interrupt, second_process};
 use crate::lock::lock;
 
 /// The longest wait before Ctrl-C is noticed.
@@ -78,17 +77,9 @@ impl Keeper {
     fn start(is_sealed: bool) -> io::Result<Self> {
         let (ours, theirs) = UnixStream::pair()?;
         ours.set_read_timeout(Some(TICK))?;
-        // This path still leads to the running binary after a rebuild has replaced the file.
-        let binary = Some("/proc/self/exe".into()).filter(|it: &std::path::PathBuf| it.exists());
-        // Under another name, it is not what `pkill twincheck` ends, and lives to clean up.
-        let process = (Command::new(binary.map_or_else(std::env::current_exe, Ok)?)
-            .arg0("keeper")
-            .arg(if is_sealed { keeper::SEALED_FLAG } else { keeper::FLAG }))
-        .stdin(OwnedFd::from(theirs))
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .process_group(0)
-        .spawn()?;
+        let flag = if is_sealed { keeper::SEALED_FLAG } else { keeper::FLAG };
+        let process =
+            second_process(flag)?.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).spawn()?;
         Ok(Self {
             process,
             socket: BufReader::with_capacity(64 << 10, Interruptible(ours)),

@@ -2,6 +2,7 @@
 //! starts the same program and waits for it.
 
 use std::fs::File;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
@@ -75,15 +76,26 @@ fn sources(criterion: &mut Criterion) {
             "--max-size=tiny",
             &count,
         ];
-        // Compiling is no part of the rate.
-        run(&[&stress[..7], &["--cases=1"]].concat(), Stdio::null());
         let mut group = criterion.benchmark_group(format!("stress-rate/{name}"));
         group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(1));
         group.bench_function("bare-loop", |bencher| {
             bencher.iter(|| run(plain, File::open(&input).unwrap()))
         });
         group.throughput(Throughput::Elements(cases));
-        group.bench_function("stress", |bencher| bencher.iter(|| run(&stress, Stdio::null())));
+        // A program from a folder is someone else's, and may read less.
+        let class = path(name);
+        std::fs::create_dir(&class).unwrap();
+        std::fs::copy(source, Path::new(&class).join(Path::new(source).file_name().unwrap()))
+            .unwrap();
+        for (way, command) in [
+            ("stress", stress.to_vec()),
+            ("in-a-class", [&stress[..3], &[&class], &stress[4..]].concat()),
+            ("no-sandbox", [&stress[..], &["--no-sandbox"]].concat()),
+        ] {
+            // Compiling is no part of the rate.
+            run(&[&command[..7], &["--cases=1"]].concat(), Stdio::null());
+            group.bench_function(way, |bencher| bencher.iter(|| run(&command, Stdio::null())));
+        }
         group.finish();
     }
 }

@@ -1,12 +1,13 @@
 //! On macOS, `sandbox-exec` applies a profile and then becomes the program.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::io;
+use std::os::fd::BorrowedFd;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
 use super::Access;
 
@@ -64,9 +65,19 @@ impl Confinement {
     }
 
     #[allow(unsafe_code, reason = "process control: a limit is set between fork and exec")]
-    pub(in crate::program) fn command(&self, program: &OsStr) -> io::Result<Command> {
+    pub(in crate::program) fn spawn(
+        &self,
+        program: &Command,
+        streams: [BorrowedFd<'_>; 3],
+    ) -> io::Result<Pid> {
         let mut command = Command::new(SANDBOX_EXEC);
-        command.args(&self.arguments).arg(program);
+        command.args(&self.arguments).arg(program.get_program()).args(program.get_args());
+        command
+            .env_clear()
+            .envs(program.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        command.current_dir(program.get_current_dir().unwrap_or(".".as_ref())).process_group(0);
+        let [stdin, stdout, stderr] = streams.map(|it| it.try_clone_to_owned());
+        command.stdin(stdin?).stdout(stdout?).stderr(stderr?);
         let most =
             Some(self.file_bytes.min(getrlimit(Resource::Fsize).current.unwrap_or(u64::MAX)));
         // SAFETY: the closure makes one system call, and allocates nothing.
@@ -75,6 +86,6 @@ impl Confinement {
                 Ok(setrlimit(Resource::Fsize, Rlimit { current: most, maximum: most })?)
             })
         };
-        Ok(command)
+        Ok(Pid::from_child(&command.spawn()?))
     }
 }

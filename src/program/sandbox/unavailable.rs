@@ -22,10 +22,11 @@ impl Confinement {
         Err(std::io::ErrorKind::Unsupported.into())
     }
 
-    pub(in crate::program) fn command(
+    pub(in crate::program) fn spawn(
         &self,
-        _: &std::ffi::OsStr,
-    ) -> std::io::Result<std::process::Command> {
+        _: &std::process::Command,
+        _: [std::os::fd::BorrowedFd<'_>; 3],
+    ) -> std::io::Result<rustix::process::Pid> {
         match *self {}
     }
 }

@@ -1,41 +1,41 @@
 //! A loaded Python interpreter, which forks a run far faster than one starts.
 
 use std::ffi::OsString;
+use std::fs::File;
 use std::io::{self, IoSlice, Read};
 use std::mem::MaybeUninit;
-use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg};
 use rustix::process::Pid;
 
 use super::process;
+use crate::program::RunError;
 use crate::program::launch::Exit;
 
 /// How long an interpreter may take to load, or to answer.
 const TIMEOUT: Duration = Duration::from_secs(10);
 
 pub(super) struct Server {
-    process: Child,
+    process: Pid,
     socket: UnixStream,
 }
 
 impl Server {
-    pub(super) fn start(mut command: Command) -> io::Result<Self> {
-        let (socket, theirs) = UnixStream::pair()?;
+    /// `spawn` starts the interpreter with the streams that it is given.
+    pub(super) fn start(
+        spawn: impl FnOnce([BorrowedFd<'_>; 3]) -> Result<Pid, RunError>,
+    ) -> Result<Self, RunError> {
+        let ((socket, theirs), nowhere) =
+            (UnixStream::pair()?, File::options().write(true).open("/dev/null")?);
         socket.set_read_timeout(Some(TIMEOUT))?;
-        let process = command
-            .stdin(OwnedFd::from(theirs))
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()?;
-        Ok(Self { process, socket })
+        Ok(Self { process: spawn([theirs.as_fd(), nowhere.as_fd(), nowhere.as_fd()])?, socket })
     }
 
     pub(super) fn id(&self) -> Pid {
-        Pid::from_child(&self.process)
+        self.process
     }
 
     /// Starts a run with these as its three streams.
@@ -72,6 +72,6 @@ impl Server {
 impl Drop for Server {
     fn drop(&mut self) {
         process::end_family(self.id());
-        _ = self.process.wait();
+        _ = process::wait(self.process);
     }
 }

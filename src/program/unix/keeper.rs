@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek};
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
@@ -126,26 +126,19 @@ impl Runner {
             self.scratch = Some(Scratch::new()?);
         }
         let (output, (stderr, to_stderr)) = (nameless_file()?, io::pipe()?);
+        let (streams, scratch) =
+            ([input.as_fd(), output.as_fd(), to_stderr.as_fd()], self.scratch.as_ref());
         let (pid, notice): (Pid, Option<OwnedFd>) = if slot.launch.is_forked {
             let server = match slot.server.take() {
                 Some(server) => server,
-                None => Server::start(slot.command(self.scratch.as_ref(), limits)?)?,
+                None => Server::start(|streams| slot.spawn(&[], streams, scratch, limits))?,
             };
-            let pid = server
-                .fork([input.as_fd(), output.as_fd(), to_stderr.as_fd()], &request.arguments)?;
-            drop(to_stderr);
-            (pid, Some(slot.server.insert(server).notice()?))
+            (server.fork(streams, &request.arguments)?, Some(slot.server.insert(server).notice()?))
         } else {
-            let mut command = slot.command(self.scratch.as_ref(), limits)?;
-            command
-                .args(&request.arguments)
-                .stdin(input.try_clone()?)
-                .stdout(output.try_clone()?)
-                .stderr(to_stderr);
-            let pid =
-                Pid::from_child(&command.spawn().map_err(|cause| start_failure(&command, &cause))?);
+            let pid = slot.spawn(&request.arguments, streams, scratch, limits)?;
             (pid, process::exit_notice(pid))
         };
+        drop(to_stderr);
 
         let (slot, servers) = (&self.slots[&request.slot], self.servers());
         let capped = self.scratch.as_ref().filter(|_| slot.launch.access.is_some());
@@ -198,26 +191,37 @@ impl Slot {
         self.launch.folder == Folder::Scratch || !self.launch.has_users_variables
     }
 
-    fn command(&mut self, scratch: Option<&Scratch>, limits: Limits) -> io::Result<Command> {
+    /// Starts its command with these arguments and streams, in a process group of its own.
+    fn spawn(
+        &mut self,
+        arguments: &[OsString],
+        streams: [BorrowedFd<'_>; 3],
+        scratch: Option<&Scratch>,
+        limits: Limits,
+    ) -> Result<Pid, RunError> {
         let scratch = scratch.filter(|_| self.needs_scratch()).map(Scratch::path);
-        let launch = &self.launch;
-        let mut command = match &launch.access {
-            None => Command::new(&launch.command[0]),
-            Some(access) => {
-                let scratch = scratch.ok_or(io::ErrorKind::InvalidInput)?;
-                // The one byte more shows that the limit was passed.
-                let new = || Confinement::new(access, scratch, limits.file_bytes() + 1);
-                let confinement = self.confinement.take().map_or_else(new, Ok)?;
-                self.confinement.insert(confinement).command(&launch.command[0])?
-            }
-        };
-        launch.configure(&mut command);
-        command.envs(scratch.map(|path| ("TMPDIR", path))).process_group(0);
-        match (&launch.folder, scratch) {
+        let mut command = Command::new(&self.launch.command[0]);
+        self.launch.configure(&mut command);
+        command.args(arguments).envs(scratch.map(|path| ("TMPDIR", path)));
+        match (&self.launch.folder, scratch) {
             (Folder::At(folder), _) => command.current_dir(folder),
             (Folder::Scratch, Some(scratch)) => command.current_dir(scratch),
             _ => &mut command,
         };
-        Ok(command)
+        let started = match &self.launch.access {
+            Some(access) => {
+                let scratch = scratch.ok_or(io::Error::from(io::ErrorKind::InvalidInput))?;
+                // The one byte more shows that the limit was passed.
+                let new = || Confinement::new(access, scratch, limits.file_bytes() + 1);
+                let confinement = self.confinement.take().map_or_else(new, Ok)?;
+                self.confinement.insert(confinement).spawn(&command, streams)
+            }
+            None => {
+                let [stdin, stdout, stderr] = streams.map(|it| it.try_clone_to_owned());
+                command.stdin(stdin?).stdout(stdout?).stderr(stderr?).process_group(0);
+                command.spawn().map(|child| Pid::from_child(&child))
+            }
+        };
+        started.map_err(|cause| start_failure(&command, &cause))
     }
 }

@@ -1,12 +1,11 @@
 //! On Linux, Landlock decides which files and processes a program reaches, and seccomp denies the
 //! system calls that Landlock does not govern. Neither needs root.
 
+mod spawn;
 mod syscalls;
 
-use std::ffi::OsStr;
 use std::io;
-use std::os::fd::OwnedFd;
-use std::os::unix::process::CommandExt;
+use std::os::fd::{BorrowedFd, OwnedFd};
 use std::path::Path;
 use std::process::Command;
 
@@ -15,7 +14,7 @@ use landlock::{
     RulesetCreatedAttr, RulesetError, RulesetStatus, Scope, make_bitflags, path_beneath_rules,
 };
 use procfs::{Current, LoadAverage};
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 use rustix::thread::{CapabilitySet, capabilities, set_capabilities};
 
 use super::Access;
@@ -79,27 +78,22 @@ impl Confinement {
         })
     }
 
-    #[allow(
-        unsafe_code,
-        reason = "process control: the child confines itself between fork and exec"
-    )]
-    pub(in crate::program) fn command(&self, program: &OsStr) -> io::Result<Command> {
-        let (mut ruleset, file_bytes, are_signals_scoped) =
-            (Some(self.ruleset.try_clone()?), self.file_bytes, self.are_signals_scoped);
-        let confine = move || {
-            lower_limit(Resource::Fsize, file_bytes)?;
-            if !are_signals_scoped {
+    /// Starts a command with these three streams, and with only the variables that it sets.
+    pub(in crate::program) fn spawn(
+        &self,
+        command: &Command,
+        streams: [BorrowedFd<'_>; 3],
+    ) -> io::Result<Pid> {
+        spawn::spawn(command, streams, || {
+            lower_limit(Resource::Fsize, self.file_bytes)?;
+            if !self.are_signals_scoped {
                 syscalls::allow_only_signals_to_self()?;
             }
-            match ruleset.take().map(RulesetCreated::restrict_self) {
-                Some(Ok(status)) if status.ruleset != RulesetStatus::NotEnforced => Ok(()),
-                _ => Err(io::Error::from_raw_os_error(libc::EPERM)),
+            match self.ruleset.try_clone()?.restrict_self().map_err(io::Error::other)?.ruleset {
+                RulesetStatus::NotEnforced => Err(io::Error::other("Landlock is not enforced")),
+                _ => Ok(()),
             }
-        };
-        let mut command = Command::new(program);
-        // SAFETY: a keeper has one thread, so its child may do anything that it could.
-        unsafe { command.pre_exec(confine) };
-        Ok(command)
+        })
     }
 }
 
@@ -116,37 +110,4 @@ fn ruleset(access: &Access, scratch: &Path) -> Result<RulesetCreated, RulesetErr
         .add_rules(path_beneath_rules(access.reads.as_deref().unwrap_or(&everything), read))?
         .add_rules(path_beneath_rules(&access.writes, write))?
         .add_rules(path_beneath_rules([scratch, "/dev/null".as_ref()], write))
-}
-
-#[cfg(test)]
-mod tests {
-    use std::process::Stdio;
-
-    use super::*;
-
-    #[test]
-    fn where_landlock_has_no_say_on_signals_a_program_still_reaches_only_itself() {
-        if !is_available() {
-            return io::Write::write_all(
-                &mut io::stderr(),
-                b"skipped: this kernel has no Landlock\n",
-            )
-            .unwrap();
-        }
-        let scratch = tempfile::tempdir().unwrap();
-        let ruleset =
-            Ruleset::default().handle_access(AccessFs::MakeFifo).unwrap().create().unwrap();
-        let confinement = Confinement { ruleset, file_bytes: 1 << 20, are_signals_scoped: false };
-        let succeeds = |script: &str| {
-            let mut shell = confinement.command("sh".as_ref()).unwrap();
-            shell
-                .args(["-c", script])
-                .current_dir(&scratch)
-                .stderr(Stdio::null())
-                .status()
-                .unwrap()
-                .success()
-        };
-        assert_eq!([succeeds("kill -0 $$"), succeeds("kill -0 $PPID")], [true, false]);
-    }
 }

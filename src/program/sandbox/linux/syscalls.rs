@@ -164,3 +164,18 @@ fn install(rules: Vec<Rule>, on_match: SeccompAction, otherwise: SeccompAction) 
     };
     seccompiler::apply_filter(&compile().map_err(io::Error::other)?).map_err(io::Error::other)
 }
+
+#[cfg(test)]
+mod tests {
+    use rustix::process::{getpid, getppid, test_kill_process};
+
+    #[test]
+    fn where_landlock_has_no_say_on_signals_a_program_still_reaches_only_itself() {
+        // A filter holds for the thread that installs it.
+        let reached = std::thread::spawn(|| {
+            let reached = || [getpid(), getppid().unwrap()].map(|it| test_kill_process(it).is_ok());
+            [reached(), super::allow_only_signals_to_self().map(|()| reached()).unwrap()]
+        });
+        assert_eq!(reached.join().unwrap(), [[true, true], [true, false]]);
+    }
+}

@@ -194,7 +194,9 @@ fn file(
         (oracle.problem, InputFile::read(path)?, oracle.beyond_reach());
     let outcome = watcher.during(&file.name, |monitor| check_input(oracle, file.bytes(), monitor));
     let outcome = outcome.map_err(|stop| file.blame_stop(stop))?;
-    if let ((Reply::Answer(answer), _), Some(known)) = (&outcome, answers.answer(path)?) {
+    if let ((Reply::Answer(answer), _), Some(known)) =
+        (&outcome, answers.answer(path)?.map(|it| it.read()).transpose()?)
+    {
         let case = problem.format.read(file.bytes(), Mode::Ordinary)?;
         oracle.require_known_answer(&case, answer, &known).map_err(|stop| file.blame_stop(stop))?;
     }

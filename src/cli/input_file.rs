@@ -114,7 +114,8 @@ pub(super) fn or_stdin(files: Vec<PathBuf>) -> Vec<PathBuf> {
 pub(super) fn with_folders_opened(paths: Vec<PathBuf>) -> Result<Vec<PathBuf>, Stop> {
     let mut files = Vec::new();
     for path in paths {
-        let inputs = if path.is_dir() { crate::load::inputs_in(&path) } else { vec![path.clone()] };
+        let inputs =
+            if path.is_dir() { crate::load::inputs_in(&path)? } else { vec![path.clone()] };
         if inputs.is_empty() {
             return Err(Stop::Broken(format!(
                 "{} has no input such as 1.in or in1.txt",

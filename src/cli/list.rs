@@ -7,7 +7,7 @@ use super::{Problems, Status};
 use crate::input::visible;
 use crate::load::{Loaded, Request, Settings};
 use crate::problem::Stop;
-use crate::problem::{BEST, Handle, REFERENCE, Size};
+use crate::problem::{BEST, Handle, REFERENCE, Size, StoredText};
 use crate::report::style::{HEADING, table};
 
 #[derive(clap::Args)]
@@ -58,8 +58,11 @@ fn details(loaded: &Loaded) -> String {
         .filter_map(|it| Some([visible(it.name.as_ref()?)]));
     section("Examples", table("    ", &files.collect::<Vec<_>>()));
     for (example, number) in examples.iter().filter(|it| it.name.is_none()).zip(1..) {
-        let (input, answer) =
-            (indented(&example.input), indented(example.answer.as_deref().unwrap_or_default()));
+        // Only a built-in problem's have no name, and those are in memory.
+        let text = |stored: Option<&StoredText>| {
+            indented(&stored.and_then(|it| it.read().ok()).unwrap_or_default())
+        };
+        let (input, answer) = (text(Some(&example.input)), text(example.answer.as_ref()));
         section(&format!("Example {number}"), format!("{input}\ngives\n\n{answer}"));
     }
 

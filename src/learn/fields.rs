@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::layout::{Count, Item, LineCursor, LineShape, TokenLine};
+use super::layout::{self, Count, Item, LineCursor, LineShape};
+use super::seen::Seen;
 use crate::notation::domain::{Domain, alphabet_spelling, in_quotes, integer_spelling};
 use crate::notation::interval::Interval;
+use crate::problem::{Stop, StoredText};
 
 /// A field with so few distinct values, each seen often, is taken to have no others.
 const MOST_MEMBERS: usize = 8;
-/// The most values that a set is written with.
-const MOST_LISTED: usize = 1000;
 
 /// A line of the layout, as it will be written.
 #[derive(Clone, Debug)]
@@ -42,14 +42,6 @@ pub(super) struct Named {
     pub(super) fields: Vec<LearnedField>,
 }
 
-/// What one field was seen to hold.
-#[derive(Clone, Default)]
-struct Seen<'a> {
-    tokens: Vec<&'a str>,
-    /// For each field in view, whether it has always been this one's length.
-    is_length: Option<Vec<bool>>,
-}
-
 struct Namer<'a> {
     named: Named,
     /// The fields of each shape, by its address and kind.
@@ -58,7 +50,8 @@ struct Namer<'a> {
     in_view: Vec<usize>,
 }
 
-pub(super) fn name<'a>(items: &[Item<'a>], inputs: &'a [Vec<TokenLine<'a>>]) -> Option<Named> {
+/// The inputs must have this layout.
+pub(super) fn name(items: &[Item<'_>], inputs: &[&StoredText]) -> Result<Option<Named>, Stop> {
     let mut namer = Namer { named: Named::default(), slots: BTreeMap::new(), in_view: Vec::new() };
     match items {
         [
@@ -74,32 +67,30 @@ pub(super) fn name<'a>(items: &[Item<'a>], inputs: &'a [Vec<TokenLine<'a>>]) -> 
         _ => namer.items(items, "", false),
     }
 
-    let mut seen = vec![Seen::default(); namer.named.fields.len()];
-    for lines in inputs {
-        let mut cursor = LineCursor::new(lines);
-        let mut note = |shape: &LineShape<'a>, line: &'a TokenLine<'a>, in_view: &[Option<i64>]| {
-            let (kind, tokens) = match shape {
-                LineShape::Fields(..) => ("", &line.fields[..]),
-                LineShape::Kinds(_) => (line.fields[0], &line.fields[1..]),
-                LineShape::Text => ("", std::slice::from_ref(&line.text)),
-            };
-            let slots = &namer.slots[&(shape as *const _, kind)];
-            for (at, token) in tokens.iter().enumerate() {
-                let seen = &mut seen[slots[at.min(slots.len() - 1)]];
-                seen.tokens.push(token);
-                let is_length = seen.is_length.get_or_insert_with(|| vec![true; in_view.len()]);
-                is_length
-                    .iter_mut()
-                    .zip(in_view)
-                    .for_each(|(is, value)| *is &= *value == Some(token.len() as i64));
-            }
-        };
-        items.iter().try_for_each(|item| cursor.pass(item, &mut note))?;
+    let mut seen = vec![Seen::new(); namer.named.fields.len()];
+    for input in inputs {
+        let text = input.read()?;
+        let (lines, slots) = (layout::lines(&text), &namer.slots);
+        let mut cursor = LineCursor::new(&lines);
+        for item in items {
+            cursor.pass(item, &mut |shape, line, in_view| {
+                let (kind, tokens) = match shape {
+                    LineShape::Fields(..) => ("", &line.fields[..]),
+                    LineShape::Kinds(_) => (line.fields[0], &line.fields[1..]),
+                    LineShape::Text => ("", std::slice::from_ref(&line.text)),
+                };
+                let slots = &slots[&(shape as *const _, kind)];
+                for (at, token) in tokens.iter().enumerate() {
+                    seen[slots[at.min(slots.len() - 1)]].add(token, in_view);
+                }
+            });
+        }
     }
     let mut named = namer.named;
-    named.fields.iter_mut().zip(&seen).try_for_each(|(field, seen)| field.settle(seen))?;
+    let settled =
+        named.fields.iter_mut().zip(&seen).try_for_each(|(field, seen)| field.settle(seen));
     named.rename();
-    Some(named)
+    Ok(settled.map(|()| named))
 }
 
 impl<'a> Namer<'a> {
@@ -225,106 +216,45 @@ impl Named {
     }
 }
 
-/// A number as exact input spells it: its digits with no point, and how many follow the point.
-fn decimal(token: &str) -> Option<(i128, u32)> {
-    let (whole, fraction) = token.split_once('.').unwrap_or((token, ""));
-    let size = whole.strip_prefix('-').unwrap_or(whole);
-    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
-    let is_plain = !size.is_empty()
-        && is_digits(size)
-        && is_digits(fraction)
-        && (size == "0" || !size.starts_with('0'));
-    let is_short = size.len() <= 19 && fraction.len() <= 18 && !token.ends_with('.');
-    let value =
-        if fraction.is_empty() { whole.parse() } else { format!("{whole}{fraction}").parse() };
-    Some((value.ok()?, fraction.len() as u32)).filter(|_| is_plain && is_short)
-}
-
 impl LearnedField {
     /// `None` if it holds what the notation cannot describe.
-    fn settle(&mut self, seen: &Seen<'_>) -> Option<()> {
-        let tokens = &seen.tokens;
-        self.observations = tokens.len();
-        let hull = |values: &mut dyn Iterator<Item = i128>| {
-            values
-                .map(Interval::point)
-                .reduce(|a, b| Interval::new(a.lo.min(b.lo), a.hi.max(b.hi)))
-                .unwrap_or(Interval::point(1))
-        };
-        let is_digit_string = seen.is_length.iter().flatten().any(|&is| is)
-            && tokens.iter().any(|it| it.len() > 2)
-            && !self.is_count;
-        let numbers: Option<Vec<(i128, u32)>> = tokens.iter().map(|token| decimal(token)).collect();
-        let mut distinct = BTreeSet::new();
-        let is_few = tokens.iter().all(|token| {
-            distinct.insert(*token);
-            distinct.len() <= MOST_MEMBERS
-        });
-        let is_set = is_few
-            && tokens.len() >= 4 * distinct.len()
-            && !distinct.iter().any(|it| it.contains([' ', '"']));
+    fn settle(&mut self, seen: &Seen) -> Option<()> {
+        self.observations = seen.count;
+        let is_row = seen.is_length.iter().flatten().any(|&is| is);
+        let lengths = seen.lengths.unwrap_or(Interval::point(1));
+        let is_digit_string = is_row && lengths.hi > 2 && !self.is_count;
+        let distinct = seen.distinct.as_ref();
+        let is_plain = |tokens: &BTreeSet<String>| !tokens.iter().any(|it| it.contains([' ', '"']));
+        let set = distinct
+            .filter(|it| it.len() <= MOST_MEMBERS && seen.count >= 4 * it.len() && is_plain(it));
 
-        if let Some(numbers) = numbers.filter(|_| !is_digit_string) {
-            let digits = numbers.iter().map(|&(_, digits)| digits).max().unwrap_or(0);
-            self.bounds =
-                hull(&mut numbers.iter().map(|&(value, own)| value * 10_i128.pow(digits - own)));
+        if let Some((digits, bounds)) = seen.as_numbers().filter(|_| !is_digit_string) {
+            self.bounds = bounds;
             if digits > 0 {
-                self.domain = Domain::Decimal {
-                    digits,
-                    is_padded: numbers.iter().all(|&(_, own)| own == digits),
-                };
-            } else if is_set
-                && !self.is_count
-                && self.bounds.hi - self.bounds.lo >= distinct.len() as i128
-                && self.is_repeated
-            {
-                self.members = Some(
-                    distinct
-                        .iter()
-                        .filter_map(|it| Some(number(&Domain::Integer, it.parse().ok()?)))
-                        .collect(),
-                );
+                self.domain = Domain::Decimal { digits, is_padded: seen.numbers.len() == 1 };
+            } else if !self.is_count && self.is_repeated {
+                let with_gaps = set.filter(|it| bounds.hi - bounds.lo >= it.len() as i128);
+                let spelled = |token: &String| Some(number(&Domain::Integer, token.parse().ok()?));
+                self.members = with_gaps.map(|it| it.iter().filter_map(spelled).collect());
             }
             return Some(());
         }
-        let mut is_used = [false; 256];
-        tokens
-            .iter()
-            .flat_map(|token| token.bytes())
-            .for_each(|byte| is_used[usize::from(byte)] = true);
-        let letters: Vec<u8> = (0..=u8::MAX).filter(|&byte| is_used[usize::from(byte)]).collect();
-        self.bounds = hull(&mut tokens.iter().map(|token| token.len() as i128));
-        let (numbers, words): (Vec<&str>, Vec<&str>) =
-            tokens.iter().partition(|it| decimal(it).is_some_and(|(_, digits)| digits == 0));
-        let words: BTreeSet<&str> = words.into_iter().collect();
-        let is_mark =
-            |word: &&str| !word.contains(|c: char| c.is_ascii_digit() || " \"".contains(c));
-        if !is_digit_string && words.len() == 1 && numbers.len() >= 2 && words.iter().all(is_mark) {
-            // Numbers, with one mark for a missing one.
-            let range = hull(&mut numbers.iter().filter_map(|it| it.parse().ok()));
+        let (letters, quoted) = (seen.letters(), |tokens: &BTreeSet<String>| {
+            tokens.iter().map(|it| in_quotes(it)).collect()
+        });
+        self.bounds = lengths;
+        if let Some((range, mark)) = seen.as_numbers_with_mark().filter(|_| !is_digit_string) {
             let [lo, hi] = [range.lo, range.hi].map(|end| number(&Domain::Integer, end));
-            self.members = Some(
-                [format!("{lo}..{hi}")]
-                    .into_iter()
-                    .chain(words.iter().map(|it| in_quotes(it)))
-                    .collect(),
-            );
-        } else if !seen.is_length.iter().flatten().any(|&is| is && self.bounds.hi > 1)
-            && (is_set
-                || (distinct.len() == 1 && tokens.len() > 1 && !tokens[0].contains([' ', '"'])))
-        {
-            self.members = Some(distinct.iter().map(|it| in_quotes(it)).collect());
+            self.members = Some(vec![format!("{lo}..{hi}"), in_quotes(mark)]);
+        } else if !(is_row && lengths.hi > 1) {
+            let constant = distinct.filter(|it| it.len() == 1 && seen.count > 1 && is_plain(it));
+            self.members = set.or(constant).map(quoted);
         }
         // In `12:30` or `3 apples` each character has a part, so such a field keeps to what was seen.
-        let is_row = seen.is_length.iter().flatten().any(|&is| is);
         let has_parts = letters.iter().any(u8::is_ascii_digit)
             && !letters.iter().all(u8::is_ascii_alphanumeric);
         if has_parts && !is_row && self.members.is_none() {
-            let all: BTreeSet<&str> = tokens.iter().copied().collect();
-            if all.len() > MOST_LISTED || letters.iter().any(|letter| b" \"".contains(letter)) {
-                return None;
-            }
-            self.members = Some(all.into_iter().map(in_quotes).collect());
+            self.members = Some(quoted(distinct.filter(|it| is_plain(it))?));
         }
         let is_printable =
             letters.iter().all(|&letter| letter == b' ' || letter.is_ascii_graphic());

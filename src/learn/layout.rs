@@ -53,6 +53,8 @@ pub(super) struct LineCursor<'a> {
     pub(super) rest: &'a [TokenLine<'a>],
     pub(super) values: Vec<Option<i64>>,
     pub(super) position: i64,
+    /// In the first copy of a block: how many copies there are, and how many fields are from outside.
+    pub(super) block: (usize, usize),
 }
 
 /// Gets each line with the item that it belongs to.
@@ -60,7 +62,7 @@ type Visit<'a, 'b> = dyn FnMut(&LineShape<'a>, &'a TokenLine<'a>, &[Option<i64>]
 
 impl<'a> LineCursor<'a> {
     pub(super) fn new(lines: &'a [TokenLine<'a>]) -> Self {
-        Self { rest: lines, values: Vec::new(), position: 0 }
+        Self { rest: lines, values: Vec::new(), position: 0, block: (1, 0) }
     }
 
     pub(super) fn count(&self, count: Count) -> Option<usize> {
@@ -72,6 +74,19 @@ impl<'a> LineCursor<'a> {
             Count::Position => self.position,
         };
         value.try_into().ok()
+    }
+
+    /// A count of lines, if there is room for them. One that is the same in each copy of a block must
+    /// have room in them all.
+    pub(super) fn line_count(&self, count: Count) -> Option<usize> {
+        let (copies, outer_fields) = self.block;
+        let is_constant = match count {
+            Count::Linear(at, ..) | Count::Product(_, at) => at < outer_fields,
+            Count::Fixed(_) => true,
+            Count::Position => false,
+        };
+        self.count(count)
+            .filter(|&count| count <= self.rest.len() / if is_constant { copies } else { 1 })
     }
 
     /// Moves past an item, if the input has it here.

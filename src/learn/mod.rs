@@ -8,10 +8,11 @@ mod guesses;
 mod layout;
 mod probe;
 mod search;
+mod seen;
 #[cfg(test)]
 mod tests;
 
-use fields::{LearnedField, Written, number};
+use fields::{LearnedField, Named, Written, number};
 
 use crate::input::{Mode, counted};
 use crate::notation::check::check;
@@ -20,6 +21,7 @@ use crate::notation::domain::Domain;
 use crate::notation::interval::Interval;
 use crate::notation::model::Model;
 use crate::notation::{Description, Format, read, resolve};
+use crate::problem::{Stop, StoredText};
 
 /// A count that was never seen this low is not believed to need as much as was seen.
 const HIGHEST_FLOOR: i128 = 4;
@@ -35,79 +37,101 @@ pub(crate) struct Learned {
     inputs: usize,
 }
 
-/// A description that loads and accepts every one of these inputs, if their layout is found.
-pub(crate) fn learn(inputs: &[String]) -> Option<Learned> {
-    let lines: Vec<_> = inputs.iter().map(|input| layout::lines(input)).collect();
-    let named = fields::name(&search::plainest_layout(&lines)?, &lines)?;
-    let mut learned = Learned {
-        lines: named.lines,
-        fields: named.fields,
-        rules: Vec::new(),
-        inputs: inputs.len(),
-    };
-    let model = learned.model()?;
-    let mut samples: Vec<Data> = inputs
-        .iter()
-        .map(|it| read::read(&model, it, Mode::Ordinary).ok())
-        .collect::<Option<_>>()?;
-    samples.sort_by_key(Data::cells);
-    let seen = seen_ranges(&model, &samples);
+/// A rule that has held in every input so far, in a model that has no other.
+struct Candidate {
+    rule: String,
+    model: Model,
+}
+
+/// What a field's values come to, over all the inputs.
+#[derive(Clone, Copy)]
+struct Totals {
+    /// Empty for what is no field.
+    range: Interval,
+    /// The most that they add up to in one input.
+    sum: i128,
+}
+
+/// A description that loads and accepts every one of these inputs, if their layout is found. But for
+/// a few in which that is looked for, only one is in memory at a time.
+pub(crate) fn learn(inputs: &[StoredText]) -> Result<Option<Learned>, Stop> {
+    let mut inputs: Vec<&StoredText> = inputs.iter().collect();
+    inputs.sort_by_key(|it| it.bytes);
+    let named = search::with_plainest_layout(&inputs, |items| fields::name(items, &inputs))?;
+    let Some(Named { lines, fields }) = named else { return Ok(None) };
+    let mut learned = Learned { lines, fields, rules: Vec::new(), inputs: inputs.len() };
+    let Some(model) = learned.model() else { return Ok(None) };
     learned.lower_floors();
 
-    let (bare, known) = (learned.clone(), learned.model()?.rules);
-    for guess in guesses::guesses(&bare.lines, &bare.fields) {
-        let holds = |rule: &&String| {
-            let model =
-                Learned { rules: vec![(guess.line, (*rule).clone())], ..bare.clone() }.model();
-            model.is_some_and(|mut model| {
-                model.rules.retain(|rule| known.iter().all(|old| old.law != rule.law));
-                accepts(&model, &seen, &samples)
-            })
-        };
-        let Some(rule) = guess.rules.iter().find(holds).map(|rule| (guess.line, rule.clone()))
-        else {
-            continue;
-        };
-        if !learned.rules.contains(&rule) && bare.is_worth_saying(&rule) {
-            learned.rules.push(rule);
-        }
+    let bare = learned.clone();
+    let mut guesses = bare.candidates();
+    let mut totals =
+        vec![Totals { range: Interval::new(i128::MAX, i128::MIN), sum: 0 }; model.vars.len()];
+    let are_read = all_inputs(&model, &inputs, |data| {
+        add_to(&mut totals, data);
+        guesses
+            .iter_mut()
+            .for_each(|(_, candidates)| candidates.retain(|it| check(&it.model, data).is_ok()));
+        true
+    })?;
+    for (line, candidates) in guesses {
+        let strictest =
+            candidates.into_iter().find(|it| covers(&it.model, &totals)).map(|it| (line, it.rule));
+        let is_new =
+            |rule: &(usize, String)| !learned.rules.contains(rule) && bare.is_worth_saying(rule);
+        learned.rules.extend(strictest.filter(is_new));
     }
-    learned.add_sums(&model, &samples);
+    learned.add_sums(&model, &totals);
     learned.lower_tied_lengths();
 
     // Each rule holds, but together they may be more than drawing can meet.
-    let works = |learned: &Learned| {
-        learned.format().is_some_and(|format| accepts(&format.model, &seen, &samples))
+    let works = |learned: &Learned| match learned
+        .format()
+        .filter(|it| are_read && covers(&it.model, &totals))
+    {
+        Some(format) => all_inputs(&model, &inputs, |data| check(&format.model, data).is_ok()),
+        None => Ok(false),
     };
-    if !works(&learned) {
-        for rule in std::mem::take(&mut learned.rules) {
-            learned.rules.push(rule);
-            if !works(&learned) {
-                learned.rules.pop();
-            }
+    if works(&learned)? {
+        return Ok(Some(learned));
+    }
+    for rule in std::mem::take(&mut learned.rules) {
+        learned.rules.push(rule);
+        if !works(&learned)? {
+            learned.rules.pop();
         }
     }
-    works(&learned).then_some(learned)
+    Ok(works(&learned)?.then_some(learned))
 }
 
-/// The values that each field has in the samples; empty for what is no field.
-fn seen_ranges(model: &Model, samples: &[Data]) -> Vec<Interval> {
-    let range = |var: usize| {
-        let values = samples
-            .iter()
-            .flat_map(|data| &data.columns[var].values)
-            .filter(|&&value| value != ABSENT);
-        values.fold(Interval::new(i128::MAX, i128::MIN), |all, &value| {
-            Interval::new(all.lo.min(value), all.hi.max(value))
-        })
-    };
-    (0..model.vars.len()).map(range).collect()
+/// Whether each input can be read by the model, and passes the test.
+fn all_inputs(
+    model: &Model,
+    inputs: &[&StoredText],
+    mut passes: impl FnMut(&Data) -> bool,
+) -> Result<bool, Stop> {
+    for input in inputs {
+        if !read::read(model, &input.read()?, Mode::Ordinary).is_ok_and(|data| passes(&data)) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
-fn accepts(model: &Model, seen: &[Interval], samples: &[Data]) -> bool {
-    let is_within =
-        |var: usize| seen[var].is_empty() || seen[var].meet(model.vars[var].limits) == seen[var];
-    model.fields().all(is_within) && samples.iter().all(|data| check(model, data).is_ok())
+fn add_to(totals: &mut [Totals], data: &Data) {
+    for (totals, column) in totals.iter_mut().zip(&data.columns) {
+        let values = column.values.iter().copied().filter(|&value| value != ABSENT);
+        totals.range = values.clone().map(Interval::point).fold(totals.range, seen::hull);
+        totals.sum = totals.sum.max(values.fold(0, i128::saturating_add));
+    }
+}
+
+/// Whether each field's limits allow all that it was seen to hold.
+fn covers(model: &Model, totals: &[Totals]) -> bool {
+    model.fields().all(|var| {
+        let seen = totals[var].range;
+        seen.is_empty() || seen.meet(model.vars[var].limits) == seen
+    })
 }
 
 impl Learned {
@@ -147,6 +171,25 @@ impl Learned {
 
     fn format(&self) -> Option<Format> {
         Format::new(self.model()?).ok()
+    }
+
+    /// For each guess, its line and its rules that make sense, from the strictest on.
+    fn candidates(&self) -> Vec<(usize, Vec<Candidate>)> {
+        let known = self.model().map(|it| it.rules).unwrap_or_default();
+        let candidate = |line, rule: String| {
+            let mut model = Self { rules: vec![(line, rule.clone())], ..self.clone() }.model()?;
+            model.rules.retain(|rule| known.iter().all(|old| old.law != rule.law));
+            Some(Candidate { rule, model })
+        };
+        let guesses = guesses::guesses(&self.lines, &self.fields).into_iter();
+        guesses
+            .map(|it| {
+                (
+                    it.line,
+                    it.rules.into_iter().filter_map(|rule| candidate(it.line, rule)).collect(),
+                )
+            })
+            .collect()
     }
 
     /// Whether a rule says more than the bounds do.
@@ -232,17 +275,14 @@ impl Learned {
     }
 
     /// No input has more in all than the largest that was seen, whatever its tests allow each.
-    fn add_sums(&mut self, model: &Model, samples: &[Data]) {
+    fn add_sums(&mut self, model: &Model, totals: &[Totals]) {
         for (line, written) in self.lines.iter().enumerate() {
             for field in written.fields.iter().map(|&field| &self.fields[field]) {
                 let Some(var) = model.fields().find(|&var| model.vars[var].name == field.name)
                 else {
                     continue;
                 };
-                let total = |data: &Data| {
-                    data.columns[var].values.iter().filter(|&&it| it != ABSENT).sum::<i128>()
-                };
-                let most = samples.iter().map(total).max().unwrap_or(0);
+                let most = totals[var].sum;
                 if (field.is_count || field.is_word()) && model.vars[var].scope != 0 && most > 1000
                 {
                     self.rules.push((

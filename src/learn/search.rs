@@ -5,14 +5,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::layout::{Count, Item, LineCursor, LineShape, TokenLine};
+use super::layout::{self, Count, Item, LineCursor, LineShape, TokenLine};
+use crate::problem::{Stop, StoredText};
 
-/// The search gives up after looking at so many lines.
+/// The search gives up after looking at so many lines, or at each line so many times.
 const MOST_WORK: i64 = 10_000_000;
+const MOST_WORK_PER_LINE: i64 = 200;
 const MOST_COST: usize = 450;
 /// Layouts are searched for on about so many short inputs, and then tried on them all.
 const SEARCHED_INPUTS: usize = 16;
-const SHORT_LINES: usize = 2_000;
+const SHORT_BYTES: usize = 32 << 10;
 /// The most items of a layout or of a test, and of a block.
 const MOST_ITEMS: usize = 10;
 const MOST_BLOCK_ITEMS: usize = 3;
@@ -56,35 +58,44 @@ struct LayoutSearch<'a> {
     best: Option<(usize, Vec<Item<'a>>)>,
 }
 
-/// The plainest layout that all the inputs have, if one is found.
-pub(super) fn plainest_layout<'a>(inputs: &'a [Vec<TokenLine<'a>>]) -> Option<Vec<Item<'a>>> {
-    let mut all: Vec<LineCursor<'a>> = inputs.iter().map(|lines| LineCursor::new(lines)).collect();
-    // A wrong layout is found out soonest on a short input.
-    all.sort_by_key(|cursor| cursor.rest.len());
-    let short =
-        all.partition_point(|cursor| cursor.rest.len() <= SHORT_LINES).max(all.len().min(2));
-    let mut some: Vec<LineCursor<'a>> =
-        all[..short].iter().step_by(short.div_ceil(SEARCHED_INPUTS).max(1)).cloned().collect();
+/// Gives `then` the plainest layout that all the inputs have, if one is found. They are from the
+/// shortest on, since a wrong layout is found out soonest on a short input.
+pub(super) fn with_plainest_layout<T>(
+    inputs: &[&StoredText],
+    then: impl FnOnce(&[Item<'_>]) -> Result<Option<T>, Stop>,
+) -> Result<Option<T>, Stop> {
+    let short = inputs.partition_point(|it| it.bytes <= SHORT_BYTES).max(inputs.len().min(2));
+    let some = inputs[..short].iter().step_by(short.div_ceil(SEARCHED_INPUTS).max(1));
+    let mut searched: Vec<String> = some.map(|it| it.read()).collect::<Result<_, _>>()?;
     for _ in 0..SEARCHED_INPUTS {
-        let items = plainest_for(&some)?;
-        let misfits = |cursor: &&LineCursor<'a>| {
-            let mut cursor = (*cursor).clone();
-            items.iter().any(|item| cursor.pass(item, &mut |_, _, _| {}).is_none())
-                || !cursor.rest.is_empty()
+        let lines: Vec<_> = searched.iter().map(|text| layout::lines(text)).collect();
+        let Some(items) = plainest_for(&Vec::from_iter(lines.iter().map(|it| LineCursor::new(it))))
+        else {
+            break;
         };
-        match all.iter().find(misfits) {
-            Some(misfit) => some.push(misfit.clone()),
-            None => return Some(items),
+        let mut texts = inputs.iter().map(|it| it.read());
+        match texts.find(|text| !text.as_ref().is_ok_and(|text| fits(&items, text))) {
+            Some(misfit) => searched.push(misfit?),
+            None => return then(&items),
         }
     }
-    None
+    Ok(None)
+}
+
+fn fits(items: &[Item<'_>], text: &str) -> bool {
+    let lines = layout::lines(text);
+    let mut cursor = LineCursor::new(&lines);
+    items.iter().all(|item| cursor.pass(item, &mut |_, _, _| {}).is_some())
+        && cursor.rest.is_empty()
 }
 
 fn plainest_for<'a>(cursors: &[LineCursor<'a>]) -> Option<Vec<Item<'a>>> {
-    let mut search = LayoutSearch { work: MOST_WORK, tries_blocks: false, best: None };
+    let lines: usize = cursors.iter().map(|it| it.rest.len()).sum();
+    let work = MOST_WORK.max(MOST_WORK_PER_LINE * lines as i64);
+    let mut search = LayoutSearch { work, tries_blocks: false, best: None };
     search.extend(&mut Vec::new(), cursors, MOST_COST);
     // Blocks are many, so a rising bound on the cost keeps the search from drowning in them.
-    (search.work, search.tries_blocks) = (MOST_WORK, true);
+    (search.work, search.tries_blocks) = (work, true);
     for bound in [60, 100, 150, 220, MOST_COST] {
         search.extend(&mut Vec::new(), cursors, bound);
         if search.best.as_ref().is_some_and(|&(cost, _)| cost <= bound) {
@@ -179,17 +190,20 @@ impl<'a> LayoutSearch<'a> {
             all.extend(cursors.first().map(|it| Count::Fixed(it.rest.len() as i64)));
         }
         for count in all {
-            let fits = |cursor: &LineCursor<'a>| {
-                cursor.count(count).filter(|&count| count <= cursor.rest.len())
-            };
+            let fits = |cursor: &LineCursor<'a>| cursor.line_count(count);
             let Some(counts) =
                 cursors.iter().map(fits).collect::<Option<Vec<usize>>>().filter(|_| self.work > 0)
             else {
                 continue;
             };
             let filled = || cursors.iter().zip(&counts).filter(|&(_, &count)| count > 0);
-            let firsts: Vec<LineCursor<'a>> =
-                filled().map(|(cursor, _)| LineCursor { position: 1, ..cursor.clone() }).collect();
+            let firsts: Vec<LineCursor<'a>> = filled()
+                .map(|(cursor, &copies)| LineCursor {
+                    position: 1,
+                    block: (copies, cursor.values.len()),
+                    ..cursor.clone()
+                })
+                .collect();
             let lines: Vec<&'a TokenLine<'a>> =
                 filled().flat_map(|(cursor, &count)| &cursor.rest[..count]).collect();
             self.work -= lines.len() as i64 / 4 + 10;

@@ -3,12 +3,15 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::learn;
 use crate::input::Mode;
 use crate::notation::Format;
 use crate::notation::tests::drawing::{STRATEGIES, descriptions};
 use crate::notation::tests::{load, shipped};
-use crate::problem::{Gen, Phase, Size};
+use crate::problem::{Gen, Phase, Size, StoredText};
+
+fn learn(inputs: &[String]) -> Option<super::Learned> {
+    super::learn(&Vec::from_iter(inputs.iter().cloned().map(StoredText::in_memory))).unwrap()
+}
 
 fn cases(format: &Format, seed: u64) -> Vec<String> {
     let draw = |at: usize| {

@@ -9,10 +9,11 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::folders::{Depth, walk};
 use super::settings::Given;
-use super::{Notes, entries, matching, text_of};
-use crate::input::visible_path;
-use crate::problem::{AnyExample, Stop};
+use super::{Notes, entries, matching, require_size, stored_text, text_of};
+use crate::input::{MAX_INPUT_BYTES, path_text, visible_path};
+use crate::problem::{AnyExample, Stop, StoredText};
 
 const INPUT_WORDS: [&str; 2] = ["input", "in"];
 /// The first that is there counts. Beside an `.ans`, an `.out` is most often a program's last output.
@@ -49,13 +50,13 @@ fn is_marked(path: &Path, words: &[&str]) -> bool {
 }
 
 /// Every input in a folder and those below it, in order.
-pub(crate) fn inputs_in(folder: &Path) -> Vec<PathBuf> {
-    let paths = matching(folder, "**/*").unwrap_or_default().into_iter();
-    paths
-        .filter(|path| {
-            is_marked(path, &INPUT_WORDS) && !is_marked(path, &ANSWER_WORDS) && path.is_file()
-        })
-        .collect()
+pub(crate) fn inputs_in(folder: &Path) -> Result<Vec<PathBuf>, Stop> {
+    let mut paths =
+        if folder.is_dir() { walk(folder, Depth::AllThroughLinks)? } else { Vec::new() };
+    paths.retain(|path| {
+        is_marked(path, &INPUT_WORDS) && !is_marked(path, &ANSWER_WORDS) && path.is_file()
+    });
+    Ok(paths)
 }
 
 /// Finds inputs' answers, and lists each folder only once for that.
@@ -89,13 +90,25 @@ impl AnswerFiles {
         })
     }
 
-    pub(crate) fn answer(&mut self, input: &Path) -> Result<Option<String>, Stop> {
-        self.path(input).filter(|it| it.is_file()).map(|it| text_of(&it)).transpose()
+    pub(crate) fn answer(&mut self, input: &Path) -> Result<Option<StoredText>, Stop> {
+        self.path(input).filter(|it| it.is_file()).map(|it| stored_text(&it)).transpose()
+    }
+
+    /// Refuses an input or an answer that is too large, before time goes into reading the others.
+    pub(crate) fn require_sizes(&mut self, inputs: &[PathBuf]) -> Result<(), Stop> {
+        let mut paths =
+            inputs.iter().flat_map(|input| [input.clone()].into_iter().chain(self.path(input)));
+        paths.try_for_each(|path| require_size(&path, MAX_INPUT_BYTES))
     }
 
     pub(crate) fn example(&mut self, path: &Path) -> Result<AnyExample, Stop> {
-        let name = Some(path.to_string_lossy().into_owned());
-        Ok(AnyExample { name, input: text_of(path)?, answer: self.answer(path)?, is_shown: true })
+        let name = Some(path_text(path));
+        Ok(AnyExample {
+            name,
+            input: stored_text(path)?,
+            answer: self.answer(path)?,
+            is_shown: true,
+        })
     }
 }
 
@@ -123,9 +136,9 @@ fn cph_examples(path: &Path) -> Result<Vec<AnyExample>, Stop> {
     let example = |(test, number): (CphTest, usize)| AnyExample {
         name: Some(format!("{number} of {}", path.display())),
         is_shown: true,
-        input: test.input,
+        input: StoredText::in_memory(test.input),
         // A test that the user has added may have no answer yet.
-        answer: Some(test.output).filter(|it| !it.trim().is_empty()),
+        answer: Some(test.output).filter(|it| !it.trim().is_empty()).map(StoredText::in_memory),
     };
     Ok(problem.tests.into_iter().zip(1..).map(example).collect())
 }
@@ -134,13 +147,14 @@ pub(super) fn examples(given: &Given, notes: &Notes) -> Result<Vec<AnyExample>, 
     let mut paths = Vec::new();
     for path in matching(given.folder(), given.path()).map_err(|why| given.error(why))? {
         if path.is_dir() {
-            paths.extend(inputs_in(&path));
+            paths.extend(inputs_in(&path)?);
             paths.extend([path.join(".cph"), path].iter().flat_map(|it| cph_files(it)));
         } else if !is_marked(&path, &ANSWER_WORDS) {
             paths.push(path);
         }
     }
     let (mut examples, mut answers) = (Vec::new(), AnswerFiles::default());
+    answers.require_sizes(&paths)?;
     for path in paths {
         match path.extension().and_then(OsStr::to_str) {
             Some("prob") => examples.extend(cph_examples(&path)?),

@@ -1,9 +1,9 @@
-//! Finding and reading a user's files.
+//! Reading a user's files.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::input::{MAX_INPUT_BYTES, Mode, SPACES, visible_path, with_text};
-use crate::problem::Stop;
+use crate::problem::{Stop, StoredText};
 
 pub(super) fn cannot_read(path: &Path, error: &std::io::Error) -> Stop {
     Stop::Broken(format!("cannot read {}: {error}", visible_path(path)))
@@ -18,34 +18,31 @@ pub(super) fn read_up_to(path: &Path, limit: usize) -> Result<Vec<u8>, Stop> {
     read.map(|_| bytes).map_err(|error| cannot_read(path, &error))
 }
 
-/// The path of that name in `folder`, or else those that it matches as a glob, in order.
-pub(crate) fn matching(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>, String> {
-    if folder.join(pattern).exists() {
-        return Ok(vec![folder.join(pattern)]);
+/// Refuses a file of more than `limit` bytes, without reading it.
+pub(crate) fn require_size(path: &Path, limit: usize) -> Result<(), Stop> {
+    if path.metadata().is_ok_and(|it| it.len() > limit as u64) {
+        return Err(Stop::Broken(format!(
+            "{}: expected at most {} MiB, found more",
+            visible_path(path),
+            limit >> 20
+        )));
     }
-    let whole = Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(pattern);
-    let options =
-        glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
-    let paths =
-        glob::glob_with(&whole.to_string_lossy(), options).map_err(|error| error.to_string())?;
-    let paths: Vec<PathBuf> = paths.collect::<Result<_, _>>().map_err(|error| error.to_string())?;
-    if paths.is_empty() { Err("no such file or folder".to_owned()) } else { Ok(paths) }
+    Ok(())
 }
 
-/// A folder's entries in order, but for hidden ones.
-pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>, Stop> {
-    let listed =
-        folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = listed.map_err(|error| cannot_read(folder, &error))?;
-    paths.retain(|path| {
-        !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
-    });
-    paths.sort();
-    Ok(paths)
+/// The same text as `text_of`. Only a pipe's is held in memory.
+pub(crate) fn stored_text(path: &Path) -> Result<StoredText, Stop> {
+    let path = path.to_owned();
+    if path.is_file() {
+        StoredText::new(move || text_of(&path))
+    } else {
+        text_of(&path).map(StoredText::in_memory)
+    }
 }
 
 /// A file's text, however it was encoded.
 pub(crate) fn text_of(path: &Path) -> Result<String, Stop> {
+    require_size(path, MAX_INPUT_BYTES)?;
     let text =
         with_text(&read_up_to(path, MAX_INPUT_BYTES)?, Mode::Ordinary, |text| Ok(text.to_owned()));
     text.map_err(|error| Stop::Broken(format!("{}: {error}", visible_path(path))))

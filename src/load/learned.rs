@@ -9,7 +9,7 @@ use super::{Described, Helper, Key, Parts, Request, Settings};
 use crate::input::{Mode, counted, with_text};
 use crate::learn::learn;
 use crate::lock::lock;
-use crate::problem::{Case, Error, InputFormat, Provenance, Rules, Stop, Validator};
+use crate::problem::{Case, Error, InputFormat, Provenance, Rules, Stop, StoredText, Validator};
 
 /// How many of a generator's cases teach the format; fewer once they pass so many bytes.
 const SAMPLES: u64 = 100;
@@ -21,7 +21,7 @@ pub(super) struct LearnedFormat {
     pub(super) first: Option<Arc<Described>>,
     /// An input that breaks a rule of the format shows that the rule was chance. Before such an
     /// input is shrunk, the format is learned again with it.
-    latest: Mutex<(Vec<String>, Option<Arc<Described>>)>,
+    latest: Mutex<(Vec<StoredText>, Option<Arc<Described>>)>,
     /// For each generator, if its draws can be recorded.
     pub(super) recorders: Vec<Option<Arc<Recorder>>>,
     settings: Settings,
@@ -58,18 +58,21 @@ impl LearnedFormat {
     ) -> Result<(Self, Rules), Stop> {
         let own =
             own.map(|bytes| with_text(bytes, Mode::Ordinary, |text| Ok(tidied(text)))).transpose();
-        parts.examples.iter_mut().for_each(|example| example.input = tidied(&example.input));
-        let mut inputs: Vec<String> = parts.examples.iter().map(|it| it.input.clone()).collect();
-        inputs.extend(own.map_err(Error::from)?);
+        for example in &mut parts.examples {
+            example.input = example.input.map(|text| Ok(tidied(text)))?;
+        }
+        let mut inputs: Vec<StoredText> =
+            parts.examples.iter().map(|it| it.input.clone()).collect();
+        inputs.extend(own.map_err(Error::from)?.map(StoredText::in_memory));
         let mut recorders = Vec::new();
         for generator in parts.generators.iter().filter(|_| !request.runs_nothing) {
             let samples = samples(generator)?;
             recorders.push(Recorder::new(generator, &samples).map(Arc::new));
-            inputs.extend(samples);
+            inputs.extend(samples.into_iter().map(StoredText::in_memory));
         }
         let (has_validator, is_confirmed) =
             (!parts.validators.is_empty(), parts.has_complete_validator);
-        let mut learned = learn(&inputs);
+        let mut learned = learn(&inputs)?;
         if let Some(learned) = learned.as_mut().filter(|_| has_validator && request.draws_cases) {
             learned.loosen(
                 &|input: &str| {
@@ -119,8 +122,12 @@ impl LearnedFormat {
             ))
         };
         read(latest.as_ref()?).or_else(|| {
-            samples.push(text.to_owned());
-            read(latest.insert(Described::learned(learn(samples)?.text(), &self.settings).ok()??))
+            samples.push(StoredText::in_memory(text.to_owned()));
+            read(
+                latest.insert(
+                    Described::learned(learn(samples).ok()??.text(), &self.settings).ok()??,
+                ),
+            )
         })
     }
 }
@@ -146,10 +153,11 @@ impl InputFormat for LearnedFormat {
 }
 
 /// The description that these inputs and generators show.
-pub(crate) fn describe(mut inputs: Vec<String>, request: &Request) -> Result<Option<String>, Stop> {
-    inputs.iter_mut().for_each(|input| *input = tidied(input));
+pub(crate) fn describe(inputs: Vec<StoredText>, request: &Request) -> Result<Option<String>, Stop> {
+    let inputs = inputs.iter().map(|it| it.map(|text| Ok(tidied(text))));
+    let mut inputs = inputs.collect::<Result<Vec<_>, _>>()?;
     for generator in &Parts::of(&request.flags, request)?.generators {
-        inputs.extend(samples(generator)?);
+        inputs.extend(samples(generator)?.into_iter().map(StoredText::in_memory));
     }
-    Ok(learn(&inputs).map(|learned| learned.text()))
+    Ok(learn(&inputs)?.map(|learned| learned.text()))
 }

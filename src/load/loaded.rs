@@ -46,16 +46,19 @@ impl Loaded {
         settings: Settings,
         request: &Request,
     ) -> Result<Self, Stop> {
-        for example in &mut parts.examples {
-            let name = visible(example.name.as_deref().unwrap_or_default());
-            let data = described.format.read(example.input.as_bytes(), Mode::Respelled);
-            let data =
-                data.map_err(|error| Stop::Broken(format!("the example {name}: {error}")))?;
-            example.input = described.format.write(&data);
-        }
         let sources: Vec<_> = parts.sources().chain(request.on_trial.clone()).collect();
         literals::add(&mut described.format.dictionary, &sources);
         let described = Arc::new(described);
+        for example in &mut parts.examples {
+            let (name, described) =
+                (visible(example.name.as_deref().unwrap_or_default()), Arc::clone(&described));
+            example.input = example.input.map(move |text| {
+                let data = described.format.read(text.as_bytes(), Mode::Respelled);
+                let data =
+                    data.map_err(|error| Stop::Broken(format!("the example {name}: {error}")))?;
+                Ok(described.format.write(&data))
+            })?;
+        }
         let problem = problem(id, Arc::new(Arc::clone(&described)), Rules::Written, &mut parts);
         Ok(Self { problem, is_built_in: false, described: Some(described), parts, settings }
             .with_shapes(&[], request))

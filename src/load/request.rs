@@ -1,5 +1,6 @@
 //! What a command asks of loading, and what loading has to tell.
 
+use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
 
 use super::Settings;
@@ -22,24 +23,19 @@ pub(crate) struct Request {
     pub(crate) notes: Notes,
 }
 
-/// Things to tell the user, each once, from wherever they are noticed.
+/// Things to tell the user, each once, from wherever they are noticed. It holds all so far, and
+/// those that are yet to be told.
 #[derive(Clone, Default)]
-pub(crate) struct Notes(Arc<Mutex<Vec<(String, bool)>>>);
+pub(crate) struct Notes(Arc<Mutex<(HashSet<String>, Vec<String>)>>);
 
 impl Notes {
     pub(crate) fn add(&self, note: String) {
-        let mut notes = lock(&self.0);
-        if notes.iter().all(|(other, _)| *other != note) {
-            notes.push((note, false));
-        }
+        let (known, untold) = &mut *lock(&self.0);
+        untold.extend(known.insert(note.clone()).then_some(note));
     }
 
     /// Those that have not been told yet.
     pub(crate) fn take(&self) -> Vec<String> {
-        let mut notes = lock(&self.0);
-        let untold = notes.iter_mut().filter_map(|(note, is_told)| {
-            (!std::mem::replace(is_told, true)).then(|| note.clone())
-        });
-        untold.collect()
+        std::mem::take(&mut lock(&self.0).1)
     }
 }

@@ -7,7 +7,9 @@ use super::generator::Generator;
 use super::{Described, Notes};
 use crate::input::Mode;
 use crate::notation::Strategy;
-use crate::problem::{AnyExample, AnyShape, Case, Draw, Gen, InputFormat, Size, generator_seed};
+use crate::problem::{
+    AnyExample, AnyShape, Case, Draw, Gen, InputFormat, Size, StoredText, generator_seed,
+};
 
 /// An example that is longer than this is not mutated, unless all are.
 const MUTATED_BYTES: usize = 3_000;
@@ -89,24 +91,18 @@ pub(super) fn mutations(
     examples: &[AnyExample],
     described: Option<Arc<Described>>,
 ) -> Option<AnyShape> {
-    let shortest = examples.iter().map(|it| it.input.len()).min()?;
+    let shortest = examples.iter().map(|it| it.input.bytes).min()?;
     let inputs =
-        examples.iter().map(|it| &it.input).filter(|it| it.len() <= shortest.max(MUTATED_BYTES));
-    let inputs: Vec<String> = inputs.cloned().collect();
+        examples.iter().map(|it| &it.input).filter(|it| it.bytes <= shortest.max(MUTATED_BYTES));
+    let inputs: Vec<StoredText> = inputs.cloned().collect();
     let mutated = move |g: &mut Gen| {
         let most = shortest.max(MUTATED_BYTES / if g.size() == Size::Tiny { 10 } else { 1 });
-        let input = *g.pick(&Vec::from_iter(inputs.iter().filter(|it| it.len() <= most)));
-        let Some(described) = &described else { return Text::mutated(input, g) };
-        let data = described.format.read(input.as_bytes(), Mode::Ordinary).ok()?;
-        Some(described.drawn_case(described.format.mutate(&data, g)?))
+        let input = g.pick(&Vec::from_iter(inputs.iter().filter(|it| it.bytes <= most))).read()?;
+        let Some(described) = &described else { return Ok(Text::mutated(&input, g)) };
+        let data = described.format.read(input.as_bytes(), Mode::Ordinary).ok();
+        Ok(data.and_then(|it| described.format.mutate(&it, g)).map(|it| described.drawn_case(it)))
     };
-    Some(shape(
-        "examples",
-        "an example with a few changes",
-        Size::Small,
-        [5, 0],
-        Box::new(move |g| Ok(mutated(g))),
-    ))
+    Some(shape("examples", "an example with a few changes", Size::Small, [5, 0], Box::new(mutated)))
 }
 
 /// The user's generator of this number, from 1.

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::files::{cannot_read, entries};
+use super::files::cannot_read;
+use super::folders::{Depth, walk};
 use super::settings::Given;
 use super::{Notes, Request, Settings};
 use crate::input::visible_path;
@@ -28,12 +29,10 @@ pub(crate) fn programs_in(
         return Ok(is_program.then(|| Program::file(path, limits)).into_iter().collect());
     }
     let mut programs = Vec::new();
-    for entry in entries(path)? {
+    for entry in walk(path, Depth::All)? {
         if entry.is_file() && Language::of(&entry).is_some() {
             programs.push(Program::file(&entry, limits));
-        } else if entry.is_dir() && !entry.is_symlink() {
-            programs.extend(programs_in(&entry, limits, notes)?);
-        } else {
+        } else if !entry.is_dir() || entry.is_symlink() {
             notes.add(format!(
                 "skipped {}, which is no source file in a known language",
                 visible_path(&entry)

@@ -20,7 +20,7 @@ use soundness::CheckerRecord;
 
 use crate::problem::{
     AnyExample, AnyProblem, Assessment, Case, Checker, Error, Fingerprint, Run, Solution, Start,
-    Stop, Task,
+    Stop, StoredText, Task,
 };
 use crate::spool::Spool;
 
@@ -43,12 +43,7 @@ impl<'a> Oracle<'a> {
         Self {
             problem,
             reference: problem.reference.clone().map(Reference::new),
-            examples: problem
-                .examples
-                .iter()
-                .rev()
-                .map(|it| (Fingerprint::of(&it.input), it))
-                .collect(),
+            examples: problem.examples.iter().rev().map(|it| (it.input.fingerprint, it)).collect(),
             cache: Cache::default(),
             checker_record: CheckerRecord::default(),
             beyond_reach: AtomicUsize::new(0),
@@ -84,7 +79,10 @@ impl<'a> Oracle<'a> {
         };
         let start = if self.starts_plainly.load(Relaxed) { Start::Plain } else { start };
         let reply = match self.examples.get(&case.fingerprint()) {
-            Some(example) => self.ask_of_example(case, example.answer.as_deref())?,
+            Some(example) => {
+                let known = example.answer.as_ref().map(StoredText::read).transpose()?;
+                self.ask_of_example(case, known.as_deref())?
+            }
             None => match self.run_twins(case, Task::new(case, start), need) {
                 // This is not kept, since the same text may yet come as a certain input.
                 Err(Stop::Broken(_)) | Ok(Reply::Disagreement(_))

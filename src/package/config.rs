@@ -7,8 +7,10 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::input::visible_path;
-use crate::load::text_of;
+use crate::load::{require_size, text_of};
 use crate::problem::Stop;
+
+const MAX_YAML_BYTES: usize = 1 << 20;
 
 /// problem.yaml.
 #[derive(Default, Deserialize)]
@@ -57,6 +59,7 @@ impl From<Value> for YamlWords {
 
 /// A file that is empty, or is not there, says nothing.
 pub(super) fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<T, Stop> {
+    require_size(path, MAX_YAML_BYTES)?;
     let text = if path.is_file() { text_of(path)? } else { String::new() };
     let parsed = serde_saphyr::from_str::<Option<T>>(&text);
     parsed

@@ -129,10 +129,11 @@ fn limits(folder: &Path, mut limits: LimitsYaml) -> Settings {
 
 /// The samples, and then the other tests from the shortest on.
 fn tests(folder: &Path) -> Result<Vec<AnyExample>, Stop> {
-    let mut secret = inputs_in(&folder.join("data/secret"));
+    let mut secret = inputs_in(&folder.join("data/secret"))?;
     secret.sort_by_key(|path| path.metadata().map_or(0, |it| it.len()));
-    let samples = inputs_in(&folder.join("data/sample")).into_iter().map(|path| (path, true));
-    let mut answers = AnswerFiles::default();
+    let (samples, mut answers) = (inputs_in(&folder.join("data/sample"))?, AnswerFiles::default());
+    [&samples, &secret].into_iter().try_for_each(|inputs| answers.require_sizes(inputs))?;
+    let samples = samples.into_iter().map(|path| (path, true));
     let example =
         |(path, is_shown): (PathBuf, _)| Ok(AnyExample { is_shown, ..answers.example(&path)? });
     samples.chain(secret.into_iter().map(|path| (path, false))).map(example).collect()
@@ -146,7 +147,7 @@ fn vet(parts: &Parts, notes: &Notes) -> Result<(), Stop> {
             .examples
             .iter()
             .take(3)
-            .map(|it| validator.objection(it.input.as_bytes(), Provenance::Learned));
+            .map(|it| validator.objection(it.input.read()?.as_bytes(), Provenance::Learned));
         let objections = objections.collect::<Result<Vec<_>, _>>()?;
         if let Some(Some(why)) =
             objections.first().filter(|_| objections.iter().all(Option::is_some))

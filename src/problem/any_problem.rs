@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Case, Checker, Error, Gen, Provenance, Size, Solution, Stop};
+use super::{Case, Checker, Error, Gen, Provenance, Size, Solution, Stop, StoredText};
 use crate::input::Mode;
 
 pub(crate) struct AnyProblem {
@@ -79,8 +79,8 @@ pub(crate) struct AnyExample {
     pub(crate) name: Option<String>,
     /// A statement would show it.
     pub(crate) is_shown: bool,
-    pub(crate) input: String,
-    pub(crate) answer: Option<String>,
+    pub(crate) input: StoredText,
+    pub(crate) answer: Option<StoredText>,
 }
 
 /// A named kind of generated case.

@@ -19,6 +19,7 @@ mod size;
 mod solution;
 mod solver;
 mod stop;
+mod stored_text;
 mod typed;
 mod words;
 
@@ -41,6 +42,7 @@ pub use size::Size;
 pub(crate) use solution::{Solution, Start, Task};
 pub use solver::{Mistake, Solver};
 pub(crate) use stop::Stop;
+pub(crate) use stored_text::StoredText;
 pub(crate) use words::Words;
 #[cfg(feature = "cli")]
 pub(crate) use {

@@ -14,7 +14,7 @@ use super::solver::Method;
 use super::{
     AnyExample, AnyProblem, AnyShape, Assessment, Case, Checker, Crash, CrashKind, CustomChecker,
     EditId, Edits, End, Error, Example, Fingerprint, InputFormat, Phase, Problem, Provenance,
-    REFERENCE, Reach, Rules, Run, Shape, Solution, Stop, Structure, Task,
+    REFERENCE, Reach, Rules, Run, Shape, Solution, Stop, StoredText, Structure, Task,
 };
 use crate::input::{Mode, decode, read};
 
@@ -51,8 +51,8 @@ pub(super) fn problem<P: Problem>() -> AnyProblem {
     let example = |it: &Example| AnyExample {
         name: None,
         is_shown: true,
-        input: it.input.to_owned(),
-        answer: Some(it.answer.to_owned()),
+        input: StoredText::in_memory(it.input.to_owned()),
+        answer: Some(StoredText::in_memory(it.answer.to_owned())),
     };
     let (optimized, mistakes) =
         (P::optimized().into_iter().zip(0..), P::mistakes().into_iter().zip(0..));

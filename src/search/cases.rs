@@ -49,8 +49,9 @@ impl<'a> Cases<'a> {
     pub(crate) fn make(&self, origin: Origin) -> Result<Option<Case>, Stop> {
         let problem = self.problem();
         let example = |position: usize| {
-            let case =
-                problem.format.read(problem.examples[position].input.as_bytes(), Mode::Exact)?;
+            let case = problem
+                .format
+                .read(problem.examples[position].input.read()?.as_bytes(), Mode::Exact)?;
             match problem.objection(&case)? {
                 Some(why) => Err(Stop::broken(
                     "the input",

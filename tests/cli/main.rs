@@ -10,6 +10,7 @@ mod false_passes;
 mod judging;
 mod languages;
 mod learned;
+mod limits;
 mod machine;
 mod nothing_lost;
 mod own_problem;

@@ -275,18 +275,19 @@ fn input_validators(folder: &Path, limits: Limits) -> Result<Vec<Helper>, Stop> 
                     )
                 }),
             _ => program(folder, &path, limits).or_else(|| {
-                let mut executable = Program::file(&path, limits);
-                executable.owner = Owner::Other { folder: Some(folder.to_owned()) };
-                which::which(crate::program::absolute(&path)).is_ok().then_some(executable)
+                which::which(crate::program::absolute(&path))
+                    .ok()
+                    .map(|_| Program::file(&path, limits))
             }),
         };
         let advice = if extension == "ctd" { "; install checktestdata" } else { "" };
-        let Some(program) = found else {
+        let Some(mut program) = found else {
             return refusal(
                 &path,
                 &format!("this input validator cannot be built or run here{advice}"),
             );
         };
+        program.owner = Owner::Other { folder: Some(folder.to_owned()) };
         validators.push(Helper::new("input validator", program));
     }
     Ok(validators)

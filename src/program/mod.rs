@@ -193,14 +193,20 @@ impl Program {
         if Path::new(&command[0]).file_stem().is_some_and(|stem| stem == "java") {
             command.splice(1..1, build::java_stack_flags(self.limits));
         }
-        let mut launch = match (&self.owner, file) {
-            (Owner::Other { .. }, Some(file)) if self.limits.is_sandboxed => {
-                let mut isolation =
-                    Isolation::new(&self.owner, std::slice::from_ref(file), self.limits)?;
-                self.exchange.iter().for_each(|folder| isolation.allow_writing(folder));
-                isolation.launch(command, Folder::Scratch)
-            }
-            _ => Launch::as_user(command, folder.clone()),
+        let mut launch = if self.owner.is_other() && self.limits.is_sandboxed {
+            // What a tool such as `python3` needs to read is not known, so only its writing is limited.
+            let (owner, folder) = if file.is_some() {
+                (&self.owner, &Folder::Scratch)
+            } else {
+                (&Owner::User, folder)
+            };
+            let file = file.cloned().unwrap_or_else(|| command[0].clone().into());
+            let mut isolation = Isolation::new(owner, &[file], self.limits)?;
+            isolation.access.as_ref().ok_or(RunError::NoSandbox)?;
+            self.exchange.iter().for_each(|folder| isolation.allow_writing(folder));
+            isolation.launch(command, folder.clone())
+        } else {
+            Launch::as_user(command, folder.clone())
         };
         launch
             .variables

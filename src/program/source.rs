@@ -24,6 +24,12 @@ pub(crate) enum Owner {
     Other { folder: Option<PathBuf> },
 }
 
+impl Owner {
+    pub(super) fn is_other(&self) -> bool {
+        matches!(self, Self::Other { .. })
+    }
+}
+
 impl Source {
     pub(crate) fn file(path: &Path) -> Option<Self> {
         Some(Self::files(Language::of(path)?, vec![path.to_owned()]))

@@ -2,6 +2,8 @@
 //! handle of a job closes, as it does whatever ends twincheck, they all end.
 #![allow(unsafe_code, reason = "process control")]
 
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::ffi::OsString;
 use std::io::{self, Read, Seek, Write};
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
@@ -16,11 +18,15 @@ use windows_sys::Win32::System::Diagnostics::Debug::{
 };
 use windows_sys::Win32::System::JobObjects::*;
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
-use windows_sys::Win32::System::Threading::{CREATE_SUSPENDED, WaitForSingleObject};
+use windows_sys::Win32::System::Threading::{
+    CREATE_SUSPENDED, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION, WaitForSingleObject,
+};
 
 use super::error::{RunError, start_failure};
 use super::interrupt;
-use super::launch::{Execution, Exit, Folder, Launch, Limits, MAX_OUTPUT_BYTES, Termination};
+use super::launch::{
+    Execution, Exit, Folder, Launch, Limits, MAX_OUTPUT_BYTES, MAX_PROCESSES, Termination,
+};
 use super::stderr::Stderr;
 
 /// How often memory is looked at, in milliseconds.
@@ -72,6 +78,40 @@ impl Job {
         Ok(job)
     }
 
+    /// Opens each process of the job that is not `known` yet. A handle outlives its process, and its peak with it.
+    fn find_processes(&self, known: &mut HashMap<usize, OwnedHandle>) {
+        #[repr(C)]
+        struct ProcessList {
+            assigned: u32,
+            len: u32,
+            ids: [usize; MAX_PROCESSES],
+        }
+        let mut list = ProcessList { assigned: 0, len: 0, ids: [0; MAX_PROCESSES] };
+        let (class, size) = (JobObjectBasicProcessIdList, size_of_val(&list) as u32);
+        // SAFETY: the handle is open, and the pointer is to a local of the class's layout and that size.
+        unsafe {
+            QueryInformationJobObject(
+                self.0.as_raw_handle(),
+                class,
+                (&raw mut list).cast(),
+                size,
+                std::ptr::null_mut(),
+            )
+        };
+        for &id in list.ids.iter().take(list.len as usize) {
+            if let Entry::Vacant(entry) = known.entry(id) {
+                // SAFETY: it takes only integers, and a handle that it returns is open and owned by nothing else.
+                let opened = unsafe {
+                    let handle = OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, 0, id as u32);
+                    (!handle.is_null()).then(|| OwnedHandle::from_raw_handle(handle))
+                };
+                if let Some(handle) = opened {
+                    entry.insert(handle);
+                }
+            }
+        }
+    }
+
     /// Takes in a suspended child, before it can start another, and lets it run.
     fn adopt(&self, child: &Child) -> io::Result<()> {
         // SAFETY: both handles are open for as long as their owners are borrowed.
@@ -82,16 +122,10 @@ impl Job {
     }
 }
 
-fn resident_peak(child: &Child) -> u64 {
+fn resident_peak(process: HANDLE) -> u64 {
     let mut counters = PROCESS_MEMORY_COUNTERS::default();
     // SAFETY: the handle is open, and the pointer is to a local of that type and size.
-    unsafe {
-        K32GetProcessMemoryInfo(
-            child.as_raw_handle(),
-            &raw mut counters,
-            size_of_val(&counters) as u32,
-        )
-    };
+    unsafe { K32GetProcessMemoryInfo(process, &raw mut counters, size_of_val(&counters) as u32) };
     counters.PeakWorkingSetSize as u64
 }
 
@@ -134,6 +168,13 @@ pub(super) fn run(
     let (start, written) = (Instant::now(), AtomicUsize::new(0));
     let (mut stdout, mut stderr, pipes) =
         (Vec::new(), Stderr::default(), (child.stdout.take(), child.stderr.take()));
+    // What was started may be only a launcher, as a virtual environment's python.exe is.
+    let mut processes = HashMap::new();
+    let mut job_peak = || {
+        job.find_processes(&mut processes);
+        let handles = processes.values().map(AsRawHandle::as_raw_handle);
+        handles.chain([child.as_raw_handle()]).map(resident_peak).max().unwrap_or(0)
+    };
     let (cut_short, time) = std::thread::scope(|scope| {
         scope.spawn(|| {
             drain(pipes.0, |bytes| {
@@ -149,8 +190,7 @@ pub(super) fn run(
             && !interrupt::is_requested()
             && unsafe { WaitForSingleObject(child.as_raw_handle(), TICK) } != 0
         {
-            cut_short =
-                limits.passed(start.elapsed(), resident_peak(&child), written.load(Relaxed));
+            cut_short = limits.passed(start.elapsed(), job_peak(), written.load(Relaxed));
         }
         let time = start.elapsed();
         // With every process of the job ended, the pipes end too.
@@ -158,7 +198,8 @@ pub(super) fn run(
         unsafe { TerminateJobObject(job.0.as_raw_handle(), 1) };
         (cut_short, time)
     });
-    let (status, memory) = (Exit::Code(child.wait()?.code().unwrap_or(-1)), resident_peak(&child));
+    let memory = job_peak();
+    let status = Exit::Code(child.wait()?.code().unwrap_or(-1));
     let passed = limits.passed(std::time::Duration::ZERO, memory, stdout.len());
     let left_input_unread = !input.is_empty() && stdin.stream_position()? == 0;
     let end = passed.or(cut_short).unwrap_or(Termination::Exited(status));

@@ -305,6 +305,11 @@ fn a_packages_programs_are_other_peoples() {
     let folder = files.iter().fold(folder, |folder, (name, text)| with_program(folder, name, text));
     let ran = folder.sh("twincheck stress p --cases 5 --shrink-budget 0.001 --json").exits(0);
     assert_eq!(ran.prints("as judged").verdicts(), ["ok", "runtime-error", "wrong-answer"]);
+
+    let description = format!("{SUM}reference: rm ../private.txt");
+    let folder = folder.with("p/p.twin", description);
+    folder.sh("twincheck solve p one.in").fails_with("the sandbox most likely denied it");
+    assert_eq!(folder.read("private.txt"), PRIVATE);
 }
 
 #[test]

@@ -132,12 +132,10 @@ pub(super) fn mistakes(
         }
         named.extend(paths);
     }
-    mark_as_others(&mut programs, &named, &settings.paths());
+    mark_as_others(&mut programs, &named, &settings.paths(), notes);
     // A package's only mistake is no more the user's own than several would be.
-    for program in
-        programs.iter_mut().filter(|it| settings.package.is_some() && it.owner == Owner::User)
-    {
-        program.owner = Owner::Other { folder: None };
+    if let (Some(package), [only]) = (&settings.package, &mut programs[..]) {
+        only.owner = Owner::of_package(package, None);
     }
     let names: Vec<String> = programs
         .iter()

@@ -8,7 +8,7 @@ use crate::input::{quoted, visible_path};
 use crate::notation::{Fault, Setting, comparison};
 use crate::problem::Stop;
 use crate::problem::compare::TokenComparison;
-use crate::program::Limits;
+use crate::program::{Language, Limits};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(2);
 const DEFAULT_MEMORY: u64 = 1024 << 20;
@@ -252,7 +252,13 @@ impl Settings {
             let named =
                 words.chain([given.path().to_owned()]).map(|word| given.folder().join(word));
             let file = given.place.as_ref().map(|(file, _)| file.path.clone());
-            named.filter(|_| given.key != Key::Mistakes).chain(file).collect::<Vec<_>>()
+            // An executable that is named is most often a tool of the system's.
+            named
+                .filter(|it| {
+                    given.key != Key::Mistakes && (Language::of(it).is_some() || it.is_dir())
+                })
+                .chain(file)
+                .collect::<Vec<_>>()
         };
         self.iter().flat_map(of).collect()
     }

@@ -1,7 +1,8 @@
 //! From a file, a folder or a setting to programs, and whose they are.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::files::cannot_read;
 use super::folders::{Depth, walk};
@@ -44,27 +45,39 @@ pub(crate) fn programs_in(
 
 /// Takes programs for other people's, unless the user has named one file alone. `named` is what they
 /// were found by, and `problem` is the files of the problem, which none of them may read.
-pub(crate) fn mark_as_others(programs: &mut [Program], named: &[PathBuf], problem: &[PathBuf]) {
+pub(crate) fn mark_as_others(
+    programs: &mut [Program],
+    named: &[PathBuf],
+    problem: &[PathBuf],
+    notes: &Notes,
+) {
     if programs.len() == 1 && !named.iter().any(|path| path.is_dir()) {
         return;
     }
-    let real = |path: &Path| absolute(path).canonicalize().ok();
-    let places = problem.iter().chain(named).map(PathBuf::as_path).chain([Path::new("")]);
-    // For each folder, how many of those it is or holds.
-    let mut holdings = HashMap::<PathBuf, usize>::new();
-    for place in places.filter_map(real) {
-        place.ancestors().for_each(|folder| *holdings.entry(folder.to_owned()).or_default() += 1);
+    let real = |path: &Path| absolute(path).canonicalize().unwrap_or_default();
+    let mut program_counts = HashMap::<PathBuf, usize>::new();
+    for folder in programs.iter().filter_map(|it| Some(real(&folder_of(it.path()?)))) {
+        folder.ancestors().for_each(|it| *program_counts.entry(it.to_owned()).or_default() += 1);
     }
+    let private = Vec::from_iter(problem.iter().map(|it| real(it)).chain([real(Path::new(""))]));
+    let named_folders = Vec::from_iter(named.iter().filter(|it| it.is_dir()).map(|it| real(it)));
+    let (named, problem): (HashSet<&Path>, Arc<[PathBuf]>) =
+        (named.iter().map(PathBuf::as_path).collect(), problem.into());
     for program in programs {
         let Some(path) = program.path() else { continue };
-        // A folder is one person's if it holds nothing else that the command knows of.
-        let own = usize::from(named.iter().any(|it| it == path));
-        let is_own = |folder: &PathBuf| {
-            !folder.is_symlink()
-                && real(folder)
-                    .is_some_and(|it| holdings.get(&it).is_none_or(|&count| count <= own))
+        let (folder, shown) = (real(&folder_of(path)), visible_path(path.parent().unwrap_or(path)));
+        let is_shared = program_counts[&folder] > 1;
+        // Each entry of a class is one person's. A file that is named may lie among anything.
+        let holds = |paths: &[PathBuf]| paths.iter().any(|it| it.starts_with(&folder));
+        let is_own =
+            !(named.contains(path) || holds(&private) || (is_shared && holds(&named_folders)));
+        if is_own && is_shared {
+            notes.add(format!("the programs in {shown} are taken for one person's, and can read one another; name that folder to keep them apart"));
+        }
+        program.owner = Owner::Other {
+            folder: is_own.then(|| path.parent().unwrap_or(path).to_owned()),
+            private: Arc::clone(&problem),
         };
-        program.owner = Owner::Other { folder: Some(folder_of(path)).filter(is_own) };
     }
 }
 
@@ -84,8 +97,8 @@ pub(super) fn program_of(
                 && is_within(other, &folder_of(own))
         })
     };
-    if let Some(package) = settings.package.clone().filter(|_| !given.is_flag()) {
-        program.owner = Owner::Other { folder: Some(package) };
+    if let Some(package) = settings.package.as_deref().filter(|_| !given.is_flag()) {
+        program.owner = Owner::of_package(package, Some(package));
     } else if request.has_others_on_trial && request.on_trial.iter().any(is_beside) {
         program.owner = Owner::UserAmongOthers;
     }

@@ -170,7 +170,7 @@ fn program(package: &Path, path: &Path, limits: Limits) -> Option<Program> {
     let mut program = Program::source(path_text(path), source(package, path)?.of_any_age(), limits);
     let is_submission = path.starts_with(package.join("submissions"));
     let folder = if is_submission { Some(path).filter(|it| it.is_dir()) } else { Some(package) };
-    program.owner = Owner::Other { folder: folder.map(Path::to_owned) };
+    program.owner = Owner::of_package(package, folder);
     Some(program)
 }
 
@@ -287,7 +287,7 @@ fn input_validators(folder: &Path, limits: Limits) -> Result<Vec<Helper>, Stop> 
                 &format!("this input validator cannot be built or run here{advice}"),
             );
         };
-        program.owner = Owner::Other { folder: Some(folder.to_owned()) };
+        program.owner = Owner::of_package(folder, Some(folder));
         validators.push(Helper::new("input validator", program));
     }
     Ok(validators)

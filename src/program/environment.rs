@@ -5,18 +5,19 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::RunError;
-use super::paths::absolute;
+use super::paths::{absolute, folder_of, matching};
 
 pub(super) type Variables = Vec<(OsString, OsString)>;
 
-const FIXED: [(&str, &str); 6] = [
+const FIXED: [(&str, &str); 7] = [
     ("LC_ALL", if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" }),
     ("TZ", "UTC"),
     ("ONLINE_JUDGE", "1"),
     ("PYTHONUTF8", "1"),
     ("PYTHONDONTWRITEBYTECODE", "1"),
-    // Its cache is outside the sandbox.
+    // Their caches would be outside the sandbox.
     ("CCACHE_DISABLE", "1"),
+    ("NUMBA_CACHE_DIR", "."),
 ];
 
 /// A helper may print integers of any length, and its sets have the same order in every run.
@@ -108,7 +109,11 @@ pub(super) fn libraries(flags: &[OsString]) -> Vec<PathBuf> {
             .unwrap_or(flag);
         Path::new(path).exists().then(|| absolute(path.as_ref()))
     });
-    SEARCH_PATHS.iter().flat_map(|name| search_path(name)).chain(named).collect()
+    // Java takes `lib/*` for the archives in a folder.
+    let opened = |path: PathBuf| {
+        if path.ends_with("*") { matching(&folder_of(&path), "*.jar") } else { vec![path] }
+    };
+    SEARCH_PATHS.iter().flat_map(|name| search_path(name)).flat_map(opened).chain(named).collect()
 }
 
 /// A variable's value, split as a shell would split it, without what makes a warning an error.

@@ -48,26 +48,29 @@ pub(super) struct Isolation {
     pub(super) variables: Variables,
     /// `None` where there is no sandbox.
     pub(super) access: Option<Access>,
-    /// No library's folder may hold one of these, or it would hold other programs too.
-    private: [PathBuf; 2],
+    /// The working folder, the program's file and the problem's, with links followed. A folder that
+    /// holds one holds more than a toolchain or a library.
+    private: Vec<PathBuf>,
 }
 
 impl Isolation {
     /// For a program that consists of these `files`.
     pub(super) fn new(owner: &Owner, files: &[PathBuf], limits: Limits) -> Result<Self, RunError> {
         let access = (limits.is_sandboxed && sandbox::is_available()).then(Access::default);
-        let private = [absolute(Path::new("")), files[0].clone()];
-        let mut isolation = Self { variables: environment::of_sources(), access, private };
+        let mut isolation =
+            Self { variables: environment::of_sources(), access, private: Vec::new() };
         match (owner, &mut isolation.access) {
             (Owner::Other { .. }, None) if limits.is_sandboxed => return Err(RunError::NoSandbox),
-            (Owner::Other { folder }, Some(access)) => {
+            (Owner::Other { folder, private }, Some(access)) => {
                 files.iter().try_for_each(|file| require_own(file, folder.as_deref()))?;
                 access.reads = Some(Vec::new());
+                let private =
+                    private.iter().map(PathBuf::as_path).chain([Path::new(""), &files[0]]);
+                isolation.private = private.flat_map(|it| absolute(it).canonicalize()).collect();
                 let installed = PREFIXES.iter().flat_map(|it| installed_under(it.as_ref()));
                 let system = SYSTEM.iter().flat_map(|it| super::paths::matching("".as_ref(), it));
-                isolation.allow_reading(
-                    installed.chain(system).chain(files.iter().chain(folder).cloned()),
-                );
+                isolation.allow_reading(installed.chain(system));
+                isolation.allow_own(files.iter().chain(folder).cloned());
             }
             _ => {}
         }
@@ -85,7 +88,8 @@ impl Isolation {
         reads.is_none_or(|reads| reads.iter().any(|it| path.starts_with(it)))
     }
 
-    pub(super) fn allow_reading(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
+    /// Lets it read these, whatever they hold.
+    pub(super) fn allow_own(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
         for path in paths.into_iter().flat_map(|it| absolute(&it).canonicalize()) {
             if !self.may_read(&path)
                 && let Some(Access { reads: Some(reads), .. }) = &mut self.access
@@ -95,10 +99,12 @@ impl Isolation {
         }
     }
 
-    /// The same for the user's libraries, but for a search path as wide as `.`.
-    pub(super) fn allow_libraries(&mut self, mut paths: Vec<PathBuf>) {
-        paths.retain(|library| !self.private.iter().any(|it| is_within(it, library)));
-        self.allow_reading(paths);
+    /// The same for toolchains and libraries, but for a folder that holds something private.
+    pub(super) fn allow_reading(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
+        let real = paths.into_iter().flat_map(|it| absolute(&it).canonicalize());
+        let shared: Vec<PathBuf> =
+            real.filter(|path| !self.private.iter().any(|it| it.starts_with(path))).collect();
+        self.allow_own(shared);
     }
 
     pub(super) fn allow_writing(&mut self, folder: &Path) {

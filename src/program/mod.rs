@@ -38,6 +38,7 @@ pub(crate) use launch::{Execution, Exit, Limits, MAX_OUTPUT_BYTES, MAX_PROCESSES
 use launch::{Folder, Launch};
 pub(crate) use paths::{absolute, folder_of, is_within};
 use sandbox::denial::Denial;
+pub(crate) use sandbox::denial::MOST_LIKELY_DENIED;
 pub(crate) use second_process::second_process;
 pub(crate) use source::{Owner, Source};
 pub(crate) use system::{serve_if_asked, wind_up};

@@ -1,6 +1,7 @@
 //! A program's source files, and whose they are.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::language::Language;
 
@@ -21,10 +22,19 @@ pub(crate) enum Owner {
     /// The same, but other people's files lie beside it, and must not stand in for its modules.
     UserAmongOthers,
     /// It reads only its source files, its own folder if it has one, and its toolchain.
-    Other { folder: Option<PathBuf> },
+    Other {
+        folder: Option<PathBuf>,
+        /// The problem's files. A toolchain's or a library's folder that holds one is closed to it.
+        private: Arc<[PathBuf]>,
+    },
 }
 
 impl Owner {
+    /// For a package's program, which has nothing to do in the rest of it.
+    pub(crate) fn of_package(package: &Path, folder: Option<&Path>) -> Self {
+        Self::Other { folder: folder.map(Path::to_owned), private: [package.to_owned()].into() }
+    }
+
     pub(super) fn is_other(&self) -> bool {
         matches!(self, Self::Other { .. })
     }

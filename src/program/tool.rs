@@ -141,6 +141,18 @@ impl Tool {
             given.len() <= 1 && given.iter().all(|it| Path::new(it).components().count() == 1);
         Ok(Toolchain { command: if is_plain_name { os_words![real] } else { command }, real })
     }
+
+    /// Unless the user names one, the one that was installed with `other`, whose version it then has.
+    pub(super) fn find_beside(&self, other: &Toolchain) -> Result<Toolchain, RunError> {
+        let real = other
+            .real
+            .with_file_name(self.names[0])
+            .with_extension(std::env::consts::EXE_EXTENSION);
+        match environment::words(self.variable)?.is_empty() && real.is_file() {
+            true => Ok(Toolchain { command: os_words![real], real }),
+            false => self.find(),
+        }
+    }
 }
 
 impl Locator {

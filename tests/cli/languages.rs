@@ -195,8 +195,15 @@ fn javas_public_class_and_main_are_found_however_they_are_written() {
             .exits(0)
             .prints("4 of 4 passed");
         let folder = Folder::of_fault("java-main");
-        folder.sh("cp Sol.java other.java").exits(0);
-        stress(&folder, "p.twin Sol.java other.java --reference ref.c --no-sandbox").exits(0);
+        let others = "public class Task { void main() {} static void main(int k) {} }";
+        let folder = Folder::new()
+            .with("Task.java", format!("{others} {}", folder.read("Sol.java")))
+            .with("Sol.java", folder.read("Sol.java"));
+        stress(
+            &folder.with("p.twin", SUM).with("ref.py", SUM_PY),
+            "p.twin . --reference ref.py --no-sandbox",
+        )
+        .exits(0);
     }
 }
 

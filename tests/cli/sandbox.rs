@@ -328,3 +328,66 @@ fn with_no_sandbox_on_the_system_only_the_users_own_source_runs() {
     stress("class --no-sandbox").exits(0);
     stress("class/ann.py").exits(0);
 }
+
+#[test]
+fn a_students_replay_command_keeps_them_to_their_own_files() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = (course().with("right.py", SUM_PY).with("class/bob/own.txt", "0"))
+        .with("class/cid.py", SUM_PY);
+    let folder = with_program(folder, "class/ann.py", "exec(open('HERE/class/cid.py').read())");
+    let folder = with_program(
+        folder,
+        "class/bob/a.py",
+        "print(int(open('HERE/class/bob/own.txt').read()) + 1)",
+    );
+    try_once(&folder, "class --reports out")
+        .exits(1)
+        .prints("the sandbox most likely denied it something");
+    for (report, verdict) in [("out/ann.py.txt", "runtime-error"), ("out/a.py.txt", "wrong-answer")]
+    {
+        let report = folder.read(report);
+        let replay = &report[report.find("twincheck stress").unwrap()..];
+        folder.sh(replay.lines().next().unwrap()).exits(1).prints(verdict);
+    }
+}
+
+#[test]
+fn a_library_folder_that_holds_the_reference_is_closed() {
+    if has_sandbox() {
+        let folder = course().with("lib/model.c", MODEL).with("class/ann.c", "#include <model.c>");
+        let stress = |flags| {
+            folder.sh(&format!(
+                "CPATH=lib twincheck stress p.twin class --from one.in --json {flags}"
+            ))
+        };
+        assert_eq!(
+            [stress("").verdicts(), stress("--reference lib/model.c").verdicts()],
+            [["ok"], ["compile-error"]]
+        );
+    }
+}
+
+#[test]
+fn only_a_folder_that_is_one_persons_is_a_programs_own() {
+    if !has_sandbox() {
+        return;
+    }
+    let mut folder = course();
+    for student in ["ann", "bob"] {
+        folder = folder
+            .with(&format!("class/{student}/a.c"), "#include \"own.h\"")
+            .with(&format!("class/{student}/own.h"), MODEL);
+    }
+    for (programs, verdict) in
+        [("class", "ok"), ("class/*", "ok"), ("class/*/a.c", "compile-error")]
+    {
+        assert_eq!(try_once(&folder, &format!("{programs} --json")).verdicts(), [verdict; 2]);
+    }
+    let folder = folder.with("class/ann/b.c", "#include \"a.c\"");
+    assert!(
+        try_once(&folder, "class").exits(0).err.contains("class/ann are taken for one person's")
+    );
+    assert_eq!(try_once(&folder, "class/ann --json").verdicts(), ["compile-error"; 2]);
+}

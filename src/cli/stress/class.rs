@@ -10,7 +10,7 @@ use crate::monitor::Monitor;
 use crate::new_files::NewFiles;
 use crate::problem::compare::count_tokens;
 use crate::problem::{Fingerprint, Solution, Start, Stop, Task};
-use crate::program::RunError;
+use crate::program::{MOST_LIKELY_DENIED, RunError};
 use crate::report::style::{section, table};
 use crate::report::table::TableRow;
 use crate::report::{self, Conclusion, Report, excerpt, text};
@@ -123,6 +123,11 @@ impl<'a> Class<'a> {
             self.status = self.status.max(status);
         } else if status != Status::Finding {
             notes.insert(0, "not exposed".to_owned());
+        }
+        if report.details.as_ref().is_some_and(|it| {
+            it.reason.contains(MOST_LIKELY_DENIED) || it.stderr.contains(MOST_LIKELY_DENIED)
+        }) {
+            notes.push(format!("{MOST_LIKELY_DENIED} it something"));
         }
         if let Some(input) = input {
             notes.extend(must_fail.then(|| "as expected".to_owned()));

@@ -52,6 +52,9 @@ pub(crate) struct StressCommand {
     /// Print one JSON object for each program instead of the report
     #[arg(long)]
     pub(super) json: bool,
+    /// Take a single program for someone else's, which reads only its file, and DIR if that is given
+    #[arg(long, value_name = "DIR", require_equals = true)]
+    pub(super) untrusted: Option<Option<PathBuf>>,
     #[command(flatten)]
     pub(super) settings: SettingFlags<{ keys(&Key::ALL) & !keys(&[Key::Mistakes]) }>,
     /// A program and its arguments; it reads standard input and writes standard output

@@ -7,6 +7,7 @@ use os_display::Quotable;
 
 use super::{OnTrial, StressCommand};
 use crate::cli::input_file::STDIN;
+use crate::program::Owner;
 
 pub(super) struct Replay<'a> {
     pub(super) flags: &'a StressCommand,
@@ -56,7 +57,15 @@ impl Replay<'_> {
         let program = || on_trial.words.iter().map(|word| word.maybe_quote().to_string());
         let mut words = vec![self.invoked_as.maybe_quote().to_string(), "stress".to_owned()];
         words.extend(self.named.map(|name| name.maybe_quote().to_string()));
-        words.extend(self.flags.settings.0.is_sandbox_off.then(|| "--no-sandbox".to_owned()));
+        // Named alone, it would be taken for the user's own.
+        words.extend(match &on_trial.solution.program.owner {
+            _ if self.flags.settings.0.is_sandbox_off => Some("--no-sandbox".to_owned()),
+            Owner::Other { folder: Some(folder), .. } => {
+                Some(format!("--untrusted={}", folder.maybe_quote()))
+            }
+            Owner::Other { folder: None, .. } => Some("--untrusted".to_owned()),
+            Owner::User | Owner::UserAmongOthers => None,
+        });
         words.extend(
             program().filter(|_| !is_command).chain(flags).chain(program().filter(|_| is_command)),
         );

@@ -14,7 +14,7 @@ use crate::input::visible_path;
 use crate::load::{self, Key, Loaded, Parts, ProgramSolution, Request};
 use crate::package;
 use crate::problem::Stop;
-use crate::program::{Language, Program};
+use crate::program::{Language, Owner, Program};
 
 pub(super) struct OnTrial {
     pub(super) solution: Arc<ProgramSolution>,
@@ -88,7 +88,8 @@ impl<'a> Selection<'a> {
         let listed = programs.iter().flatten().flatten();
         let on_trial: Vec<_> =
             listed.filter_map(|it| Some(it.as_source()?.files[0].clone())).collect();
-        let has_others_on_trial = on_trial.len() > 1 || sources.iter().any(|it| it.is_dir());
+        let has_others_on_trial =
+            flags.untrusted.is_some() || on_trial.len() > 1 || sources.iter().any(|it| it.is_dir());
         let request = Request {
             on_trial,
             has_others_on_trial,
@@ -116,7 +117,10 @@ impl<'a> Selection<'a> {
         programs.retain(|it| seen.insert(it.path().map(Path::to_owned)));
         let problem_files =
             [loaded.settings.paths(), named.iter().map(PathBuf::from).collect()].concat();
-        load::mark_as_others(&mut programs, sources, &problem_files);
+        load::mark_as_others(&mut programs, sources, &problem_files, problems.notes);
+        if let (Some(folder), [only]) = (&flags.untrusted, &mut programs[..]) {
+            only.owner = Owner::Other { folder: folder.clone(), private: problem_files.into() };
+        }
         let mut chosen = Vec::<OnTrial>::new();
         for mut program in programs {
             program.limits = loaded.settings.limits();

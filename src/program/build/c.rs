@@ -42,7 +42,7 @@ pub(super) fn build(builder: &mut Builder<'_>) -> Result<Built, RunError> {
     let link_flags = link_flags(builder.order.limits.stack)?;
     builder.key.add(format!("{link_flags:?}"));
     let libraries = environment::libraries(&[&builder.flags[..], &link_flags].concat());
-    builder.isolation.allow_libraries(libraries.clone());
+    builder.isolation.allow_reading(libraries.clone());
 
     let build = builder.cached(|compilation| {
         let parts = compilation.work.join("parts");
@@ -131,12 +131,16 @@ fn compile(
     Ok((objects, used))
 }
 
-/// A new header may hide an old one, or answer `__has_include`. The linker does not say what it read.
+/// A new header may hide an old one, or answer `__has_include`. Nothing lists the archives and the
+/// precompiled headers that were read.
 fn may_be_found(library: PathBuf) -> Vec<Dependency> {
     if !library.is_dir() {
         return vec![Dependency::file(library)];
     }
-    let archives = matching(&library, "*.a").into_iter().map(Dependency::file);
+    let archives = ["*.a", "*.gch", "*/*.gch"]
+        .into_iter()
+        .flat_map(|it| matching(&library, it))
+        .map(Dependency::file);
     archives
         .chain(
             ["*.h", "*.hpp", "*/*.h", "*/*.hpp"]

@@ -14,9 +14,11 @@ use crate::program::tool::os_words;
 
 pub(super) fn build(builder: &mut Builder<'_>) -> Result<Built, RunError> {
     let go = builder.use_languages_tool()?;
-    // The standard library comes as source.
+    // Its standard library comes as source, and its tools are under `pkg`.
     let root = go.real.ancestors().nth(2).unwrap_or(&go.real);
-    builder.isolation.allow_reading(["src", "go.env", "VERSION"].map(|part| root.join(part)));
+    builder
+        .isolation
+        .allow_reading(["src", "pkg", "go.env", "VERSION"].map(|part| root.join(part)));
     let folder = folder_of(builder.main_file());
     let module = folder.ancestors().map(|it| it.join("go.mod")).find(|it| it.is_file());
     let module = module.filter(|it| builder.isolation.may_read(it));

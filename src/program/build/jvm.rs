@@ -87,8 +87,9 @@ pub(super) fn build_kotlin(builder: &mut Builder<'_>) -> Result<Built, RunError>
 }
 
 pub(super) fn build_java(builder: &mut Builder<'_>) -> Result<Built, RunError> {
-    let (compiler, java) =
-        (builder.use_languages_tool()?.command, builder.use_tool(&tool::JAVA)?.command);
+    let javac = builder.use_languages_tool()?;
+    let (java, compiler) =
+        (builder.use_toolchain(tool::JAVA.find_beside(&javac)?).command, javac.command);
     let libraries = environment::search_path("CLASSPATH");
     let class_path = |build: &Path| {
         let paths = [build.join("classes")].into_iter().chain(libraries.iter().cloned());
@@ -116,7 +117,7 @@ pub(super) fn build_java(builder: &mut Builder<'_>) -> Result<Built, RunError> {
         let sources = folders.flat_map(|folder| {
             names.iter().map(move |name| folder.join(name).with_extension("java"))
         });
-        Ok(sources.chain(libraries.iter().cloned()).map(Dependency::file).collect())
+        Ok(sources.chain(environment::libraries(&builder.flags)).map(Dependency::file).collect())
     })?;
     let start = os_words![
         "-cp",
@@ -181,6 +182,30 @@ fn source_root(builder: &Builder<'_>) -> PathBuf {
     folder.ancestors().nth(depth).unwrap_or(&folder).to_owned()
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum MainForm {
+    /// `static void main(String[])`.
+    Classic,
+    /// With no `static`, or no parameter, which only Java 25 starts.
+    Short,
+}
+
+fn main_form(class: &Path) -> Option<MainForm> {
+    let bytes = fs::read(class).ok()?;
+    let methods = cafebabe::parse_class(&bytes).ok()?.methods;
+    let forms = methods.iter().filter(|it| it.name == "main").filter_map(|it| {
+        match (
+            it.descriptor.to_string().as_str(),
+            it.access_flags.contains(cafebabe::MethodAccessFlags::STATIC),
+        ) {
+            ("([Ljava/lang/String;)V", true) => Some(MainForm::Classic),
+            ("([Ljava/lang/String;)V" | "()V", _) => Some(MainForm::Short),
+            _ => None,
+        }
+    });
+    forms.min()
+}
+
 /// Of the classes with a `main`: the public one, `Main`, the file's namesake, or the first in the text.
 fn main_class(
     builder: &Builder<'_>,
@@ -188,11 +213,6 @@ fn main_class(
     names: &[PathBuf],
     public_class: &str,
 ) -> Result<String, RunError> {
-    let has_main = |name: &&PathBuf| {
-        let bytes = fs::read(classes.join(name)).unwrap_or_default();
-        cafebabe::parse_class(&bytes)
-            .is_ok_and(|class| class.methods.iter().any(|it| it.name == "main"))
-    };
     let rank = |name: &&PathBuf| {
         let class = name.file_stem().unwrap_or_default();
         let usual = [
@@ -206,7 +226,8 @@ fn main_class(
             place.unwrap_or(usize::MAX),
         )
     };
-    let main = names.iter().filter(has_main).min_by_key(rank);
+    let forms = names.iter().filter_map(|name| Some((main_form(&classes.join(name))?, name)));
+    let main = forms.min_by_key(|(form, name)| (*form, rank(name))).map(|it| it.1);
     let main = main.ok_or_else(|| RunError::Compile("no class has a method `main`".to_owned()))?;
     Ok(main.with_extension("").to_string_lossy().replace(['/', '\\'], "."))
 }

@@ -10,6 +10,8 @@ use crate::program::sandbox::denial::Denial;
 
 /// How many lines of a compiler's message are shown.
 const MESSAGE_LINES: usize = 20;
+/// A wrapper script ends so when it may not run the compiler behind it.
+const SHELL_CANNOT_RUN: i32 = 126;
 /// These are the machine's fault, in lower case.
 const FULL_DISK: [&str; 3] =
     ["no space left on device", "disk quota exceeded", "not enough space on the disk"];
@@ -22,6 +24,12 @@ pub(super) fn of_failure(run: &Execution, isolation: &Isolation) -> RunError {
         return RunError::System(format!(
             "the disk is full, so it cannot be built: {}",
             cut(line, 300)
+        ));
+    }
+    if run.code() == Some(SHELL_CANNOT_RUN) {
+        let said = cut(lines.last().unwrap_or(&""), 300);
+        return RunError::System(format!(
+            "the compiler cannot start ({said}); name the real one in its variable, or use --no-sandbox"
         ));
     }
     // Warnings may come first, and fill the screen.

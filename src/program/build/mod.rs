@@ -122,7 +122,7 @@ impl<'a> Builder<'a> {
         for variable in row.flag_variables {
             flags.extend(environment::words(variable)?);
         }
-        isolation.allow_libraries(environment::libraries(&flags));
+        isolation.allow_reading(environment::libraries(&flags));
 
         let mut key = BuildKey::default();
         // What a program was built from with wider rights must not serve it under narrower ones.
@@ -143,12 +143,16 @@ impl<'a> Builder<'a> {
 
     /// Whether the files beside the source are its owner's, and may be modules of it.
     fn has_own_folder(&self) -> bool {
-        *self.order.owner != Owner::Other { folder: None } || !self.isolation.limits_reading()
+        !matches!(self.order.owner, Owner::Other { folder: None, .. })
+            || !self.isolation.limits_reading()
     }
 
     /// Finds a tool, and makes it a part of the build.
     fn use_tool(&mut self, tool: &Tool) -> Result<Toolchain, RunError> {
-        let mut toolchain = tool.find()?;
+        Ok(self.use_toolchain(tool.find()?))
+    }
+
+    fn use_toolchain(&mut self, mut toolchain: Toolchain) -> Toolchain {
         if self.isolation.limits_reading() {
             self.isolation.allow_reading(toolchain.parts());
             // A shim that the user has named would need files that it may not read.
@@ -157,7 +161,7 @@ impl<'a> Builder<'a> {
             }
         }
         self.key.add(format!("{:?} {}", toolchain.command, toolchain.stamp()));
-        Ok(toolchain)
+        toolchain
     }
 
     fn use_languages_tool(&mut self) -> Result<Toolchain, RunError> {
@@ -189,7 +193,7 @@ impl<'a> Builder<'a> {
     /// A run of the program, which may read the build that it has.
     fn launch(&self, command: Vec<OsString>, build: Option<&CachedBuild>) -> Launch {
         let mut isolation = self.isolation.clone();
-        isolation.allow_reading(build.map(|it| it.folder.clone()));
+        isolation.allow_own(build.map(|it| it.folder.clone()));
         self.order.exchange.iter().for_each(|folder| isolation.allow_writing(folder));
         if self.order.limits.is_helper {
             isolation.variables.extend(environment::of_helpers());

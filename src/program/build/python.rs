@@ -27,9 +27,9 @@ pub(super) fn build(builder: &mut Builder<'_>) -> Result<Built, RunError> {
     let (python, main) = (choose_interpreter(builder)?, absolute(builder.main_file()));
     // In the sandbox, a folder that is not the program's own looks empty to it.
     let is_among_others = match builder.order.owner {
-        Owner::User | Owner::Other { folder: Some(_) } => false,
+        Owner::User | Owner::Other { folder: Some(_), .. } => false,
         Owner::UserAmongOthers => true,
-        Owner::Other { folder: None } => !builder.isolation.limits_reading(),
+        Owner::Other { folder: None, .. } => !builder.isolation.limits_reading(),
     };
     let is_recorded = builder.order.variant == Variant::Recorded;
     let through = |script: &str| {
@@ -74,7 +74,7 @@ fn interpreter(builder: &mut Builder<'_>, tool: &Tool) -> Result<Vec<OsString>, 
         let said = ask(&python.command, &["-c", PRINT_FOLDERS])?.unwrap_or_default();
         let mut folders = said.lines().map(PathBuf::from).filter(|it| it.is_absolute());
         builder.isolation.allow_reading(folders.next().iter().flat_map(|it| installed_under(it)));
-        builder.isolation.allow_libraries(folders.collect());
+        builder.isolation.allow_reading(folders);
     }
     let check = os_words!["-S", "-c", CHECK_SYNTAX, as_argument(builder.main_file())];
     builder.compilation().run(&[&python.command, &check]).map(|_| python.command)

@@ -3,6 +3,9 @@
 
 use crate::input::cut;
 
+/// How every sentence on a denial starts.
+pub(crate) const MOST_LIKELY_DENIED: &str = "the sandbox most likely denied";
+
 /// How runtimes word the errors that a denial gives, in lower case.
 const FILE_ERRORS: [&str; 4] =
     ["permission denied", "accessdenied", "eacces", "read-only file system"];
@@ -17,6 +20,7 @@ const NETWORK_WORDS: [&str; 5] = ["socket", "urlopen", "connect ", "dial ", "get
 pub(in crate::program) enum Denial {
     File(String),
     Module,
+    SharedMemory,
     Network,
     Signal,
     OtherCall,
@@ -26,6 +30,9 @@ impl Denial {
     pub(in crate::program) fn in_stderr(stderr: &str, limits_reading: bool) -> Option<Self> {
         let has = |text: &str, words: &[&str]| words.iter().any(|word| text.contains(word));
         let lower = stderr.to_ascii_lowercase();
+        if lower.contains("semlock") {
+            return Some(Self::SharedMemory);
+        }
         if let Some((line, _)) =
             stderr.lines().zip(lower.lines()).find(|it| has(it.1, &FILE_ERRORS))
         {
@@ -56,7 +63,11 @@ impl Denial {
         let code = text.lines().filter(|line| !line.trim_start().starts_with(['#', '/']));
         let mut literals = code.flat_map(|line| line.split(['"', '\'']).skip(1).step_by(2));
         let calls = [("socket(", Self::Network), ("kill(", Self::Signal)];
-        let call = calls.into_iter().find(|(word, _)| text.contains(word)).map(|it| it.1);
+        let is_called = |name| {
+            text.match_indices(name)
+                .any(|(at, _)| !text[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_'))
+        };
+        let call = calls.into_iter().find(|(name, _)| is_called(*name)).map(|it| it.1);
         call.or_else(|| Some(Self::File(literals.find(is_outside)?.to_owned())))
     }
 
@@ -72,11 +83,12 @@ impl Denial {
             Self::File(path) if path.is_empty() => format!("a file, since {rule}"),
             Self::File(path) => format!("`{}`, since {rule}", cut(path, 120)),
             Self::Module => format!("a module, since {rule}"),
+            Self::SharedMemory => "shared memory, which `multiprocessing` needs".to_owned(),
             Self::Network => "the network".to_owned(),
             Self::Signal => "a signal to another process".to_owned(),
             Self::OtherCall => "a system call that reaches outside the program".to_owned(),
         };
-        format!("the sandbox most likely denied it {what} (--no-sandbox turns that off)")
+        format!("{MOST_LIKELY_DENIED} it {what} (--no-sandbox turns that off)")
     }
 }
 
@@ -109,6 +121,9 @@ mod tests {
             Denial::in_source(r#"fopen("/home/a", "r");"#),
             Some(File("/home/a".to_owned()))
         );
-        assert_eq!(Denial::in_source("#include \"../lib.h\"\nopen('/dev/stdin'); c == '/';"), None);
+        assert_eq!(
+            Denial::in_source("#include \"../lib.h\"\nopen('/dev/stdin'); c == '/'; skill(1);"),
+            None
+        );
     }
 }

@@ -2,7 +2,7 @@
 
 use pretty_assertions::assert_eq;
 
-use crate::support::{FAST, Folder, SUM, SUM_PY, WRONG_SUM_PY};
+use crate::support::{FAST, Folder, SUM, SUM_PY, WRONG_SUM_PY, has_sandbox};
 
 fn class() -> Folder {
     (Folder::new().with("p.twin", format!("{SUM}reference: right.py\n")).with("right.py", SUM_PY))
@@ -16,6 +16,9 @@ fn class() -> Folder {
 
 #[test]
 fn a_class_gets_a_table_reports_and_a_spreadsheet() {
+    if !has_sandbox() {
+        return;
+    }
     let folder = class();
     let stress = format!("twincheck stress p.twin class {FAST} --reports out --csv grades.csv");
     let ran = folder
@@ -79,6 +82,9 @@ fn setter(more: &str) -> Folder {
 
 #[test]
 fn check_shows_that_each_mistake_is_exposed_and_takes_folders() {
+    if !has_sandbox() {
+        return;
+    }
     let folder = setter("").with("t/1.in", "1\n5\n").with("t/more/2.in", "1\n-5\n");
     let ran = folder
         .sh("twincheck check p.twin --cases 200")
@@ -100,6 +106,9 @@ fn check_shows_that_each_mistake_is_exposed_and_takes_folders() {
 
 #[test]
 fn a_suite_catches_every_mistake_and_is_a_whole_package() {
+    if !has_sandbox() {
+        return;
+    }
     let slow = "import time\nif int(input()) == 1000: time.sleep(9)\nprint(sum(map(int, input().split())))";
     let folder = setter("output: within 1e-6")
         .with("wa/slow.py", slow)

@@ -2,10 +2,13 @@
 
 use pretty_assertions::assert_eq;
 
-use crate::support::{Folder, SUM, SUM_PY, WRONG_SUM_PY, sh};
+use crate::support::{Folder, SUM, SUM_PY, WRONG_SUM_PY, has_sandbox, sh};
 
 #[test]
 fn a_reference_that_overflows_blames_nobody_and_writes_no_answers() {
+    if !has_sandbox() {
+        return;
+    }
     let folder = Folder::of_fault("ref-overflow");
     let why = "cannot be trusted: signed integer overflow at model.c:2";
     folder.sh("twincheck stress p.twin class --reference model.c --seed 1").fails_with(why);
@@ -22,6 +25,9 @@ fn a_checkers_crash_is_inconclusive_and_shows_its_error() {
 
 #[test]
 fn a_checkers_crash_on_one_program_leaves_the_others_judged() {
+    if !has_sandbox() {
+        return;
+    }
     let folder = Folder::of_fault("checker-stops-class");
     let stress =
         |flags| folder.stress(&format!("p.twin class --reference ref.c --checker chk.cpp {flags}"));

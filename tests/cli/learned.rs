@@ -2,7 +2,7 @@
 
 use pretty_assertions::assert_eq;
 
-use crate::support::{FAST, Folder, SUM_PY, WRONG_SUM_PY};
+use crate::support::{FAST, Folder, SUM_PY, WRONG_SUM_PY, has_sandbox};
 
 const GENERATOR: &str = "import random, sys\nrandom.seed(int(sys.argv[1]))\nn = random.randint(1, 30)\nprint(n)\n\
     print(*sorted(random.sample(range(-50, 51), n)))";
@@ -124,6 +124,9 @@ fn package(yaml: &str) -> Folder {
 
 #[test]
 fn a_package_needs_nothing_else_and_is_only_read() {
+    if !has_sandbox() {
+        return;
+    }
     let folder = package("name: Sum");
     let before = folder.sh("find sum").out;
     folder
@@ -141,6 +144,9 @@ fn a_package_needs_nothing_else_and_is_only_read() {
 
 #[test]
 fn a_packages_flags_or_output_validator_judge_in_either_format() {
+    if !has_sandbox() {
+        return;
+    }
     let close = "input(); print(sum(map(int, input().split())) + 1e-5)";
     let stress = |folder: Folder| {
         folder.with("close.py", close).sh(&format!("twincheck stress sum close.py {FAST}"))
@@ -161,6 +167,9 @@ fn a_packages_flags_or_output_validator_judge_in_either_format() {
 
 #[test]
 fn what_cannot_be_judged_here_is_refused_by_name() {
+    if !has_sandbox() {
+        return;
+    }
     package("validation: custom interactive")
         .sh("twincheck stress sum")
         .fails_with("the problem is interactive");
@@ -172,6 +181,9 @@ fn what_cannot_be_judged_here_is_refused_by_name() {
 
 #[test]
 fn a_validator_that_hangs_on_a_probe_has_said_no() {
+    if !has_sandbox() {
+        return;
+    }
     let validator = "n = int(input()); a = input().split()\nwhile n == 0: pass\nexit(42 if n == len(a) < 20 else 43)";
     let folder =
         package("").with("sum/input_validators/v.py", validator).with("wrong.py", WRONG_SUM_PY);

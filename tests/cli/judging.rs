@@ -172,15 +172,14 @@ fn a_program_that_cannot_start_gets_the_real_cause() {
 }
 
 #[test]
-fn saving_again_is_no_error_and_a_failed_save_prints_no_object() {
+fn saving_again_is_no_error_and_a_failed_save_loses_no_finding() {
     let folder = folder().with("other", "mine");
     (0..2).for_each(|_| {
         _ = folder.sh(&format!("{STRESS} --from least --save kept -- false")).exits(1)
     });
     passes(folder.sh(&format!("{STRESS} --from kept --save kept -- {SOLVE}")));
-    folder
-        .sh(&format!("{STRESS} --from least --json --save other -- false"))
-        .fails_with("runtime-error: ");
+    let unsaved = folder.sh(&format!("{STRESS} --from least --json --save other -- false"));
+    assert_eq!(unsaved.exits(2).json()["verdict"], "runtime-error");
     assert_eq!(folder.sh(&format!("{STRESS} --from least --save - -- false")).exits(1).out, LEAST);
     assert_eq!(
         (folder.list("."), folder.read("other")),

@@ -391,3 +391,15 @@ fn only_a_folder_that_is_one_persons_is_a_programs_own() {
     );
     assert_eq!(try_once(&folder, "class/ann --json").verdicts(), ["compile-error"; 2]);
 }
+
+#[test]
+fn a_program_that_ends_its_interpreter_leaves_nothing_for_the_next() {
+    if has_sandbox() {
+        let spoils = "import os\nopen('left', 'w').close()\ntry: os.kill(os.getppid(), 9)\nexcept OSError: pass\n";
+        let folder = course()
+            .with("class/ann.py", format!("import os\nassert not os.listdir()\n{spoils}{SUM_PY}"));
+        folder
+            .sh("twincheck stress p.twin class --seed 1 --cases 6 --max-size tiny --jobs 1")
+            .exits(0);
+    }
+}

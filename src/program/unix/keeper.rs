@@ -78,6 +78,7 @@ fn serve(is_sealed: bool) -> io::Result<()> {
         });
         io::copy(&mut body, &mut io::sink())?;
         let run = sealing.clone().and_then(|()| runner.run(&request, input?));
+        runner.drop_spoiled_server(request.slot, run.is_err());
         runner.reply(run)?;
     }
     Ok(())
@@ -172,6 +173,16 @@ impl Runner {
             },
             output,
         ))
+    }
+
+    /// A run may have ended its server, or left a process with it. Neither may outlast the run.
+    fn drop_spoiled_server(&mut self, slot: usize, has_failed: bool) {
+        let is_spoiled =
+            |server: &mut Server| has_failed || !process::children(server.id()).is_empty();
+        if self.slots.get_mut(&slot).and_then(|it| it.server.take_if(is_spoiled)).is_some() {
+            process::end_children(&self.servers());
+            self.empty_scratch();
+        }
     }
 
     fn servers(&self) -> Vec<Pid> {

@@ -69,14 +69,14 @@ pub(super) fn decoded(status: i32) -> Exit {
 }
 
 #[cfg(target_os = "linux")]
-fn children(pid: Pid) -> Vec<Pid> {
+pub(super) fn children(pid: Pid) -> Vec<Pid> {
     let threads = Process::new(pid.as_raw_nonzero().get()).and_then(|process| process.tasks());
     let ids = threads.into_iter().flatten().flatten().flat_map(|it| it.children()).flatten();
     ids.filter_map(|child| Pid::from_raw(child as i32)).collect()
 }
 
 #[cfg(not(target_os = "linux"))]
-fn children(_: Pid) -> Vec<Pid> {
+pub(super) fn children(_: Pid) -> Vec<Pid> {
     Vec::new()
 }
 

@@ -109,9 +109,13 @@ pub(super) fn libraries(flags: &[OsString]) -> Vec<PathBuf> {
             .unwrap_or(flag);
         Path::new(path).exists().then(|| absolute(path.as_ref()))
     });
-    // Java takes `lib/*` for the archives in a folder.
+    // Java takes `lib/*` for the archives in a folder, which it must be able to list.
     let opened = |path: PathBuf| {
-        if path.ends_with("*") { matching(&folder_of(&path), "*.jar") } else { vec![path] }
+        if path.ends_with("*") {
+            [matching(&folder_of(&path), "*.jar"), vec![folder_of(&path)]].concat()
+        } else {
+            vec![path]
+        }
     };
     SEARCH_PATHS.iter().flat_map(|name| search_path(name)).flat_map(opened).chain(named).collect()
 }

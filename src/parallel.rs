@@ -36,6 +36,11 @@ impl Queue {
         index < self.end.load(Relaxed)
     }
 
+    /// The first index that is not handed out, or at which something was found.
+    pub(crate) fn end(&self) -> usize {
+        self.end.load(Relaxed)
+    }
+
     /// Gives up every index after `index`, where something was found.
     fn found(&self, index: usize) {
         self.end.fetch_min(index, Relaxed);

@@ -6,6 +6,9 @@ use std::sync::Mutex;
 
 use crate::lock::lock;
 
+/// A search may go on for hours, and what does not fit is made again.
+const MOST_BYTES: u64 = 1 << 30;
+
 pub(crate) struct Spool(Mutex<File>);
 
 /// Where a text stands in a spool.
@@ -24,11 +27,15 @@ impl Spool {
         Ok(Self(Mutex::new(tempfile::tempfile().map_err(explained)?)))
     }
 
-    pub(crate) fn put(&self, text: &str) -> io::Result<Span> {
+    /// `None` once it is full.
+    pub(crate) fn put(&self, text: &str) -> io::Result<Option<Span>> {
         let mut file = lock(&self.0);
         let start = file.seek(SeekFrom::End(0))?;
+        if start >= MOST_BYTES {
+            return Ok(None);
+        }
         file.write_all(text.as_bytes()).map_err(explained)?;
-        Ok(Span { start, len: text.len() as u64 })
+        Ok(Some(Span { start, len: text.len() as u64 }))
     }
 
     pub(crate) fn get(&self, Span { start, len }: Span) -> io::Result<String> {

@@ -72,7 +72,7 @@ impl SuiteCommand {
             let (folder, answer) = match (self.layout, test.origin) {
                 (FileLayout::Oj, _) => (self.dir.clone(), "out"),
                 (FileLayout::Kattis, Origin::Example(..)) => (self.dir.join("data/sample"), "ans"),
-                (FileLayout::Kattis, Origin::Generated(_)) => (self.dir.join("data/secret"), "ans"),
+                (FileLayout::Kattis, _) => (self.dir.join("data/secret"), "ans"),
             };
             let stem = folder.join(name(problem, position, test));
             files.allow_folder(&folder);
@@ -128,6 +128,7 @@ fn table_of(problem: &AnyProblem, tests: &[Test]) -> String {
 fn name(problem: &AnyProblem, position: usize, test: &Test) -> String {
     match test.origin {
         Origin::Example(..) => format!("{:02}-example", position + 1),
+        Origin::Listed(_) => format!("{:02}-listed", position + 1),
         Origin::Generated(recipe) => {
             format!("{:02}-{}-{}", position + 1, problem.shapes[recipe.shape].name, recipe.size)
         }

@@ -67,7 +67,7 @@ impl Monitor for Watcher {
     }
 
     fn advanced(&self, total: usize) {
-        self.bar.set_length(total as u64);
+        self.bar.set_length((self.bar.position() + 1).max(total as u64));
         self.bar.inc(1);
     }
 

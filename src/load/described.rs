@@ -9,7 +9,8 @@ use super::settings::{Key, Settings};
 use crate::input::{InputError, Mode, visible_path};
 use crate::notation::{Data, Description, Drawn, Format, MAX_DESCRIPTION_BYTES};
 use crate::problem::{
-    Case, Dimension, EditId, Error, InputFormat, Phase, Provenance, Reach, Scale, Stop, Structure,
+    Case, Dimension, EditId, Error, InputFormat, InputSpace, Phase, Provenance, Reach, Scale, Stop,
+    Structure,
 };
 
 pub(crate) struct Described {
@@ -108,6 +109,13 @@ impl InputFormat for Arc<Described> {
 
     fn dimensions(&self) -> Vec<Dimension> {
         self.format.dimensions()
+    }
+}
+
+impl InputSpace for Arc<Described> {
+    fn all_inputs(&self, most: usize) -> Option<Vec<String>> {
+        // Learned rules may leave valid inputs out.
+        (self.provenance == Provenance::Stated).then(|| self.format.all_inputs(most)).flatten()
     }
 }
 

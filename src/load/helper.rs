@@ -1,12 +1,15 @@
 //! Programs that help to judge, and so are never blamed for a finding: one that breaks is named.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::solution::{run_of, stop};
 use crate::input::{cut, visible};
-use crate::problem::{Provenance, Stop, Validator};
+use crate::lock::lock;
+use crate::problem::{Fingerprint, Provenance, Stop, Validator};
 use crate::program::diagnosis::Diagnosis;
 use crate::program::{Execution, Exit, Program, Termination};
 
@@ -28,6 +31,9 @@ const ABORT: i32 = 6;
 const SHORT_INPUT_BYTES: usize = 4 << 10;
 const SHORT_WAIT: Duration = Duration::from_millis(300);
 
+const MOST_OBJECTIONS: usize = 50_000;
+const CONFIRMED_FAILURES: u64 = 3;
+
 pub(crate) struct Helper {
     pub(crate) program: Program,
     /// "the validator `v.py`".
@@ -38,6 +44,10 @@ pub(crate) struct Helper {
     slowest_yes: AtomicU64,
     /// A quick start has ended otherwise than a plain one.
     starts_plainly: AtomicBool,
+    /// How many of a validator's quick runs have ended as a failed `assert` does.
+    quick_failures: AtomicU64,
+    /// What a validator has said of the inputs so far, since small ones are drawn again and again.
+    objections: Mutex<HashMap<(Fingerprint, Provenance), Option<String>>>,
 }
 
 impl Helper {
@@ -48,6 +58,8 @@ impl Helper {
             arguments: Vec::new(),
             slowest_yes: AtomicU64::new(0),
             starts_plainly: false.into(),
+            quick_failures: AtomicU64::new(0),
+            objections: Mutex::default(),
         }
     }
 
@@ -105,6 +117,28 @@ impl Helper {
 
 impl Validator for Helper {
     fn objection(&self, input: &[u8], provenance: Provenance) -> Result<Option<String>, Stop> {
+        let key = (Fingerprint::of(&String::from_utf8_lossy(input)), provenance);
+        if let Some(known) = lock(&self.objections).get(&key) {
+            return Ok(known.clone());
+        }
+        let objection = self.validate(input, provenance)?;
+        let mut objections = lock(&self.objections);
+        if objections.len() < MOST_OBJECTIONS {
+            objections.insert(key, objection.clone());
+        }
+        Ok(objection)
+    }
+}
+
+impl Helper {
+    /// Whether a quick start's rejection stands with no plain run. The first few are confirmed, and
+    /// then one now and then. A false one would only lose a case.
+    fn trusts_quick_failure(&self) -> bool {
+        let earlier = self.quick_failures.fetch_add(1, Relaxed);
+        earlier >= CONFIRMED_FAILURES && !earlier.is_power_of_two()
+    }
+
+    fn validate(&self, input: &[u8], provenance: Provenance) -> Result<Option<String>, Stop> {
         // Such an input may be far from the format, so that any crash only means no.
         let is_probed = provenance == Provenance::Learned;
         let is_short = input.len() <= SHORT_INPUT_BYTES;
@@ -114,20 +148,20 @@ impl Validator for Helper {
             }
             _ => self.program.limits.time,
         };
-        let is_clear = |run: &Execution| {
-            matches!(run.code(), Some(0 | 42 | 43)) || (is_probed && run.code().is_some())
+        let is_clear = |run: &Execution| match run.code() {
+            Some(0 | 42 | 43) => true,
+            Some(_) => is_probed || (!is_own_fault(run) && self.trusts_quick_failure()),
+            None => false,
         };
         let run = self.run(time, &[], input, is_clear)?;
         if is_short && matches!(run.code(), Some(0 | 42)) {
             self.slowest_yes.fetch_max(run.time.as_millis() as u64 + 1, Relaxed);
         }
-        let is_own_fault =
-            Diagnosis::of(&run.stderr).is_some_and(|it| OWN_FAULTS.contains(&it.what.as_str()));
         match run.end {
             Termination::Exited(Exit::Code(0 | 42)) => return Ok(None),
             _ if is_probed => {}
             Termination::Exited(Exit::Code(126 | 127)) => return Err(self.failure(run, input)),
-            Termination::Exited(Exit::Code(_) | Exit::Signal(ABORT)) if !is_own_fault => {}
+            Termination::Exited(Exit::Code(_) | Exit::Signal(ABORT)) if !is_own_fault(&run) => {}
             _ => return Err(self.failure(run, input)),
         }
         Ok(Some(format!(
@@ -136,6 +170,10 @@ impl Validator for Helper {
             last_words(&run).map_or(String::new(), |it| format!(": {it}"))
         )))
     }
+}
+
+fn is_own_fault(run: &Execution) -> bool {
+    Diagnosis::of(&run.stderr).is_some_and(|it| OWN_FAULTS.contains(&it.what.as_str()))
 }
 
 /// The last line that a program wrote, which is where it gives its reason.

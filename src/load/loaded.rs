@@ -85,6 +85,7 @@ impl Loaded {
         let can_stray = matches!(problem.rules, Rules::Written) || !problem.validators.is_empty();
         if let Some(described) = self.described.as_ref().filter(|_| can_stray) {
             problem.shapes = shapes::derived(described, &request.notes);
+            problem.space = Some(Arc::new(Arc::clone(described)));
         }
         if self.described.is_some() || can_stray {
             problem.shapes.extend(shapes::mutations(&problem.examples, self.described.clone()));
@@ -108,6 +109,7 @@ fn problem(id: &str, format: Arc<dyn InputFormat>, rules: Rules, parts: &mut Par
         validators: parts.validators.iter().map(|it| Arc::clone(it) as _).collect(),
         examples: std::mem::take(&mut parts.examples),
         shapes: Vec::new(),
+        space: None,
         reference: parts.reference.as_ref().map(erased),
         optimized: parts.optimized.iter().map(erased).collect(),
         mistakes: parts.mistakes.iter().map(erased).collect(),

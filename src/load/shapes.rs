@@ -8,7 +8,7 @@ use super::{Described, Notes};
 use crate::input::Mode;
 use crate::notation::Strategy;
 use crate::problem::{
-    AnyExample, AnyShape, Case, Draw, Gen, InputFormat, Size, StoredText, generator_seed,
+    AnyExample, AnyShape, Case, Draw, Gen, InputFormat, Size, StoredText, Turns, generator_seed,
 };
 
 /// An example that is longer than this is not mutated, unless all are.
@@ -40,18 +40,32 @@ fn shape(
     name: &str,
     about: &'static str,
     largest: Size,
-    turns: [usize; 2],
+    turns: Turns,
     draw: Box<Draw>,
 ) -> AnyShape {
-    let sizes = &Size::ALL[..=largest as usize];
+    let sizes = match turns {
+        Turns::Weighted(_) => &Size::ALL[..=largest as usize],
+        Turns::Rotating(cases) => {
+            let smallest = cases.iter().take_while(|&&count| count == 0).count();
+            &Size::ALL[smallest..][..cases.iter().filter(|&&count| count > 0).count()]
+        }
+    };
     AnyShape { name: name.to_owned(), about, sizes, turns, is_generator: false, draw }
 }
 
 /// The shapes that follow from a description's rules.
 pub(super) fn derived(described: &Arc<Described>, notes: &Notes) -> Vec<AnyShape> {
     let mut shapes = Vec::new();
+    let weighted =
+        DERIVED.map(|(name, about, weights, it)| (name, about, Turns::Weighted(weights), it));
+    let rotating = [(
+        "each-count",
+        "every small count in turn",
+        Turns::Rotating(described.format.count_turns()),
+        Strategy::EachCount,
+    )];
     for (name, about, turns, strategy) in
-        DERIVED.into_iter().filter(|it| described.format.suits(it.3))
+        weighted.into_iter().chain(rotating).filter(|it| described.format.suits(it.3))
     {
         let (described, notes) = (Arc::clone(described), notes.clone());
         let draw = move |g: &mut Gen| {
@@ -73,7 +87,7 @@ pub(super) fn derived(described: &Arc<Described>, notes: &Notes) -> Vec<AnyShape
             "within-reach",
             "any style, within the reference's reach",
             Size::Medium,
-            [4, 0],
+            Turns::Weighted([4, 0]),
             draw,
         ));
     }
@@ -102,7 +116,13 @@ pub(super) fn mutations(
         let data = described.format.read(input.as_bytes(), Mode::Ordinary).ok();
         Ok(data.and_then(|it| described.format.mutate(&it, g)).map(|it| described.drawn_case(it)))
     };
-    Some(shape("examples", "an example with a few changes", Size::Small, [5, 0], Box::new(mutated)))
+    Some(shape(
+        "examples",
+        "an example with a few changes",
+        Size::Small,
+        Turns::Weighted([5, 0]),
+        Box::new(mutated),
+    ))
 }
 
 /// The user's generator of this number, from 1.
@@ -110,5 +130,8 @@ pub(super) fn of_generator(generator: Generator, number: usize) -> AnyShape {
     let draw = move |g: &mut Gen| generator.case(generator_seed(g.seed())).map(Some);
     let name = if number == 1 { "generator".to_owned() } else { format!("generator-{number}") };
     let about = "the generator's own cases, whatever their size";
-    AnyShape { is_generator: true, ..shape(&name, about, Size::Small, [6, 0], Box::new(draw)) }
+    AnyShape {
+        is_generator: true,
+        ..shape(&name, about, Size::Small, Turns::Weighted([6, 0]), Box::new(draw))
+    }
 }

@@ -82,6 +82,7 @@ impl Format {
         match strategy {
             Strategy::ManyTests => self.model.test != ROOT,
             Strategy::Lopsided => !self.roles.rivals.is_empty(),
+            Strategy::EachCount => self.count_turns().iter().any(|&cases| cases > 0),
             _ => true,
         }
     }

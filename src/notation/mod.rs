@@ -16,6 +16,7 @@ mod fuzz;
 mod generate;
 mod graph;
 pub(crate) mod interval;
+mod listing;
 pub(crate) mod model;
 mod output;
 pub(crate) mod read;

@@ -15,6 +15,8 @@ pub(super) struct Roles {
     pub(super) shares_bound: Vec<bool>,
     /// The sizes of one test that vary, where there are several.
     pub(super) rivals: Vec<VarId>,
+    /// The greatest size within a test that can vary, or 0 if none can.
+    pub(super) most_count: i128,
     /// How many fields can take over a MiB, where all together can pass an input's limit; else 0.
     pub(super) heavy_fields: i128,
 }
@@ -70,6 +72,7 @@ impl Roles {
         };
         let rivals: Vec<VarId> = model.fields().filter(is_rival).collect();
         Self {
+            most_count: rivals.iter().map(|&var| model.vars[var].range.hi).max().unwrap_or(0),
             rivals: if rivals.len() > 1 { rivals } else { Vec::new() },
             is_extent: (0..model.vars.len()).map(is_extent).collect(),
             shares_bound: (0..model.vars.len()).map(shares_bound).collect(),

@@ -1,4 +1,4 @@
-//! The oracle's earlier replies. Small cases come again and again, and a class meets every case.
+//! The oracle's earlier replies. Shrinking comes back to small cases, and a class meets every case.
 
 use std::collections::HashMap;
 use std::io;
@@ -36,11 +36,11 @@ impl Cache {
     pub(super) fn put(&self, case: Fingerprint, reply: &Reply) -> io::Result<()> {
         let entry = match (reply, &self.spool) {
             (Reply::Answer(answer), spool) if answer.text.len() > MOST_ANSWER_BYTES => {
-                let Some(spool) = spool else { return Ok(()) };
-                (
-                    Reply::Answer(Answer { text: "".into(), ..answer.clone() }),
-                    Some(spool.put(&answer.text)?),
-                )
+                let span = spool.as_ref().map(|it| it.put(&answer.text)).transpose()?.flatten();
+                if span.is_none() {
+                    return Ok(());
+                }
+                (Reply::Answer(Answer { text: "".into(), ..answer.clone() }), span)
             }
             // The reach may yet grow, but every program of a class must be asked the same.
             (Reply::NoAnswer(_), None) | (Reply::Disagreement(_), _) => return Ok(()),

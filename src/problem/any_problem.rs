@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Case, Checker, Error, Gen, Provenance, Size, Solution, Stop, StoredText};
+use super::{Case, Checker, Error, Gen, InputSpace, Provenance, Size, Solution, Stop, StoredText};
 use crate::input::Mode;
 
 pub(crate) struct AnyProblem {
@@ -14,6 +14,7 @@ pub(crate) struct AnyProblem {
     /// Those that a statement would show come first.
     pub(crate) examples: Vec<AnyExample>,
     pub(crate) shapes: Vec<AnyShape>,
+    pub(crate) space: Option<Arc<dyn InputSpace>>,
     pub(crate) reference: Option<Arc<dyn Solution>>,
     /// Best first.
     pub(crate) optimized: Vec<Arc<dyn Solution>>,
@@ -88,11 +89,19 @@ pub(crate) struct AnyShape {
     pub(crate) name: String,
     pub(crate) about: &'static str,
     pub(crate) sizes: &'static [Size],
-    /// Its share of a search, up to medium size and beyond it.
-    pub(crate) turns: [usize; 2],
+    pub(crate) turns: Turns,
     /// A user's program makes its cases, and pays no heed to the size that is asked for.
     pub(crate) is_generator: bool,
     pub(crate) draw: Box<Draw>,
+}
+
+/// A shape's part in a search.
+#[derive(Clone, Copy)]
+pub(crate) enum Turns {
+    /// Its weight among the other shapes, up to medium size and beyond it.
+    Weighted([usize; 2]),
+    /// Consecutive seeds go through its kinds of case, and each size needs so many for that.
+    Rotating([usize; Size::ALL.len()]),
 }
 
 /// Gives a case that no validator has seen yet, if it finds one.

@@ -18,12 +18,15 @@ mod sharing;
 mod size;
 mod solution;
 mod solver;
+mod space;
 mod stop;
 mod stored_text;
 mod typed;
 mod words;
 
-pub(crate) use any_problem::{AnyExample, AnyProblem, AnyShape, Dimension, InputFormat, Rules};
+pub(crate) use any_problem::{
+    AnyExample, AnyProblem, AnyShape, Dimension, InputFormat, Rules, Turns,
+};
 pub(crate) use case::{Case, Fingerprint, Provenance, Reach, Scale, Structure};
 pub(crate) use checker::{Assessment, Checker, CustomChecker};
 pub use definition::{Example, Problem};
@@ -41,6 +44,7 @@ pub(crate) use sharing::{Sharing, all_cores};
 pub use size::Size;
 pub(crate) use solution::{Solution, Start, Task};
 pub use solver::{Mistake, Solver};
+pub(crate) use space::InputSpace;
 pub(crate) use stop::Stop;
 pub(crate) use stored_text::StoredText;
 pub(crate) use words::Words;

@@ -14,7 +14,7 @@ use super::solver::Method;
 use super::{
     AnyExample, AnyProblem, AnyShape, Assessment, Case, Checker, Crash, CrashKind, CustomChecker,
     EditId, Edits, End, Error, Example, Fingerprint, InputFormat, Phase, Problem, Provenance,
-    REFERENCE, Reach, Rules, Run, Shape, Solution, Stop, StoredText, Structure, Task,
+    REFERENCE, Reach, Rules, Run, Shape, Solution, Stop, StoredText, Structure, Task, Turns,
 };
 use crate::input::{Mode, decode, read};
 
@@ -63,6 +63,7 @@ pub(super) fn problem<P: Problem>() -> AnyProblem {
         rules: Rules::Written,
         validators: Vec::new(),
         examples: P::EXAMPLES.iter().map(example).collect(),
+        space: None,
         shapes: P::SHAPES.iter().map(shape::<P>).collect(),
         reference: Some(solution(REFERENCE, "", Part::Reference)),
         optimized: optimized.map(|(it, at)| solution(it.name, "", Part::Optimized(at))).collect(),
@@ -84,7 +85,14 @@ fn shape<P: Problem>(&Shape { name, about, sizes, draw }: &Shape<P::Case>) -> An
         }
         Ok(Some(case::<P>(text, drawn)))
     });
-    AnyShape { name: name.to_owned(), about, sizes, turns: [1, 1], is_generator: false, draw }
+    AnyShape {
+        name: name.to_owned(),
+        about,
+        sizes,
+        turns: Turns::Weighted([1, 1]),
+        is_generator: false,
+        draw,
+    }
 }
 
 fn parse<P: Problem>(input: &[u8], mode: Mode) -> Result<P::Case, Error> {

@@ -27,7 +27,7 @@ impl RunContext<'_> {
     ) -> Result<Report, Error> {
         let totals = Totals {
             cases: evidence.passed,
-            complete: evidence.is_complete,
+            complete: evidence.untried == 0,
             judged: evidence.judged(),
             unjudged: evidence.unjudged_before(usize::MAX),
             slowest: evidence.slowest.map(|it| it.0),

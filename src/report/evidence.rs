@@ -51,6 +51,15 @@ impl RunContext<'_> {
 
     /// The first line of a pass.
     pub(super) fn basis(&self, evidence: &Evidence) -> String {
+        let all = if self.has_tried_all(evidence) { "; every valid input was tried" } else { "" };
+        self.what_was_judged(evidence) + all
+    }
+
+    fn has_tried_all(&self, evidence: &Evidence) -> bool {
+        self.own_input.is_none() && self.cases.plan.listing().is_some() && evidence.untried == 0
+    }
+
+    fn what_was_judged(&self, evidence: &Evidence) -> String {
         let (problem, judged) = (self.cases.problem(), evidence.judged());
         if judged == 0 {
             let (ran, sizes) =
@@ -107,8 +116,9 @@ impl RunContext<'_> {
         }
         if self.own_input.is_none() {
             let counts = evidence.dimensions.iter().zip(&evidence.extents);
-            let short =
-                counts.filter(|&(it, &most)| it.is_count && most < it.limit - it.limit / 10);
+            let short = counts.filter(|&(it, &most)| {
+                !self.has_tried_all(evidence) && it.is_count && most < it.limit - it.limit / 10
+            });
             notes.extend(short.take(MOST_NAMED).map(|(it, most)| {
                 format!(
                     "no input had {} above {}, and the limit is {}",
@@ -152,8 +162,11 @@ impl RunContext<'_> {
         if evidence.invalid > 0 {
             note += &format!("; {} more were not valid", grouped(evidence.invalid));
         }
-        if !evidence.is_complete && evidence.checker_crash.is_none() {
-            let left = self.cases.plan.len() - evidence.passed - evidence.invalid;
+        if evidence.untried > 0 && evidence.checker_crash.is_none() {
+            let left = match self.cases.plan.listing() {
+                Some(all) => all.len().saturating_sub(evidence.passed + evidence.invalid),
+                None => evidence.untried,
+            };
             note += &format!("; the budget ran out before the other {}", grouped(left));
         }
         note

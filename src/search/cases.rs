@@ -64,6 +64,11 @@ impl<'a> Cases<'a> {
         };
         match origin {
             Origin::Generated(recipe) => problem.draw(recipe, &[]),
+            Origin::Listed(position) => {
+                let input = &self.plan.listing().unwrap_or_default()[position];
+                let case = problem.format.read(input.as_bytes(), Mode::Exact)?;
+                Ok(problem.objection(&case)?.is_none().then_some(case))
+            }
             Origin::Example(position) => {
                 example(position).map_err(|stop| self.locate(origin, stop))
             }
@@ -88,11 +93,11 @@ impl<'a> Cases<'a> {
         _ = case.as_ref().map(|case| self.oracle.ask(case, Need::Optional, Start::Quick));
         let kept = match &case {
             Some(case) if index >= CASES_IN_MEMORY || case.bytes().len() > BYTES_IN_MEMORY => {
-                Kept::Spooled(spool.put(case.text())?, case.provenance())
+                spool.put(case.text())?.map(|span| Kept::Spooled(span, case.provenance()))
             }
-            _ => Kept::InMemory(case.clone()),
+            _ => Some(Kept::InMemory(case.clone())),
         };
-        lock(&self.kept).insert(index, (kept, start.elapsed()));
+        lock(&self.kept).extend(kept.map(|kept| (index, (kept, start.elapsed()))));
         Ok((case, Duration::ZERO))
     }
 

@@ -10,9 +10,10 @@ use crate::oracle::NoAnswer;
 use crate::problem::compare::count_tokens;
 use crate::problem::{AnyProblem, Case, Dimension, Fingerprint, Run, Scale, Size};
 
-/// The checked build runs on one case in this many, and on at least so many.
+/// The checked build runs on one case in this many, within these bounds.
 const CHECKED_EVERY: usize = 100;
 const FEWEST_CHECKED: usize = 20;
+const MOST_CHECKED: usize = 100;
 /// Answers of up to so many bytes are counted by their value.
 const SHORT_ANSWER_BYTES: usize = 20;
 
@@ -56,8 +57,8 @@ pub(crate) struct Evidence {
     pub(crate) hint: Option<&'static str>,
     pub(crate) checker_crash: Option<CheckerCrash>,
     pub(crate) checker_crashes: usize,
-    /// Neither a budget nor Ctrl-C ended the search early.
-    pub(crate) is_complete: bool,
+    /// How many cases of a complete search a budget or Ctrl-C left out.
+    pub(crate) untried: usize,
     /// By size, each case's number and scale, for the checked build to choose from.
     candidates: BTreeMap<Option<Size>, Vec<(usize, Scale)>>,
 }
@@ -117,11 +118,7 @@ impl Evidence {
         self.passed += 1;
         self.unjudged.extend(no_answer.is_some().then_some(index));
         self.add_run(place, run);
-        if place.is_some_and(|(_, origin)| origin.of_generator(problem).is_some()) {
-            self.generated += 1;
-            self.generator_varies |=
-                *self.first_generated.get_or_insert(case.fingerprint()) != case.fingerprint();
-        }
+        self.note_generator(problem, place, case);
 
         let known = self.inputs.get(&case.fingerprint());
         if known.is_none() {
@@ -149,6 +146,25 @@ impl Evidence {
         if known.is_none_or(|it| (no_answer.is_some(), index) < (it.no_answer.is_some(), it.index))
         {
             self.inputs.insert(case.fingerprint(), Passed { index, no_answer });
+        }
+    }
+
+    /// Notes a case that was not run, since an earlier one had the same input.
+    pub(super) fn add_repeat(&mut self, problem: &AnyProblem, place: (usize, Origin), case: &Case) {
+        let Some(first) = self.inputs.get_mut(&case.fingerprint()) else {
+            return self.invalid += 1;
+        };
+        first.index = first.index.min(place.0);
+        self.passed += 1;
+        self.unjudged.extend(first.no_answer.is_some().then_some(place.0));
+        self.note_generator(problem, Some(place), case);
+    }
+
+    fn note_generator(&mut self, problem: &AnyProblem, place: Place, case: &Case) {
+        if place.is_some_and(|(_, origin)| origin.of_generator(problem).is_some()) {
+            self.generated += 1;
+            self.generator_varies |=
+                *self.first_generated.get_or_insert(case.fingerprint()) != case.fingerprint();
         }
     }
 
@@ -197,7 +213,7 @@ impl Evidence {
     /// The cases for the checked build, smallest size first. Of each size, half have the largest
     /// values, where overflow shows, and the others are spread over the rest.
     pub(crate) fn sample(&mut self) -> Vec<usize> {
-        let mut wanted = (self.passed / CHECKED_EVERY).max(FEWEST_CHECKED);
+        let mut wanted = (self.passed / CHECKED_EVERY).clamp(FEWEST_CHECKED, MOST_CHECKED);
         let mut sizes: Vec<_> = self.candidates.iter_mut().collect();
         // A size with too few cases leaves its share to the others.
         sizes.sort_by_key(|(_, cases)| cases.len());

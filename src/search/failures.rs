@@ -2,6 +2,7 @@
 
 use std::sync::Mutex;
 
+use super::tried::Tried;
 use super::{Cases, Evidence, Resources, Scheduler, Turn};
 use crate::judge::{Failure, Judge, Observation, Purpose, Verdict};
 use crate::lock::lock;
@@ -50,6 +51,7 @@ impl Search<'_> {
         let (problem, plan) = (self.cases.problem(), &self.cases.plan);
         let (evidence, kept) =
             (Mutex::new(Evidence::new(problem)), Mutex::new(WeakFailures::default()));
+        let tried = Tried::default();
         let probe = |turn: &mut Turn<'_>| {
             let (index, origin) = (turn.index, plan.origin(turn.index));
             // A second guess would show no more than the first.
@@ -58,19 +60,32 @@ impl Search<'_> {
             {
                 return Ok(None);
             }
-            let Some((case, observation)) = self.observe(turn)? else {
+            let Some(case) = self.case(turn)? else {
                 lock(&evidence).invalid += 1;
                 return Ok(None);
             };
+            let Some(claim) = tried.claim(problem, &case) else {
+                // Among all the inputs, each is counted once.
+                if plan.listing().is_none() {
+                    lock(&evidence).add_repeat(problem, (index, origin), &case);
+                }
+                return Ok(None);
+            };
+            let observation = self.observe(turn, &case)?;
             if let Some(found) = Found::of(Some(index), &case, &observation) {
                 return Ok(lock(&kept).unless_weak(problem, found).map(SearchEnd::Failure));
             }
+            let is_settled = !matches!(observation.verdict, Verdict::CheckerCrashed(_));
             let mut evidence = lock(&evidence);
             evidence.add(problem, Some((index, origin)), &case, observation);
+            if is_settled {
+                claim.settle();
+            }
             Ok((evidence.checker_crashes >= MOST_CHECKER_CRASHES)
                 .then_some(SearchEnd::CheckerCrashes))
         };
-        let found = match Scheduler::new(plan, self.resources, self.monitor).run(&probe) {
+        let mut scheduler = Scheduler::new(plan, self.resources, self.monitor);
+        let found = match scheduler.run(&probe) {
             Ok(Some(SearchEnd::Failure(found))) => Some(found),
             Ok(Some(SearchEnd::CheckerCrashes) | None) | Err(Stop::Interrupted) => None,
             Err(stop) => return Err(stop),
@@ -78,34 +93,34 @@ impl Search<'_> {
         let found = found.or_else(|| lock(&kept).strongest());
         let mut evidence = std::mem::take(&mut *lock(&evidence));
         let valid = evidence.passed + evidence.checker_crashes;
-        evidence.is_complete = found.is_some() || valid + evidence.invalid == plan.len();
+        evidence.untried = if found.is_some() { 0 } else { scheduler.untried() };
         if found.is_none() && !self.monitor.is_interrupted() {
             self.cases.oracle.require_working_helpers(valid)?;
         }
         Ok((evidence, found))
     }
 
-    /// Makes a turn's case, and has it judged. `None` if there is no case to try.
-    fn observe(self, turn: &mut Turn<'_>) -> Result<Option<(Case, Observation)>, Stop> {
+    /// A turn's case, unless there is none to try.
+    fn case(self, turn: &mut Turn<'_>) -> Result<Option<Case>, Stop> {
         let (case, saved) = self.judge.beside_runs(|| self.cases.get(turn.index))?;
         turn.saved = saved;
-        let Some(case) = case else { return Ok(None) };
-        if self.needs_answers
-            && matches!(
-                self.cases.oracle.ask(&case, Need::Optional, Start::Quick),
-                Ok(Reply::NoAnswer(_))
-            )
-        {
-            return Ok(None);
-        }
+        let lacks_answer = |case: &Case| {
+            let reply = self.cases.oracle.ask(case, Need::Optional, Start::Quick);
+            matches!(reply, Ok(Reply::NoAnswer(_)))
+        };
+        Ok(case.filter(|case| !(self.needs_answers && lacks_answer(case))))
+    }
+
+    fn observe(self, turn: &Turn<'_>, case: &Case) -> Result<Observation, Stop> {
         let origin = self.cases.plan.origin(turn.index);
         let is_plain = origin.size().is_none() || turn.index.is_multiple_of(PLAIN_EVERY);
         let purpose = Purpose::Search {
             start: if is_plain { Start::Plain } else { Start::Quick },
             is_needed: turn.is_needed,
         };
-        let observation = self.judge.observe(self.program, &case, purpose);
-        Ok(Some((case, observation.map_err(|stop| self.cases.locate(origin, stop))?)))
+        self.judge
+            .observe(self.program, case, purpose)
+            .map_err(|stop| self.cases.locate(origin, stop))
     }
 }
 

@@ -7,6 +7,8 @@ mod evidence;
 mod failures;
 mod plan;
 mod scheduler;
+#[cfg(feature = "cli")]
+mod tried;
 
 pub(crate) use cases::Cases;
 pub(crate) use plan::{FIXED_SEED, Origin, Plan};

@@ -39,8 +39,19 @@ pub(crate) struct Scheduler<'a> {
     resources: Resources,
     monitor: &'a dyn Monitor,
     start: Instant,
-    /// The jobs' time for each size, and the part of all that an earlier program paid.
-    spent: Mutex<(BTreeMap<Option<Size>, Duration>, Duration)>,
+    /// The first case that has neither had its turn nor been made to wait.
+    next: usize,
+    waiting: Vec<usize>,
+    spent: Mutex<Spent>,
+}
+
+#[derive(Default)]
+struct Spent {
+    turns: usize,
+    /// The jobs' time.
+    by_size: BTreeMap<Size, Duration>,
+    /// The part of that which an earlier program paid.
+    saved: Duration,
 }
 
 /// One case's turn.
@@ -57,48 +68,79 @@ type Probe<'a, T> = dyn Fn(&mut Turn<'_>) -> Result<Option<T>, Stop> + Sync + 'a
 
 impl<'a> Scheduler<'a> {
     pub(crate) fn new(plan: &'a Plan, resources: Resources, monitor: &'a dyn Monitor) -> Self {
-        Self { plan, resources, monitor, start: monitor.now(), spent: Mutex::default() }
+        let (next, waiting, spent) = Default::default();
+        Self { plan, resources, monitor, start: monitor.now(), next, waiting, spent }
     }
 
-    /// Every example, before the budget starts. Then the generated cases in order; those that had to
-    /// wait; and, whatever the time, a case of each size that has had none.
-    pub(crate) fn run<T: Send>(mut self, probe: &Probe<'_, T>) -> Result<Option<T>, Stop> {
-        let is_example = |&index: &usize| self.plan.origin(index).size().is_none();
-        let examples = (0..self.plan.len()).take_while(is_example).count();
-        if let Some(found) = self.pass(examples, &Some, false, probe)? {
-            return Ok(Some(found));
+    /// The whole search, with no pause.
+    pub(crate) fn run<T: Send>(&mut self, probe: &Probe<'_, T>) -> Result<Option<T>, Stop> {
+        match self.run_for(Duration::MAX, probe)? {
+            None => self.finish(probe),
+            found => Ok(found),
         }
-        (self.start, self.spent) = (self.monitor.now(), Mutex::default());
+    }
+
+    /// Goes on for so long, within the budget. Every example comes before that starts. Then come the
+    /// generated cases in order, and those that had to wait.
+    pub(crate) fn run_for<T: Send>(
+        &mut self,
+        time: Duration,
+        probe: &Probe<'_, T>,
+    ) -> Result<Option<T>, Stop> {
+        if self.next == 0 {
+            let is_example = |&index: &usize| self.plan.origin(index).size().is_none();
+            let examples = (0..self.plan.len()).take_while(is_example).count();
+            if let (_, Some(found)) = self.pass(examples, &Some, Duration::MAX, probe)? {
+                return Ok(Some(found));
+            }
+            (self.next, self.start) = (examples, self.monitor.now());
+            lock(&self.spent).saved = Duration::ZERO;
+        }
+        let deadline = self.elapsed().saturating_add(time.min(self.time_left()));
 
         let waiting = Mutex::new(Vec::new());
         let in_order = |at| {
-            let index = examples + at;
-            let must_wait = self.plan.origin(index).size().is_some_and(|it| self.must_wait(it));
+            let (index, must_wait) = (self.next + at, self.must_wait(self.next + at));
             lock(&waiting).extend(must_wait.then_some(index));
             (!must_wait).then_some(index)
         };
-        if let Some(found) = self.pass(self.plan.len() - examples, &in_order, true, probe)? {
-            return Ok(Some(found));
+        let (done, found) = self.pass(self.plan.end() - self.next, &in_order, deadline, probe)?;
+        self.next += done;
+        self.waiting.append(&mut lock(&waiting));
+        if found.is_some() || self.elapsed() >= deadline {
+            return Ok(found);
         }
-        let mut waiting = std::mem::take(&mut *lock(&waiting));
-        waiting.sort_unstable();
-        if !self.is_over()
-            && let Some(found) = self.pass(waiting.len(), &|at| Some(waiting[at]), true, probe)?
-        {
-            return Ok(Some(found));
-        }
-        let mut unseen = self.plan.first_of_each_size();
-        unseen.retain(|&(size, _)| !lock(&self.spent).0.contains_key(&Some(size)));
-        self.pass(unseen.len(), &|at| Some(unseen[at].1), false, probe)
+        self.waiting.sort_unstable();
+        let (done, found) =
+            self.pass(self.waiting.len(), &|at| Some(self.waiting[at]), deadline, probe)?;
+        self.waiting.drain(..done);
+        Ok(found)
     }
 
+    /// Whatever the time, a case of each size that has had none.
+    pub(crate) fn finish<T: Send>(&self, probe: &Probe<'_, T>) -> Result<Option<T>, Stop> {
+        let mut unseen = self.plan.first_of_each_size();
+        unseen.retain(|(size, _)| !lock(&self.spent).by_size.contains_key(size));
+        Ok(self.pass(unseen.len(), &|at| Some(unseen[at].1), Duration::MAX, probe)?.1)
+    }
+
+    /// How many cases a complete search would have had beyond those that this one has had.
+    pub(crate) fn untried(&self) -> usize {
+        self.plan.len().saturating_sub(lock(&self.spent).turns)
+    }
+
+    pub(crate) fn time_left(&self) -> Duration {
+        self.resources.budget.map_or(Duration::MAX, |budget| budget.saturating_sub(self.elapsed()))
+    }
+
+    /// How many of `len` places were dealt with before the deadline, and what was found.
     fn pass<T: Send>(
         &self,
         len: usize,
         index_at: &(dyn Fn(usize) -> Option<usize> + Sync),
-        keeps_budget: bool,
+        deadline: Duration,
         probe: &Probe<'_, T>,
-    ) -> Result<Option<T>, Stop> {
+    ) -> Result<(usize, Option<T>), Stop> {
         let queue = Queue::new(len);
         let found = queue.first(self.resources.jobs.min(len), |at| {
             let is_needed = || queue.needs(at);
@@ -106,12 +148,12 @@ impl<'a> Scheduler<'a> {
                 self.take_turn(Turn { index, is_needed: &is_needed, saved: Duration::ZERO }, probe)
                     .transpose()
             });
-            if keeps_budget && self.is_over() {
+            if self.elapsed() >= deadline {
                 queue.stop();
             }
             found
         });
-        found.map(|(_, found)| found).transpose()
+        Ok((queue.end(), found.map(|(_, found)| found).transpose()?))
     }
 
     fn take_turn<T>(&self, mut turn: Turn<'_>, probe: &Probe<'_, T>) -> Result<Option<T>, Stop> {
@@ -120,26 +162,29 @@ impl<'a> Scheduler<'a> {
         }
         let start = self.monitor.now();
         let found = probe(&mut turn);
-        let (by_size, saved) = &mut *lock(&self.spent);
-        *by_size.entry(self.plan.origin(turn.index).size()).or_default() +=
-            self.monitor.now() - start + turn.saved;
-        *saved += turn.saved;
+        let mut spent = lock(&self.spent);
+        if let Some(size) = self.plan.origin(turn.index).size() {
+            *spent.by_size.entry(size).or_default() += self.monitor.now() - start + turn.saved;
+        }
+        spent.saved += turn.saved;
+        spent.turns += usize::from(found.is_ok());
         self.monitor.advanced(self.plan.len());
         found
     }
 
     fn elapsed(&self) -> Duration {
-        self.monitor.now() - self.start + lock(&self.spent).1.div_f64(self.resources.jobs as f64)
+        self.monitor.now() - self.start
+            + lock(&self.spent).saved.div_f64(self.resources.jobs as f64)
     }
 
-    fn is_over(&self) -> bool {
-        self.resources.budget.is_some_and(|budget| self.elapsed() >= budget)
-    }
-
-    fn must_wait(&self, size: Size) -> bool {
-        let allowed =
-            self.elapsed().mul_f64(share(size) * self.resources.jobs as f64) + head_start(size);
-        self.resources.budget.is_some()
-            && lock(&self.spent).0.get(&Some(size)).is_some_and(|&spent| spent > allowed)
+    fn must_wait(&self, index: usize) -> bool {
+        let (size, spent) = (self.plan.origin(index).size(), lock(&self.spent));
+        let Some(size) = size.filter(|_| self.resources.budget.is_some()) else { return false };
+        // Nothing comes after an endless plan, so its small cases stop giving way once it is complete.
+        if size <= Size::Small && index >= self.plan.len() {
+            return false;
+        }
+        let allowed = spent.by_size.values().sum::<Duration>().mul_f64(share(size));
+        spent.by_size.get(&size).is_some_and(|&own| own > allowed + head_start(size))
     }
 }

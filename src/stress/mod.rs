@@ -78,7 +78,6 @@ impl Stress<'_> {
         let Search { cases, judge, program, .. } = self.search;
         let (observation, mut evidence) =
             (judge.observe(program, case, Purpose::UsersInput)?, Evidence::new(cases.problem()));
-        evidence.is_complete = true;
         let finding = match Found::of(None, case, &observation) {
             Some(found) => Some(self.finding(found)?),
             None if matches!(observation.verdict, Verdict::Invalid) => {

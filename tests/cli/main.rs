@@ -17,6 +17,7 @@ mod own_problem;
 mod programs;
 mod readme;
 mod sandbox;
+mod search;
 mod solve;
 mod sources;
 mod stress;

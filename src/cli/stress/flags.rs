@@ -24,8 +24,8 @@ pub(crate) struct StressCommand {
     /// How many cases to try [default: some thousands, with every shape at every size]
     #[arg(long, value_name = "N", value_parser = values::count)]
     pub(super) cases: Option<usize>,
-    /// Start no new case of a program after this long [default: 25, but none with --cases or for a
-    /// built-in problem]
+    /// Search for this long, unless --cases or the inputs run out first [default: at most 25, but no
+    /// limit with --cases or for a built-in problem]
     #[arg(long, value_name = "SECS", value_parser = load::seconds)]
     pub(super) budget: Option<Duration>,
     /// How long shrinking may take [default: 10, and five times --timeout]

@@ -35,8 +35,12 @@ impl StressCommand {
 
         let seed = self.seed.unwrap_or_else(values::fresh_seed);
         let plan = Plan::new(&loaded.problem, seed, self.max_size.unwrap_or(Size::Max))?;
-        let cases =
-            Cases::new(&loaded.problem, self.cases.map_or(plan.clone(), |len| plan.with_len(len)));
+        let plan = match (self.cases, self.budget) {
+            (Some(len), _) => plan.with_len(len).or_all_inputs(&loaded.problem),
+            (None, Some(budget)) => plan.lasting(&loaded.problem, budget),
+            (None, None) => plan.or_all_inputs(&loaded.problem),
+        };
+        let cases = Cases::new(&loaded.problem, plan);
         let cases = if programs.len() > 1 { cases.shared()? } else { cases };
         let own_input = file.as_ref().map(|file| file.name.as_str());
         let job = StressJob {

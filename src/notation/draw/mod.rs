@@ -40,6 +40,8 @@ pub(crate) enum Strategy {
     Lopsided,
     Uniform,
     ManyTests,
+    /// Consecutive seeds give consecutive counts.
+    EachCount,
     /// Every target is the plainest, as when a shrunk case lacks a value.
     Plainest,
 }

@@ -143,7 +143,11 @@ impl Sampler<'_> {
             return out.resize(count, range.nearest(0));
         }
         let is_like_size = self.roles.is_extent[var]
-            && self.g.chance(if self.strategy == Strategy::Limits { 30 } else { 70 });
+            && self.g.chance(match self.strategy {
+                Strategy::EachCount => 100,
+                Strategy::Limits => 30,
+                _ => 70,
+            });
         if self.strategy == Strategy::Literals
             && self.size >= Size::Medium
             && count == 1

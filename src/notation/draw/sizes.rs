@@ -1,16 +1,40 @@
 //! Counts and lengths.
 
 use super::{Sampler, Strategy};
+use crate::notation::Format;
 use crate::notation::interval::{Interval, root};
-use crate::notation::model::VarId;
+use crate::notation::model::{ROOT, VarId};
 use crate::problem::Size;
 
 /// A word that cannot be longer than this is a name, and may be at its longest in a tiny case.
 const LONGEST_NAME: i128 = 32;
 
+/// Small cases go through the counts below the first number, and medium ones through so many more.
+const SMALL_COUNTS: i128 = 17;
+const COUNT_PERIOD: u64 = 1_000;
+/// One sweep of a search goes up to this count.
+const MOST_COUNT_IN_SWEEP: i128 = 300;
+
+impl Format {
+    /// How many cases of each size give every small count its turn.
+    pub(crate) fn count_turns(&self) -> [usize; Size::ALL.len()] {
+        let tests = self.model.fields().find(|&var| self.model.is_tests_count(var));
+        let most = match (self.roles.most_count, tests) {
+            (0, None) => return Default::default(),
+            (0, Some(tests)) => self.model.vars[tests].range.hi,
+            (most, _) => most,
+        };
+        let medium = (most.min(MOST_COUNT_IN_SWEEP) + 1 - SMALL_COUNTS).max(0);
+        [0, 2 * SMALL_COUNTS as usize, medium as usize, 0, 0]
+    }
+}
+
 impl Sampler<'_> {
     /// Targets for a field that sizes something, one for each of `count` rows.
     pub(super) fn sizes(&mut self, var: VarId, count: usize, range: Interval, out: &mut Vec<i128>) {
+        if let Some(size) = self.count_in_turn(var, range) {
+            return out.resize(count, self.scaled(size, range));
+        }
         if self.model.is_tests_count(var) {
             let tests = self.tests(range);
             return out.push(self.scaled(tests, range));
@@ -44,6 +68,25 @@ impl Sampler<'_> {
         let top = if least < top && size == Size::Tiny { range.nearest(top.max(3)) } else { top };
         for _ in 0..count {
             out.push(self.uniform(Interval::new(least, top)));
+        }
+    }
+
+    /// The count whose turn it is. Where a file has tests, their number and their sizes take turns.
+    fn count_in_turn(&mut self, var: VarId, range: Interval) -> Option<i128> {
+        let (model, seed) = (self.model, i128::from(self.g.seed() % COUNT_PERIOD));
+        if self.strategy != Strategy::EachCount {
+            return None;
+        }
+        let (count, is_turn_of_tests) = match self.size {
+            Size::Small => (seed / 2 % SMALL_COUNTS, seed % 2 == 1),
+            _ => (SMALL_COUNTS + seed, self.roles.most_count == 0),
+        };
+        let count = range.lo + (count - range.lo).rem_euclid(range.hi - range.lo + 1);
+        match model.is_tests_count(var) {
+            true => Some(if is_turn_of_tests { count } else { 1 }),
+            false if is_turn_of_tests && model.test != ROOT => None,
+            false if model.is_repeated(model.vars[var].scope) && self.g.chance(60) => None,
+            false => Some(count),
         }
     }
 

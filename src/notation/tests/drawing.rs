@@ -14,9 +14,21 @@ use crate::input::Mode;
 use crate::notation::{Format, Strategy};
 use crate::problem::{Gen, Phase, Size};
 
-pub(crate) const STRATEGIES: [Strategy; 10] = {
+pub(crate) const STRATEGIES: [Strategy; 11] = {
     use Strategy::*;
-    [SmallValues, Swarm, OneStyle, Related, Limits, Uniform, Ties, Literals, ManyTests, Lopsided]
+    [
+        SmallValues,
+        Swarm,
+        OneStyle,
+        Related,
+        Limits,
+        Uniform,
+        Ties,
+        Literals,
+        ManyTests,
+        Lopsided,
+        EachCount,
+    ]
 };
 
 /// Pieces of a description. `@` tells the names of two pieces apart, `N` is a greatest count and

@@ -11,6 +11,7 @@ use crate::problem::compare::TokenComparison;
 use crate::problem::{
     AnyProblem, AnyShape, Case, Checker, Crash, CrashKind, EditId, End, Error, Gen, InputFormat,
     Limit, Phase, Provenance, Reach, Rules, Run, Size, Solution, Start, Stop, Structure, Task,
+    Turns,
 };
 
 pub(super) const TIME_LIMIT: Duration = Duration::from_secs(2);
@@ -97,7 +98,14 @@ impl InputFormat for Numbers {
 fn shape(is_generator: bool, make: fn(u32) -> Case) -> AnyShape {
     let draw = move |g: &mut Gen| Ok(Some(make(g.int(1..=10_u32.pow(1 + g.size() as u32)))));
     let (name, sizes) = ("any".to_owned(), &Size::ALL);
-    AnyShape { name, about: "", sizes, turns: [1, 1], is_generator, draw: Box::new(draw) }
+    AnyShape {
+        name,
+        about: "",
+        sizes,
+        turns: Turns::Weighted([1, 1]),
+        is_generator,
+        draw: Box::new(draw),
+    }
 }
 
 /// With a description, and no programs yet.
@@ -108,6 +116,7 @@ pub(super) fn described_problem() -> AnyProblem {
         format: Arc::new(Numbers { is_learned: false }),
         rules: Rules::Written,
         validators: Vec::new(),
+        space: None,
         examples: Vec::new(),
         shapes: vec![shape(false, case)],
         reference: None,

@@ -68,7 +68,7 @@ fn a_later_program_is_charged_for_kept_cases_and_so_meets_the_same() {
 #[test]
 fn the_first_finding_ends_the_search() {
     let (plan, clock) = (plan(), Clock::new());
-    let scheduler = Scheduler::new(&plan, Resources { jobs: 1, budget: None }, &clock);
+    let mut scheduler = Scheduler::new(&plan, Resources { jobs: 1, budget: None }, &clock);
     let found = scheduler.run(&|turn| {
         assert!(turn.index <= 7);
         Ok((turn.index == 7).then_some("found"))
@@ -91,4 +91,18 @@ fn the_lowest_finding_wins_though_a_later_one_comes_first() {
         });
         assert_eq!(found, Some((7, 14)));
     }
+}
+
+#[test]
+fn a_lasting_plan_goes_on_until_its_budget_is_used() {
+    let (budget, clock) = (Duration::from_secs(30), Clock::new());
+    let plan = plan().lasting(&described_problem(), budget);
+    let tried = Mutex::new(0);
+    let mut scheduler = Scheduler::new(&plan, Resources { jobs: 1, budget: Some(budget) }, &clock);
+    let found = scheduler.run(&|_| {
+        clock.advance(Duration::from_millis(10));
+        *lock(&tried) += 1;
+        Ok(None::<()>)
+    });
+    assert_eq!((found, *lock(&tried), scheduler.untried()), (Ok(None), 3 * CASES, 0));
 }

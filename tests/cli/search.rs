@@ -1,0 +1,64 @@
+//! What a search tries: no input twice, all of a small domain, and the inputs that chance would miss.
+
+use std::collections::HashSet;
+
+use pretty_assertions::assert_eq;
+
+use crate::support::Folder;
+
+/// A command that prints 0, and notes each input in a line of the file `log`.
+const LOGGER: &str = "-- sh -c 'echo $(cat) >> log; echo 0'";
+const ZERO_C: &str = "#include <stdio.h>\nint main(){puts(\"0\");}\n";
+
+/// A C program that prints 1 where `condition` holds of the input's first number, `n`, and else 0.
+fn wrong_where(condition: &str) -> String {
+    format!(
+        "#include <stdio.h>\nint main(){{long long n;scanf(\"%lld\",&n);puts({condition}?\"1\":\"0\");}}\n"
+    )
+}
+
+fn different_lines(text: &str) -> usize {
+    HashSet::<&str>::from_iter(text.lines()).len()
+}
+
+#[test]
+fn a_small_domain_is_tried_whole_and_once() {
+    let folder = Folder::new().with("p.twin", "n m (1 ≤ n ≤ m ≤ 9)\n").with("zero.c", ZERO_C);
+    let stress =
+        |flags| folder.sh(&format!("twincheck stress p.twin --reference zero.c {flags} {LOGGER}"));
+    stress("--budget 600").exits(0).prints(
+        "45 different inputs judged against zero.c, with n up to 9 and m up to 9; every valid input was tried",
+    );
+    let log = folder.read("log");
+    assert_eq!((log.lines().count(), different_lines(&log)), (45, 45));
+    let json = stress("--json").json();
+    assert_eq!((&json["cases"], &json["complete"]), (&45.into(), &true.into()));
+    assert!(!stress("--cases 44").exits(0).out.contains("every valid input"));
+}
+
+#[test]
+fn no_input_is_run_or_validated_twice() {
+    let folder = Folder::new().with("p.twin", "n (1 ≤ n ≤ 20)\na[n] (0 ≤ a_i ≤ 1)\n");
+    let validator = "--validator \"sh -c 'echo \\$(cat) >> validated'\"";
+    folder
+        .sh(&format!("twincheck stress p.twin --cases 300 --jobs 1 {validator} {LOGGER}"))
+        .exits(0);
+    for log in ["log", "validated"].map(|name| folder.read(name)) {
+        assert_eq!(log.lines().count(), different_lines(&log));
+        assert!((50..300).contains(&log.lines().count()));
+    }
+}
+
+#[test]
+fn every_small_count_gets_its_turn() {
+    let array = "n (1 ≤ n ≤ 1000)\na[n] (|a_i| ≤ 10^9)\n";
+    for (description, count) in
+        [(array.to_owned(), 277), (format!("t tests (1 ≤ t ≤ 10^4)\n{array}"), 7)]
+    {
+        let folder = Folder::new().with("p.twin", description).with("zero.c", ZERO_C);
+        let folder = folder.with("sol.c", wrong_where(&format!("n == {count}")));
+        let flags = "--max-size medium --shrink-budget 0.001 --json";
+        let ran = folder.sh(&format!("twincheck stress p.twin sol.c --reference zero.c {flags}"));
+        assert!(ran.exits(1).json()["input"].as_str().unwrap().starts_with(&format!("{count}\n")));
+    }
+}

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use super::constants::constants;
 use super::files::read_up_to;
 use crate::notation::Dictionary;
 
@@ -14,16 +15,8 @@ pub(super) fn add(dictionary: &mut Dictionary, sources: &[PathBuf]) {
     let (mut numbers, mut words) = (BTreeSet::new(), BTreeSet::new());
     for bytes in sources.iter().filter_map(|path| read_up_to(path, MOST_SOURCE_BYTES).ok()) {
         let text = String::from_utf8_lossy(&bytes);
-        for token in text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_') {
-            let number = token.trim_end_matches(['l', 'L', 'u', 'U']).replace('_', "");
-            let is_number = number.starts_with(|c: char| c.is_ascii_digit());
-            let value = number
-                .parse::<i64>()
-                .ok()
-                .or_else(|| number.parse::<f64>().ok().map(|it| it as i64));
-            // Small numbers are drawn anyway.
-            numbers.extend(value.filter(|&value| is_number && value > 2).map(i128::from));
-        }
+        // Small numbers are drawn anyway.
+        numbers.extend(constants(&text).into_iter().filter(|&value| value > 2));
         for (line, quote) in text.lines().flat_map(|line| ['"', '\''].map(|quote| (line, quote))) {
             let quoted = line.split(quote).skip(1).step_by(2);
             words.extend(

@@ -2,6 +2,7 @@
 
 mod blind;
 mod checker;
+mod constants;
 mod described;
 mod draws;
 mod examples;

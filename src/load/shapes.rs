@@ -15,7 +15,7 @@ use crate::problem::{
 const MUTATED_BYTES: usize = 3_000;
 
 /// Each derived shape: its name, what it tests, and its turns up to medium size and beyond.
-const DERIVED: [(&str, &str, [usize; 2], Strategy); 10] = {
+const DERIVED: [(&str, &str, [usize; 2], Strategy); 11] = {
     use Strategy::*;
     [
         (
@@ -31,7 +31,13 @@ const DERIVED: [(&str, &str, [usize; 2], Strategy); 10] = {
         ("ties", "records that are alike in all but a field or two", [2, 1], Ties),
         ("random", "every value as likely as any other", [1, 2], Uniform),
         ("lopsided", "one count tiny and the others not, with values in order", [1, 5], Lopsided),
-        ("literals", "numbers and words from the programs' sources", [1, 1], Literals),
+        (
+            "special-numbers",
+            "powers, primes, pseudoprimes and well-known sequences",
+            [3, 1],
+            Special,
+        ),
+        ("literals", "numbers and words from the programs' sources", [2, 1], Literals),
         ("many-tests", "many tiny tests, some twice, or around a huge one", [4, 3], ManyTests),
     ]
 };

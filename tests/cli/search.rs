@@ -62,3 +62,14 @@ fn every_small_count_gets_its_turn() {
         assert!(ran.exits(1).json()["input"].as_str().unwrap().starts_with(&format!("{count}\n")));
     }
 }
+
+#[test]
+fn special_numbers_and_multiples_of_a_constant_are_tried() {
+    let folder = Folder::of_fault("powers").with("zero.c", ZERO_C);
+    let ran = folder.sh("twincheck stress p.twin sol.c --reference ref.c --seed 1 --json").exits(1);
+    let n: u64 = ran.json()["input"].as_str().unwrap().trim().parse().unwrap();
+    assert!(n >= 3_u64.pow(20) && n == 3_u64.pow(n.ilog(3)));
+
+    let folder = folder.with("sol.c", wrong_where("n > 1e12 && n % ((1LL << 33) + 17) == 0"));
+    folder.sh("twincheck stress p.twin sol.c --reference zero.c --seed 1").exits(1);
+}

@@ -233,7 +233,7 @@ impl Builder<'_, '_> {
                 let (row, rows) = (self.rows[scope], &self.scopes[scope].rows);
                 self.sampler.word(
                     var,
-                    len as usize,
+                    (len as usize, range),
                     (row - rows.start, rows.len()),
                     &self.data,
                     &mut word,

@@ -7,10 +7,14 @@
 mod graphs;
 mod numbers;
 mod patterns;
+mod primes;
+mod related;
 mod sizes;
+mod special;
 mod styles;
 mod words;
 
+use special::Family;
 use styles::{Style, WordStyle};
 pub(super) use words::plain_order;
 
@@ -33,6 +37,7 @@ pub(crate) enum Strategy {
     Related,
     /// The only one that depends on the programs, so `gen` can repeat any other without them.
     Literals,
+    Special,
     /// Records that are alike in all but a field or two, so that tie-breaks decide.
     Ties,
     Limits,
@@ -61,6 +66,10 @@ pub(super) struct Sampler<'a> {
     styles: Vec<Option<Style>>,
     word_styles: Vec<Option<WordStyle>>,
     shared: Style,
+    /// The one family that all of a test's special numbers may share.
+    family: Option<Family>,
+    /// Each field's special numbers so far.
+    specials: Vec<Vec<Option<i128>>>,
     /// Picks the few letters that all the words of a test favour.
     letter_seed: usize,
     /// Points cluster only if all their coordinates do.
@@ -90,6 +99,8 @@ impl<'a> Sampler<'a> {
             styles: vec![None; model.vars.len()],
             word_styles: vec![None; model.vars.len()],
             shared: Style::PLAIN,
+            family: None,
+            specials: vec![Vec::new(); model.vars.len()],
             letter_seed: 0,
             is_clustered: false,
             is_greedy: false,
@@ -115,6 +126,9 @@ impl<'a> Sampler<'a> {
         self.word_styles.fill(None);
         self.shared = self.pick_style();
         self.letter_seed = if self.g.chance(60) { 0 } else { self.g.int(0..=9999) };
+        if self.strategy == Strategy::Special {
+            self.family = self.g.chance(50).then(|| *self.g.pick(&Family::ALL));
+        }
         self.is_greedy = self.size < Size::Large || self.g.chance(25);
         self.is_clustered =
             matches!(self.strategy, Strategy::Limits | Strategy::OneStyle) && self.g.chance(20);

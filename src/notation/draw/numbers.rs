@@ -2,7 +2,7 @@
 
 use super::styles::{Pattern, Spread, Style};
 use super::{Sampler, Strategy};
-use crate::notation::data::{ABSENT, Data};
+use crate::notation::data::Data;
 use crate::notation::domain::Domain;
 use crate::notation::interval::Interval;
 use crate::notation::model::{Law, VarId};
@@ -47,7 +47,10 @@ impl Sampler<'_> {
                 Uniform,
             ]),
             Strategy::Related => self.one_of(&[Echo, Echo, Echo, small, scaled]),
-            Strategy::Literals => self.one_of(&[Dictionary, Dictionary, small]),
+            Strategy::Literals => self.one_of(&[Dictionary, Dictionary, Dictionary, small]),
+            Strategy::Special => {
+                self.one_of(&[Special, Special, Special, Special, Special, Echo, small])
+            }
             Strategy::ManyTests if self.g.chance(60) => small,
             _ => self.one_of(&[
                 small,
@@ -116,7 +119,7 @@ impl Sampler<'_> {
         let is_lone = !self.model.is_repeated(self.model.vars[var].scope);
         if self.size == Size::Max
             && is_lone
-            && self.strategy != Strategy::SmallValues
+            && !matches!(self.strategy, Strategy::SmallValues | Strategy::Special)
             && self.g.chance(55)
         {
             style.spread = Spread::Top(self.one_of(&[0, 0, 0, 1, 100]));
@@ -148,7 +151,7 @@ impl Sampler<'_> {
                 Strategy::Limits => 30,
                 _ => 70,
             });
-        if self.strategy == Strategy::Literals
+        if matches!(self.strategy, Strategy::Literals | Strategy::Special)
             && self.size >= Size::Medium
             && count == 1
             && self.roles.is_size[var]
@@ -157,7 +160,12 @@ impl Sampler<'_> {
         {
             let sizes =
                 Interval::new(range.lo, self.size_within(self.size, range).max(range.nearest(300)));
-            return out.push(self.spread(Spread::Dictionary, sizes, var, data));
+            let spread = if self.strategy == Strategy::Special {
+                Spread::Special
+            } else {
+                Spread::Dictionary
+            };
+            return out.push(self.spread(spread, sizes, var, data));
         }
         if self.roles.is_size[var] || is_like_size {
             return self.sizes(var, count, range, out);
@@ -200,7 +208,8 @@ impl Sampler<'_> {
             _ if is_retry => self.uniform(range),
             Some(style)
                 if !range.contains(target)
-                    || (style.spread, style.pattern) == (Spread::Echo, Pattern::Free) =>
+                    || (style.pattern == Pattern::Free
+                        && matches!(style.spread, Spread::Echo | Spread::Dictionary)) =>
             {
                 self.number(var, style, range, data)
             }
@@ -242,9 +251,13 @@ impl Sampler<'_> {
         }
     }
 
+    fn signed(&mut self, size: i128, range: Interval) -> i128 {
+        if range.lo < 0 && self.g.chance(40) { -size } else { size }
+    }
+
     #[inline(never)]
     fn spread(&mut self, spread: Spread, range: Interval, var: VarId, data: &Data) -> i128 {
-        let plain = range.nearest(0);
+        let (plain, most) = (range.nearest(0), range.abs().hi.max(1));
         let around =
             |centre: i128, reach: i128| range.meet(Interval::new(centre - reach, centre + reach));
         let target = match spread {
@@ -268,7 +281,6 @@ impl Sampler<'_> {
                 ]));
             }
             Spread::Round => {
-                let most = range.abs().hi.max(1);
                 let size = match self.g.up_to(6) {
                     0 => 10_i128.pow(self.g.int(0..=most.ilog10())),
                     1 | 2 => self.uniform(Interval::new(0, most.isqrt())).pow(2),
@@ -278,46 +290,15 @@ impl Sampler<'_> {
                     }
                     _ => 1 << self.g.int(0..=most.ilog2()),
                 };
-                Some(if range.lo < 0 && self.g.chance(50) { -size } else { size })
+                Some(self.signed(size, range))
             }
-            Spread::Echo => self.echo(var, data),
-            Spread::Dictionary if self.dictionary.numbers.is_empty() => self.echo(var, data),
-            Spread::Dictionary => Some(*self.g.pick(&self.dictionary.numbers)),
+            Spread::Special => self.special(var, most).map(|size| self.signed(size, range)),
+            Spread::Echo => self.echo(var, most, data),
+            Spread::Dictionary => self.literal(var, most, data),
         };
         match target.map(|target| target.saturating_add(self.one_of(&[-1, 0, 0, 0, 1]))) {
             Some(target) if range.contains(target) => target,
             _ => self.spread(Spread::Logarithmic, range, var, data),
-        }
-    }
-
-    /// A value that is related to recent ones.
-    fn echo(&mut self, var: VarId, data: &Data) -> Option<i128> {
-        let is_source = |other: &VarId| {
-            self.model.vars[*other].domain.unit() == self.model.vars[var].domain.unit()
-        };
-        let mut recent = || {
-            let mut nearest_first = (0..var)
-                .rev()
-                .chain(var..data.columns.len())
-                .filter(|it| !data.columns[*it].values.is_empty())
-                .filter(is_source);
-            let skipped = *self.g.pick(&[0, 0, 0, 1, 1, 2, 3, 4]);
-            let values =
-                &data.columns[nearest_first.clone().nth(skipped).or(nearest_first.next())?].values;
-            let reach = *self.g.pick(&[1, 1, 2, 4, 50]);
-            Some(&values[values.len() - self.g.int(1..=values.len().min(reach))..])
-                .filter(|it| !it.contains(&ABSENT))
-        };
-        let (one, other) = (recent()?, recent()?);
-        match self.g.up_to(11) {
-            0 | 1 => one[0].checked_add(other[0]),
-            2 => one[0].checked_sub(other[0]),
-            3 => one[0].checked_mul(other[0]),
-            4 => one[..self.g.int(1..=one.len())]
-                .iter()
-                .try_fold(0_i128, |sum, &it| sum.checked_add(it)),
-            5 => self.one_of(&[one[0].checked_mul(2), Some(one[0] / 2), Some(-one[0])]),
-            _ => Some(one[0]),
         }
     }
 }

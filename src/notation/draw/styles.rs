@@ -22,8 +22,11 @@ pub(super) enum Spread {
     Bottom(i128),
     /// A power of two or ten, a square or a triangular number, or one off from it.
     Round,
-    /// An earlier value, one off from it, or the sum or product of some.
+    /// A member of a family such as the primes, or one off from it.
+    Special,
+    /// An earlier value, one off from it, a multiple, or the sum or product of some.
     Echo,
+    /// The same, from the constants in the programs' sources.
     Dictionary,
 }
 
@@ -80,6 +83,8 @@ pub(super) enum WordPattern {
     Twin,
     /// Literals from the description and the programs' sources.
     Dictionary,
+    /// The digits of a special number, or of one from the programs' sources.
+    Number,
     /// One corridor that winds through a whole grid, or a wall around it.
     Maze,
     Border,

@@ -3,6 +3,7 @@
 use super::styles::{WordPattern, WordStyle};
 use super::{Sampler, Strategy};
 use crate::notation::data::Data;
+use crate::notation::interval::Interval;
 use crate::notation::model::VarId;
 
 /// So many letters of the Thue–Morse word and their flipped copy have the same polynomial hash
@@ -51,7 +52,9 @@ impl Sampler<'_> {
         if let Some(pattern) = earlier.filter(|_| self.g.chance(likeness)) {
             return WordStyle { pattern, letters };
         }
+        let is_number = own.domain.letters() == Some(b"0123456789");
         let pattern = match self.strategy {
+            Strategy::Literals | Strategy::Special if is_number => Number,
             Strategy::Related => self.one_of(&[Copy, Copy, Copy, Random]),
             Strategy::Ties => self.one_of(&[Twin, Twin, Twin, Random]),
             Strategy::Literals => self.one_of(&[Dictionary, Dictionary, Dictionary, Copy]),
@@ -75,11 +78,12 @@ impl Sampler<'_> {
         WordStyle { pattern, letters }
     }
 
-    /// Adds `len` letters to `out`, for the word in place `row` of `rows`.
+    /// Adds the word in place `row` of `rows` to `out`. It has `len` letters, unless it is a number that
+    /// has another of these `lengths`.
     pub(in crate::notation) fn word(
         &mut self,
         var: VarId,
-        len: usize,
+        (mut len, lengths): (usize, Interval),
         (row, rows): (usize, usize),
         data: &Data,
         out: &mut Vec<u8>,
@@ -144,6 +148,18 @@ impl Sampler<'_> {
                 out[at] = flipped.unwrap_or_else(|| *self.g.pick(alphabet));
             }
             WordPattern::Twin => {}
+            WordPattern::Number => {
+                let most =
+                    10_i128.checked_pow(lengths.hi.min(99) as u32).map_or(i128::MAX, |it| it - 1);
+                let number = match self.strategy {
+                    Strategy::Literals if self.g.chance(70) => self.literal(var, most, data),
+                    _ if self.g.chance(25) => Some(self.g.int(1..=9)),
+                    _ => self.special(var, most),
+                };
+                out.extend(number.unwrap_or(1).unsigned_abs().to_string().bytes());
+                len = lengths.nearest(out.len() as i128) as usize;
+                out.resize(len, b'0');
+            }
             WordPattern::Dictionary => {
                 for _ in 0..(2 * len).min(2000) * usize::from(!self.dictionary.words.is_empty()) {
                     let word = self.g.pick(&self.dictionary.words).as_bytes();

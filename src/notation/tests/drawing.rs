@@ -14,7 +14,7 @@ use crate::input::Mode;
 use crate::notation::{Format, Strategy};
 use crate::problem::{Gen, Phase, Size};
 
-pub(crate) const STRATEGIES: [Strategy; 11] = {
+pub(crate) const STRATEGIES: [Strategy; 12] = {
     use Strategy::*;
     [
         SmallValues,
@@ -28,6 +28,7 @@ pub(crate) const STRATEGIES: [Strategy; 11] = {
         ManyTests,
         Lopsided,
         EachCount,
+        Special,
     ]
 };
 

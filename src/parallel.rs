@@ -1,8 +1,11 @@
 //! A parallel search whose result does not depend on the number of jobs.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Condvar, Mutex};
 use std::thread;
 
+use crate::lock::lock;
 use crate::problem::{Sharing, Stop};
 
 /// As much stack as a main thread has, and more, for solvers that recurse over a max-size case.
@@ -24,11 +27,12 @@ pub(crate) struct Queue {
     next: AtomicUsize,
     /// No index from this one on matters.
     end: AtomicUsize,
+    is_stopped: AtomicBool,
 }
 
 impl Queue {
     pub(crate) fn new(len: usize) -> Self {
-        Self { next: AtomicUsize::new(0), end: AtomicUsize::new(len) }
+        Self { next: AtomicUsize::new(0), end: AtomicUsize::new(len), is_stopped: false.into() }
     }
 
     /// Whether a finding at `index` could still be the first.
@@ -38,7 +42,7 @@ impl Queue {
 
     /// The first index that is not handed out, or at which something was found.
     pub(crate) fn end(&self) -> usize {
-        self.end.load(Relaxed)
+        self.end.load(Relaxed).min(self.next.load(Relaxed))
     }
 
     /// Gives up every index after `index`, where something was found.
@@ -48,7 +52,7 @@ impl Queue {
 
     /// Hands out no more indices. Those under way are finished.
     pub(crate) fn stop(&self) {
-        self.end.fetch_min(self.next.load(Relaxed), Relaxed);
+        self.is_stopped.store(true, Relaxed);
     }
 
     /// The first index at which `probe` finds something. Every lower one has been probed.
@@ -58,7 +62,8 @@ impl Queue {
         probe: impl Fn(usize) -> Option<T> + Sync,
     ) -> Option<(usize, T)> {
         let work = || {
-            let indices = std::iter::repeat_with(|| self.next.fetch_add(1, Relaxed));
+            let next = || (!self.is_stopped.load(Relaxed)).then(|| self.next.fetch_add(1, Relaxed));
+            let indices = std::iter::from_fn(next);
             let (index, found) = (indices.take_while(|&index| self.needs(index)))
                 .find_map(|index| Some((index, probe(index)?)))?;
             self.found(index);
@@ -77,5 +82,42 @@ impl Queue {
                 .chain(own)
                 .min_by_key(|&(index, _)| index)
         })
+    }
+}
+
+/// Indices that are marked in any order, and the first that is not.
+#[derive(Default)]
+pub(crate) struct Watermark {
+    /// That index, and the marked ones beyond it.
+    state: Mutex<(usize, BTreeSet<usize>)>,
+    has_risen: Condvar,
+}
+
+/// Marks an index however its work ends, so that a panic leaves no job waiting.
+pub(crate) struct MarkOnDrop<'a>(&'a Watermark, usize);
+
+impl Watermark {
+    pub(crate) fn mark(&self, index: usize) {
+        let (first, beyond) = &mut *lock(&self.state);
+        beyond.extend((index >= *first).then_some(index));
+        while beyond.remove(first) {
+            *first += 1;
+        }
+        self.has_risen.notify_all();
+    }
+
+    pub(crate) fn mark_when_dropped(&self, index: usize) -> MarkOnDrop<'_> {
+        MarkOnDrop(self, index)
+    }
+
+    /// Waits until every index before this one is marked.
+    pub(crate) fn wait_for(&self, index: usize) {
+        drop(self.has_risen.wait_while(lock(&self.state), |(first, _)| *first < index));
+    }
+}
+
+impl Drop for MarkOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.mark(self.1);
     }
 }

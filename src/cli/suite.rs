@@ -128,6 +128,7 @@ fn table_of(problem: &AnyProblem, tests: &[Test]) -> String {
 fn name(problem: &AnyProblem, position: usize, test: &Test) -> String {
     match test.origin {
         Origin::Example(..) => format!("{:02}-example", position + 1),
+        Origin::Mutated(recipe) => format!("{:02}-variation-{}", position + 1, recipe.size),
         Origin::Listed(_) => format!("{:02}-listed", position + 1),
         Origin::Generated(recipe) => {
             format!("{:02}-{}-{}", position + 1, problem.shapes[recipe.shape].name, recipe.size)

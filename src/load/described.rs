@@ -9,8 +9,8 @@ use super::settings::{Key, Settings};
 use crate::input::{InputError, Mode, visible_path};
 use crate::notation::{Data, Description, Drawn, Format, MAX_DESCRIPTION_BYTES};
 use crate::problem::{
-    Case, Dimension, EditId, Error, InputFormat, InputSpace, Phase, Provenance, Reach, Scale, Stop,
-    Structure,
+    Case, Dimension, EditId, Error, Gen, InputFormat, InputSpace, Phase, Provenance, Reach, Scale,
+    Stop, Structure,
 };
 
 pub(crate) struct Described {
@@ -116,6 +116,11 @@ impl InputSpace for Arc<Described> {
     fn all_inputs(&self, most: usize) -> Option<Vec<String>> {
         // Learned rules may leave valid inputs out.
         (self.provenance == Provenance::Stated).then(|| self.format.all_inputs(most)).flatten()
+    }
+
+    fn mutated(&self, input: &str, g: &mut Gen) -> Option<Case> {
+        let data = self.format.read(input.as_bytes(), Mode::Ordinary).ok()?;
+        Some(self.drawn_case(self.format.mutate(&data, g)?))
     }
 }
 

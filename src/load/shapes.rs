@@ -8,7 +8,8 @@ use super::{Described, Notes};
 use crate::input::Mode;
 use crate::notation::Strategy;
 use crate::problem::{
-    AnyExample, AnyShape, Case, Draw, Gen, InputFormat, Size, StoredText, Turns, generator_seed,
+    AnyExample, AnyShape, Case, Draw, Gen, InputFormat, InputSpace, Size, StoredText, Turns,
+    generator_seed,
 };
 
 /// An example that is longer than this is not mutated, unless all are.
@@ -118,9 +119,10 @@ pub(super) fn mutations(
     let mutated = move |g: &mut Gen| {
         let most = shortest.max(MUTATED_BYTES / if g.size() == Size::Tiny { 10 } else { 1 });
         let input = g.pick(&Vec::from_iter(inputs.iter().filter(|it| it.bytes <= most))).read()?;
-        let Some(described) = &described else { return Ok(Text::mutated(&input, g)) };
-        let data = described.format.read(input.as_bytes(), Mode::Ordinary).ok();
-        Ok(data.and_then(|it| described.format.mutate(&it, g)).map(|it| described.drawn_case(it)))
+        Ok(match &described {
+            Some(described) => described.mutated(&input, g),
+            None => Text::mutated(&input, g),
+        })
     };
     Some(shape(
         "examples",

@@ -35,12 +35,14 @@ fn exercise(format: &Format, seed: u64) {
         (Strategy::Swarm, Size::Tiny),
         (Strategy::Related, Size::Small),
         (Strategy::ManyTests, Size::Tiny),
+        (Strategy::Special, Size::Tiny),
     ] {
         let mut g = Gen::new(size, seed, &[]);
         let drawn = format.draw(strategy, &mut g);
         let untidy = format!("\u{FEFF}{}", drawn.input.replace('\n', " \r\n"));
         assert_eq!(format.read(untidy.as_bytes(), Mode::Ordinary).as_ref(), Ok(&drawn.data));
         format.mutate(&drawn.data, &mut g);
+        format.mutate(&drawn.data, &mut Gen::new(Size::Medium, seed, &[]));
         for edit in 0..format.edit_phases().len() {
             let Some(last) = format.edit_len(edit, &drawn.data).checked_sub(1) else { continue };
             let start = g.int(0..=last);

@@ -14,6 +14,8 @@ use crate::problem::{EditId, Gen, Phase, Size};
 /// How many cases are built before a draw settles for the known one, or a description is refused.
 const DRAW_ATTEMPTS: usize = 30;
 const WITNESS_ATTEMPTS: u64 = 12;
+/// A grown case is costly to build.
+const GROWTH_ATTEMPTS: usize = 3;
 
 /// Why a built case was no good.
 pub(super) enum Miss {
@@ -177,14 +179,18 @@ impl Format {
         .ok()
     }
 
-    /// A valid case that is a few random changes away from `data`, if one is found.
+    /// A valid case that is a few random changes away from `data`, if one is found. From medium size on,
+    /// it is `data` grown to the size of `g`.
     pub(crate) fn mutate(&self, data: &Data, g: &mut Gen) -> Option<Drawn> {
-        (0..DRAW_ATTEMPTS).find_map(|_| {
-            let template = edit::mutated(self, data.clone(), g);
-            self.confirm(
-                self.rebuilt(&template, Strategy::SmallValues, g).filter(|new| new != data)?,
-            )
-            .ok()
+        use Strategy::*;
+        let grows = g.size() >= Size::Medium;
+        (0..if grows { GROWTH_ATTEMPTS } else { DRAW_ATTEMPTS }).find_map(|_| {
+            let change = if grows { edit::grown } else { edit::mutated };
+            let template = change(self, data.clone(), g);
+            // It draws the values that the template lacks.
+            let strategy =
+                *g.pick(&[SmallValues, Swarm, Limits, Related, Special, Special, Literals]);
+            self.confirm(self.rebuilt(&template, strategy, g).filter(|new| new != data)?).ok()
         })
     }
 

@@ -21,7 +21,7 @@ struct Contents {
 }
 
 /// A hash of a text, long enough to stand for it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Fingerprint([u64; 2]);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

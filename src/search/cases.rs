@@ -4,11 +4,13 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use super::Turn;
+use super::corpus::{Corpus, horizon};
 use super::plan::{Origin, Plan};
 use crate::input::Mode;
 use crate::lock::lock;
-use crate::oracle::{Need, Oracle};
-use crate::problem::{AnyProblem, Case, Error, Provenance, Start, Stop};
+use crate::oracle::{Answer, Need, Oracle};
+use crate::problem::{AnyProblem, Case, Error, Gen, Provenance, Start, Stop};
 use crate::spool::{Span, Spool};
 
 /// So many of the first cases stay in memory as they are, if they have at most so many bytes.
@@ -18,6 +20,7 @@ const BYTES_IN_MEMORY: usize = 1 << 10;
 pub(crate) struct Cases<'a> {
     pub(crate) oracle: Oracle<'a>,
     pub(crate) plan: Plan,
+    corpus: Corpus,
     /// With a spool, each case is kept for the next program, with what it and its answer cost.
     spool: Option<Spool>,
     kept: Mutex<HashMap<usize, (Kept, Duration)>>,
@@ -32,7 +35,13 @@ enum Kept {
 
 impl<'a> Cases<'a> {
     pub(crate) fn new(problem: &'a AnyProblem, plan: Plan) -> Self {
-        Self { oracle: Oracle::new(problem), plan, spool: None, kept: Mutex::default() }
+        Self {
+            oracle: Oracle::new(problem),
+            plan,
+            corpus: Corpus::default(),
+            spool: None,
+            kept: Mutex::default(),
+        }
     }
 
     /// Keeps each case and answer from now on, for several programs to meet.
@@ -45,7 +54,7 @@ impl<'a> Cases<'a> {
         self.oracle.problem
     }
 
-    /// The case from an origin, unless the validators accept none.
+    /// The case from an origin, with no help from the corpus, unless the validators accept none.
     pub(crate) fn make(&self, origin: Origin) -> Result<Option<Case>, Stop> {
         let problem = self.problem();
         let example = |position: usize| {
@@ -63,7 +72,7 @@ impl<'a> Cases<'a> {
             }
         };
         match origin {
-            Origin::Generated(recipe) => problem.draw(recipe, &[]),
+            Origin::Generated(recipe) | Origin::Mutated(recipe) => problem.draw(recipe, &[]),
             Origin::Listed(position) => {
                 let input = &self.plan.listing().unwrap_or_default()[position];
                 let case = problem.format.read(input.as_bytes(), Mode::Exact)?;
@@ -75,10 +84,39 @@ impl<'a> Cases<'a> {
         }
     }
 
+    fn make_at(&self, index: usize) -> Result<Option<Case>, Stop> {
+        let (problem, origin) = (self.problem(), self.plan.origin(index));
+        if let (Origin::Mutated(recipe), Some(space)) = (origin, &problem.space) {
+            let mut g = Gen::new(recipe.size, recipe.seed, &[]);
+            let parent = self.corpus.pick(index, &mut g);
+            if let Some(case) = parent.and_then(|input| space.mutated(&input, &mut g))
+                && problem.objection(&case)?.is_none()
+            {
+                return Ok(Some(case));
+            }
+        }
+        self.make(origin)
+    }
+
+    /// Waits for the cases that this turn's is made from. False if it is no longer needed.
+    pub(crate) fn is_ready_for(&self, turn: &Turn<'_>) -> bool {
+        if matches!(self.plan.origin(turn.index), Origin::Mutated(_)) {
+            turn.wait_for_small_cases_before(horizon(turn.index));
+        }
+        (turn.is_needed)()
+    }
+
+    /// Tells the corpus of a case that has had its turn. A repeat needs no answer.
+    pub(crate) fn learn(&self, index: usize, case: &Case, answer: Option<&Answer>) {
+        if self.problem().space.is_some() {
+            let index = self.plan.origin(index).joins_corpus().then_some(index);
+            self.corpus.add(index, case, answer.map(|it| &*it.text));
+        }
+    }
+
     /// The plan's case of this number, and the time that an earlier program spent on making it.
     pub(crate) fn get(&self, index: usize) -> Result<(Option<Case>, Duration), Stop> {
-        let origin = self.plan.origin(index);
-        let Some(spool) = &self.spool else { return Ok((self.make(origin)?, Duration::ZERO)) };
+        let Some(spool) = &self.spool else { return Ok((self.make_at(index)?, Duration::ZERO)) };
         let known = lock(&self.kept).get(&index).cloned();
         match known {
             Some((Kept::InMemory(case), cost)) => return Ok((case, cost)),
@@ -88,7 +126,7 @@ impl<'a> Cases<'a> {
             }
             None => {}
         }
-        let (start, case) = (Instant::now(), self.make(origin)?);
+        let (start, case) = (Instant::now(), self.make_at(index)?);
         // Whatever goes wrong is met again when the case is judged.
         _ = case.as_ref().map(|case| self.oracle.ask(case, Need::Optional, Start::Quick));
         let kept = match &case {

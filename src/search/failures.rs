@@ -60,11 +60,15 @@ impl Search<'_> {
             {
                 return Ok(None);
             }
+            if !self.cases.is_ready_for(turn) {
+                return Ok(None);
+            }
             let Some(case) = self.case(turn)? else {
                 lock(&evidence).invalid += 1;
                 return Ok(None);
             };
             let Some(claim) = tried.claim(problem, &case) else {
+                self.cases.learn(index, &case, None);
                 // Among all the inputs, each is counted once.
                 if plan.listing().is_none() {
                     lock(&evidence).add_repeat(problem, (index, origin), &case);
@@ -72,6 +76,7 @@ impl Search<'_> {
                 return Ok(None);
             };
             let observation = self.observe(turn, &case)?;
+            self.cases.learn(index, &case, observation.answer.as_ref());
             if let Some(found) = Found::of(Some(index), &case, &observation) {
                 return Ok(lock(&kept).unless_weak(problem, found).map(SearchEnd::Failure));
             }

@@ -1,6 +1,8 @@
 //! Where cases come from, in which order they are tried, and what is kept of those that pass.
 
+mod answer_kind;
 mod cases;
+mod corpus;
 #[cfg(feature = "cli")]
 mod evidence;
 #[cfg(feature = "cli")]

@@ -1,10 +1,12 @@
 //! The stream of cases: the examples, some of the smallest cases, and then all sizes interleaved.
 //!
-//! A case depends only on the seed, the count and its index, so any number of jobs can share a plan.
+//! Where a case comes from depends only on the seed, the count and its index, so any number of jobs can
+//! share a plan.
 
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::corpus::horizon;
 use crate::problem::{AnyProblem, Error, Gen, Recipe, Size, Turns};
 
 /// How many cases of each shape a whole sweep has at a size. Small ones are cheap, and nearly shrunk.
@@ -37,6 +39,9 @@ const GUARANTEE: usize = 4;
 /// A problem with few shapes still gets this many generated cases in a brief plan.
 const BRIEFEST: usize = 250;
 
+/// One case in so many comes from the corpus.
+const MUTATED_EVERY: usize = 3;
+
 /// More inputs than this are not tried in a second, so a longer list would not be finished.
 const MOST_INPUTS_A_SECOND: f64 = 4_000.0;
 
@@ -49,6 +54,8 @@ pub(crate) enum Origin {
     /// Counted from 0.
     Example(usize),
     Generated(Recipe),
+    /// From the corpus, with the recipe's size and seed. Where that gives nothing, it is the recipe's.
+    Mutated(Recipe),
     /// Its position in the list of all inputs.
     Listed(usize),
 }
@@ -77,6 +84,8 @@ struct Tier {
     turns: Vec<usize>,
     shapes: usize,
     is_rotating: bool,
+    /// Some of its turns go to the corpus.
+    has_mutations: bool,
     /// How many cases a whole sweep has, and how many this plan's has.
     cases: usize,
     taken: usize,
@@ -101,7 +110,16 @@ impl Tier {
         let fewest = if size >= Size::Large { turns.len() } else { 0 };
         let share = fitting.len() * FEWEST_SHAPES.max(all) / all;
         let cases = share.max(fewest) * cases_per_shape(size);
-        Some(Self { size, turns, shapes: fitting.len(), is_rotating: false, cases, taken: 0 })
+        let has_mutations = problem.space.is_some() && problem.twins().count() > 0;
+        Some(Self {
+            size,
+            turns,
+            shapes: fitting.len(),
+            is_rotating: false,
+            has_mutations,
+            cases,
+            taken: 0,
+        })
     }
 
     fn rotating(problem: &AnyProblem, size: Size) -> impl Iterator<Item = Self> {
@@ -113,6 +131,7 @@ impl Tier {
                 turns,
                 shapes: 1,
                 is_rotating: true,
+                has_mutations: false,
                 cases,
                 taken: 0,
             })
@@ -230,7 +249,14 @@ impl Plan {
             false => self.seed.wrapping_mul(1_000_003).wrapping_add(index as u64),
         };
         let shape = tier.turns[(first + turn) % tier.turns.len()];
-        Origin::Generated(Recipe { shape, size: tier.size, seed })
+        let (recipe, pass) = (Recipe { shape, size: tier.size, seed }, turn / tier.turns.len());
+        // Every shape has its first turn, and then they give way one after another.
+        let gives_way = pass > 0 && (pass + turn % tier.turns.len()).is_multiple_of(MUTATED_EVERY);
+        if tier.has_mutations && gives_way && horizon(index) > 0 {
+            Origin::Mutated(recipe)
+        } else {
+            Origin::Generated(recipe)
+        }
     }
 }
 
@@ -266,7 +292,7 @@ impl Origin {
     pub(crate) fn size(self) -> Option<Size> {
         match self {
             Self::Example(..) => None,
-            Self::Generated(recipe) => Some(recipe.size),
+            Self::Generated(recipe) | Self::Mutated(recipe) => Some(recipe.size),
             Self::Listed(_) => Some(Size::Tiny),
         }
     }
@@ -275,6 +301,11 @@ impl Origin {
     pub(crate) fn of_generator(self, problem: &AnyProblem) -> Option<Recipe> {
         let Self::Generated(recipe) = self else { return None };
         problem.shapes[recipe.shape].is_generator.then_some(recipe)
+    }
+
+    /// Whether its case joins the corpus. A larger one may take long, and others would wait for it.
+    pub(super) fn joins_corpus(self) -> bool {
+        self.size() <= Some(Size::Small)
     }
 
     /// Whether nothing can vouch for its case.
@@ -290,6 +321,7 @@ impl Origin {
                 None => format!("example {}", position + 1),
             },
             Self::Generated(recipe) => format!("`gen {}`", problem.gen_flags(recipe)),
+            Self::Mutated(_) => "a variation on an earlier case".to_owned(),
             Self::Listed(_) => "the list of all inputs".to_owned(),
         }
     }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::Plan;
 use crate::lock::lock;
 use crate::monitor::Monitor;
-use crate::parallel::Queue;
+use crate::parallel::{Queue, Watermark};
 use crate::problem::{Size, Stop};
 
 /// How much of the jobs' time a size may use before its share is counted. Tiny cases find most bugs,
@@ -43,6 +43,8 @@ pub(crate) struct Scheduler<'a> {
     next: usize,
     waiting: Vec<usize>,
     spent: Mutex<Spent>,
+    /// The cases that will add nothing more to the corpus.
+    settled: Watermark,
 }
 
 #[derive(Default)]
@@ -61,6 +63,13 @@ pub(crate) struct Turn<'a> {
     pub(crate) is_needed: &'a dyn Fn() -> bool,
     /// A kept case is charged what it cost to make, so that each program gets as far.
     pub(crate) saved: Duration,
+    settled: &'a Watermark,
+}
+
+impl Turn<'_> {
+    pub(super) fn wait_for_small_cases_before(&self, index: usize) {
+        self.settled.wait_for(index);
+    }
 }
 
 /// Tries a case, and gives whatever should end the search.
@@ -68,8 +77,8 @@ type Probe<'a, T> = dyn Fn(&mut Turn<'_>) -> Result<Option<T>, Stop> + Sync + 'a
 
 impl<'a> Scheduler<'a> {
     pub(crate) fn new(plan: &'a Plan, resources: Resources, monitor: &'a dyn Monitor) -> Self {
-        let (next, waiting, spent) = Default::default();
-        Self { plan, resources, monitor, start: monitor.now(), next, waiting, spent }
+        let (next, waiting, spent, settled) = Default::default();
+        Self { plan, resources, monitor, start: monitor.now(), next, waiting, spent, settled }
     }
 
     /// The whole search, with no pause.
@@ -101,7 +110,10 @@ impl<'a> Scheduler<'a> {
         let waiting = Mutex::new(Vec::new());
         let in_order = |at| {
             let (index, must_wait) = (self.next + at, self.must_wait(self.next + at));
-            lock(&waiting).extend(must_wait.then_some(index));
+            if must_wait {
+                lock(&waiting).push(index);
+                self.settled.mark(index);
+            }
             (!must_wait).then_some(index)
         };
         let (done, found) = self.pass(self.plan.end() - self.next, &in_order, deadline, probe)?;
@@ -145,7 +157,8 @@ impl<'a> Scheduler<'a> {
         let found = queue.first(self.resources.jobs.min(len), |at| {
             let is_needed = || queue.needs(at);
             let found = index_at(at).and_then(|index| {
-                self.take_turn(Turn { index, is_needed: &is_needed, saved: Duration::ZERO }, probe)
+                let (saved, settled) = (Duration::ZERO, &self.settled);
+                self.take_turn(Turn { index, is_needed: &is_needed, saved, settled }, probe)
                     .transpose()
             });
             if self.elapsed() >= deadline {
@@ -157,13 +170,16 @@ impl<'a> Scheduler<'a> {
     }
 
     fn take_turn<T>(&self, mut turn: Turn<'_>, probe: &Probe<'_, T>) -> Result<Option<T>, Stop> {
+        let origin = self.plan.origin(turn.index);
+        let pending = self.settled.mark_when_dropped(turn.index);
+        let _pending = origin.joins_corpus().then_some(pending);
         if self.monitor.is_interrupted() {
             return Err(Stop::Interrupted);
         }
         let start = self.monitor.now();
         let found = probe(&mut turn);
         let mut spent = lock(&self.spent);
-        if let Some(size) = self.plan.origin(turn.index).size() {
+        if let Some(size) = origin.size() {
             *spent.by_size.entry(size).or_default() += self.monitor.now() - start + turn.saved;
         }
         spent.saved += turn.saved;

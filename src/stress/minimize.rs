@@ -9,7 +9,7 @@ use crate::lock::lock;
 use crate::parallel::first_of;
 use crate::problem::compare::count_tokens;
 use crate::problem::{Case, Size, Start, Stop};
-use crate::search::{Found, Search};
+use crate::search::{Found, Origin, Search};
 use crate::shrink::{Ending, ShrinkBudget, Shrunk};
 
 /// Running such a case once more costs next to nothing.
@@ -201,7 +201,7 @@ impl Minimizer<'_> {
         let is_generators =
             |&index: &usize| cases.plan.origin(index).of_generator(cases.problem()).is_some();
         let Some(first) = self.first.index.filter(is_generators) else { return Ok(None) };
-        let later: Vec<usize> = (first + 1..cases.plan.len())
+        let later: Vec<usize> = (first + 1..cases.plan.end())
             .filter(is_generators)
             .take(if self.first.case.structure().edits().is_empty() {
                 SEEDS_FOR_SHORTEST
@@ -249,8 +249,12 @@ impl Minimizer<'_> {
     ) -> Result<Option<Found>, Stop> {
         let Some(index) = index else { return Ok(None) };
         let cases = self.search.cases;
-        let later = index + 1..cases.plan.len().min(index + 20 * count);
-        let fitting = later.filter(|&index| self.size(index).is_some_and(|it| sizes.contains(&it)));
+        let later = index + 1..cases.plan.end().min(index + 20 * count);
+        // The corpus has not seen what a later mutation would be made from.
+        let fitting = later.filter(|&index| {
+            let is_mutated = matches!(cases.plan.origin(index), Origin::Mutated(_));
+            !is_mutated && self.size(index).is_some_and(|it| sizes.contains(&it))
+        });
         first_of(&fitting.take(count).collect::<Vec<_>>(), self.search.resources.jobs, |&index| {
             let case = if self.budget.is_spent() { None } else { cases.get(index)?.0 };
             case.map_or(Ok(None), |case| self.as_start(index, &case))

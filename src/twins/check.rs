@@ -47,14 +47,19 @@ pub(crate) fn check_cases(
     let (oracle, valid) = (&cases.oracle, AtomicUsize::new(0));
     let probe = |turn: &mut Turn<'_>| {
         let origin = cases.plan.origin(turn.index);
-        let Some(case) = cases.make(origin)? else { return Ok(None) };
+        let case = if cases.is_ready_for(turn) { cases.get(turn.index)?.0 } else { None };
+        let Some(case) = case else { return Ok(None) };
         match oracle
             .ask(&case, Need::Optional, Start::Quick)
             .map_err(|stop| cases.locate(origin, stop))?
         {
             Reply::Disagreement(cause) => return Ok(Some((origin, Shrunk::as_found(case, cause)))),
             Reply::Invalid => {}
-            Reply::Answer(_) | Reply::NoAnswer(_) => _ = valid.fetch_add(1, Relaxed),
+            Reply::Answer(answer) => {
+                cases.learn(turn.index, &case, Some(&answer));
+                valid.fetch_add(1, Relaxed);
+            }
+            Reply::NoAnswer(_) => _ = valid.fetch_add(1, Relaxed),
         }
         Ok(None)
     };

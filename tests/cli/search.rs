@@ -73,3 +73,25 @@ fn special_numbers_and_multiples_of_a_constant_are_tried() {
     let folder = folder.with("sol.c", wrong_where("n > 1e12 && n % ((1LL << 33) + 17) == 0"));
     folder.sh("twincheck stress p.twin sol.c --reference zero.c --seed 1").exits(1);
 }
+
+/// Chance gives five values that double once in millions of cases. Each step there is a rarer answer.
+#[test]
+fn rare_answers_are_followed_up_alike_with_any_number_of_jobs() {
+    let source = |is_wrong| {
+        format!(
+            "#include <stdio.h>\nint main(){{int n,a[9],rises=1;scanf(\"%d\",&n);\
+             for(int i=0;i<n;i++)scanf(\"%d\",a+i);while(rises<n&&a[rises]==2*a[rises-1])rises++;\
+             printf(\"%d\\n\",rises+({is_wrong}&&rises==5));}}\n"
+        )
+    };
+    let folder = Folder::new().with("p.twin", "n (6 ≤ n ≤ 6)\na[n] (1 ≤ a_i ≤ 20)\n");
+    let folder = folder.with("ref.c", source(0)).with("sol.c", source(1));
+    let stress = |jobs| {
+        let flags = format!("--seed 1 --cases 9000 --jobs {jobs}");
+        let ran = folder.sh(&format!("twincheck stress p.twin sol.c --reference ref.c {flags}"));
+        ran.exits(1).out.lines().next().unwrap().to_owned()
+    };
+    let found = stress(1);
+    assert!(found.ends_with("a variation on an earlier case"), "{found}");
+    assert_eq!(stress(5), found);
+}

@@ -4,12 +4,14 @@
 //! mends counts, bounds, order and distinctness.
 
 mod cut;
+mod grow;
 mod mutate;
 mod polish;
 
 use std::ops::Range;
 
 use cut::Indices;
+pub(super) use grow::grown;
 pub(super) use mutate::{mutated, with_tests_twice};
 use polish::{Grouping, LOWERINGS, Lowering};
 

@@ -1,6 +1,6 @@
 //! Random changes to a case that keep its format.
 
-use super::{cut, polish};
+use super::{cut, grow, polish};
 use crate::notation::Format;
 use crate::notation::data::{ABSENT, Data};
 use crate::notation::draw::Strategy;
@@ -10,7 +10,15 @@ use crate::problem::{Gen, Size};
 
 /// The values to build from, after a few changes to `data`.
 pub(in crate::notation) fn mutated(format: &Format, mut data: Data, g: &mut Gen) -> Data {
-    for _ in 0..*g.pick(&[1, 1, 2, 2, 3, 4, 8]) {
+    match g.up_to(9) {
+        0..=2 => {
+            blank(format, &mut data, g);
+            return data;
+        }
+        3 => grow::magnify(format, &mut data, g),
+        _ => {}
+    }
+    for _ in 0..*g.pick(&[1, 1, 1, 2, 2, 3, 4, 8]) {
         match g.up_to(9) {
             0 | 1 => cut_some(format, &mut data, g),
             2 | 3 => move_rows(format, &mut data, g),
@@ -18,6 +26,18 @@ pub(in crate::notation) fn mutated(format: &Format, mut data: Data, g: &mut Gen)
         }
     }
     data
+}
+
+/// Takes out a value, or all of a field's, for the builder to draw afresh.
+fn blank(format: &Format, data: &mut Data, g: &mut Gen) {
+    let mut vars = polish::numeric(format);
+    vars.retain(|&var| !data.columns[var].values.is_empty() && !format.roles.is_size[var]);
+    if vars.is_empty() {
+        return change_value(format, data, g, false);
+    }
+    let values = &mut data.columns[*g.pick(&vars)].values;
+    let at = g.int(0..=values.len() - 1);
+    if g.chance(25) { values.fill(ABSENT) } else { values[at] = ABSENT }
 }
 
 /// A neighbour of a shrunk case, which may fail where no single edit does.

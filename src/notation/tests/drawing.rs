@@ -132,6 +132,20 @@ proptest! {
         let case = drawn(&format, Strategy::Swarm, Size::Small, seed);
         let mutant = format.mutate(&case.data, &mut Gen::new(Size::Tiny, seed, &[])).unwrap();
         prop_assert!(mutant.input != case.input && format.read(mutant.input.as_bytes(), Mode::Exact).is_ok());
+        let grown = format.mutate(&case.data, &mut Gen::new(Size::Medium, seed, &[]));
+        prop_assert!(grown.is_none_or(|it| format.read(it.input.as_bytes(), Mode::Exact).is_ok()));
+    }
+}
+
+#[test]
+fn a_grown_case_reaches_the_limits_and_keeps_its_pattern() {
+    let format = load("n (1 ≤ n ≤ 10^4)\ns (s in [a-z], |s| = n)");
+    let small = format.read(b"3\nabc\n", Mode::Exact).unwrap();
+    let grown = |seed| format.mutate(&small, &mut Gen::new(Size::Max, seed, &[])).unwrap().input;
+    let inputs: Vec<String> = (0..30).map(grown).collect();
+    assert!(inputs.iter().all(|input| input.starts_with("10000\na")));
+    for part in ["abcabc", "aabb", "aabc\n", "\nabbb", "\nabccc"] {
+        assert!(inputs.iter().any(|input| input.contains(part)), "{part}");
     }
 }
 

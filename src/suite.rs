@@ -8,7 +8,7 @@ use crate::monitor::Monitor;
 use crate::oracle::{Answer, Need, Reply};
 use crate::parallel::first_of;
 use crate::problem::{AnyProblem, Case, FailureKind, Recipe, Size, Start, Stop};
-use crate::search::{Cases, Found, Origin, Resources, Search};
+use crate::search::{Cases, Found, Origin, Place, Resources, Search};
 
 const MOST_TESTS: usize = 60;
 /// Places kept for mistakes that the chosen tests let through.
@@ -73,7 +73,8 @@ pub(crate) fn build(
         let search =
             Search { cases, judge, program: &**mistake, resources, monitor, needs_answers: true };
         if suite.catchers(number) == 0
-            && let (_, Some(Found { index: Some(index), case, failure, .. })) = search.run()?
+            && let (_, Some(Found { place: Place::Planned(index), case, failure, .. })) =
+                search.run()?
             && let Some(answer) = &failure.answer
         {
             let mut test = suite.judged(cases.plan.origin(index), &case, answer)?;

@@ -153,10 +153,8 @@ impl CheckCommand {
                 .run()
             })?;
             let result = match found {
-                Some(Found { index: Some(index), failure, case, .. })
-                    if loaded.problem.is_certain(&case) =>
-                {
-                    let origin = cases.plan.origin(index).describe(&loaded.problem);
+                Some(Found { place, failure, case, .. }) if loaded.problem.is_certain(&case) => {
+                    let origin = place.describe(&cases);
                     format!("{GOOD}exposed{GOOD:#}: {} in {origin}", failure.kind().name())
                 }
                 _ if watcher.is_interrupted() => break,

@@ -26,6 +26,8 @@ pub(crate) struct Judge<'a> {
 pub(crate) enum Purpose<'a> {
     /// One of a search's many cases. It is given up with `Stop::Interrupted` once it is not needed.
     Search { start: Start, is_needed: &'a dyn Fn() -> bool },
+    /// A case that is only to show how slow the program is. Its output is not looked at.
+    Timing { is_needed: &'a dyn Fn() -> bool },
     /// The one input that the user gave.
     UsersInput,
     /// A test of a suite, with its answer.
@@ -57,6 +59,7 @@ impl<'a> Judge<'a> {
             Purpose::Search { start, is_needed } => {
                 trial.try_afresh(Need::Optional, start, is_needed)?
             }
+            Purpose::Timing { is_needed } => trial.try_timing(is_needed)?,
             Purpose::UsersInput => trial.try_afresh(Need::UsersInput, Start::Plain, &|| true)?,
             Purpose::Test(answer) => trial.try_test(answer)?,
             Purpose::Candidate { like, start, timeout } => {

@@ -43,6 +43,10 @@ impl Machine {
     }
 }
 
+fn go_on_if(is_needed: &dyn Fn() -> bool) -> Result<(), Stop> {
+    if is_needed() { Ok(()) } else { Err(Stop::Interrupted) }
+}
+
 impl<'a> Trial<'a> {
     pub(super) fn new(
         oracle: &'a Oracle<'a>,
@@ -74,6 +78,17 @@ impl<'a> Trial<'a> {
             return Ok(Verdict::Invalid);
         }
         match self.run_and_assess(self.allowed(start), is_needed)? {
+            Verdict::Failed(failure) => self.make_sure(failure, false),
+            verdict => Ok(verdict),
+        }
+    }
+
+    pub(super) fn try_timing(&mut self, is_needed: &dyn Fn() -> bool) -> Result<Verdict, Stop> {
+        let run = self.run(self.allowed(Start::Quick), None)?;
+        if run.end == End::Answered {
+            return Ok(Verdict::NotReproduced);
+        }
+        match self.assess_with_care(run, is_needed)? {
             Verdict::Failed(failure) => self.make_sure(failure, false),
             verdict => Ok(verdict),
         }
@@ -231,15 +246,22 @@ impl<'a> Trial<'a> {
         Ok(run)
     }
 
-    /// Runs the program. A time-out is timed again alone, since other jobs may have caused it.
     fn run_and_assess(
         &mut self,
         start: Start,
         is_needed: &dyn Fn() -> bool,
     ) -> Result<Verdict, Stop> {
-        let go_on = || if is_needed() { Ok(()) } else { Err(Stop::Interrupted) };
-        go_on()?;
+        go_on_if(is_needed)?;
         let run = self.run(start, None)?;
+        self.assess_with_care(run, is_needed)
+    }
+
+    /// A time-out is timed again alone, since other jobs may have caused it.
+    fn assess_with_care(
+        &mut self,
+        run: Arc<Run>,
+        is_needed: &dyn Fn() -> bool,
+    ) -> Result<Verdict, Stop> {
         if !run.end.is_time_out() {
             return self.assess(run);
         }
@@ -250,7 +272,7 @@ impl<'a> Trial<'a> {
         };
         let run = {
             let _alone = self.machine.lock.write();
-            go_on()?;
+            go_on_if(is_needed)?;
             Arc::new(self.program.run(task)?)
         };
         self.runs.push(Arc::clone(&run));

@@ -9,8 +9,8 @@ use super::settings::{Key, Settings};
 use crate::input::{InputError, Mode, visible_path};
 use crate::notation::{Data, Description, Drawn, Format, MAX_DESCRIPTION_BYTES};
 use crate::problem::{
-    Case, Dimension, EditId, Error, Gen, InputFormat, InputSpace, Phase, Provenance, Reach, Scale,
-    Stop, Structure,
+    Case, Choices, Dimension, EditId, Error, Gen, InputFormat, InputSpace, Phase, Provenance,
+    Reach, Scale, Stop, Structure,
 };
 
 pub(crate) struct Described {
@@ -121,6 +121,10 @@ impl InputSpace for Arc<Described> {
     fn mutated(&self, input: &str, g: &mut Gen) -> Option<Case> {
         let data = self.format.read(input.as_bytes(), Mode::Ordinary).ok()?;
         Some(self.drawn_case(self.format.mutate(&data, g)?))
+    }
+
+    fn worst_case(&self, choices: &mut Choices, percent: u8, g: &mut Gen) -> Option<Case> {
+        Some(self.drawn_case(self.format.worst_case(choices, percent, g)?))
     }
 }
 

@@ -26,12 +26,12 @@ const DERIVED: [(&str, &str, [usize; 2], Strategy); 11] = {
             SmallValues,
         ),
         ("swarm", "each field in a size and a style of its own", [4, 3], Swarm),
-        ("limits", "values at their bounds, and the usual worst cases", [1, 7], Limits),
+        ("limits", "values at their bounds, or in simple orders", [1, 5], Limits),
         ("one-style", "one style of values for all the fields", [2, 2], OneStyle),
         ("related", "values and words that are made from earlier ones", [1, 1], Related),
         ("ties", "records that are alike in all but a field or two", [2, 1], Ties),
         ("random", "every value as likely as any other", [1, 2], Uniform),
-        ("lopsided", "one count tiny and the others not, with values in order", [1, 5], Lopsided),
+        ("lopsided", "one count tiny and the others not, with values in order", [1, 3], Lopsided),
         (
             "special-numbers",
             "powers, primes, pseudoprimes and well-known sequences",
@@ -65,12 +65,20 @@ pub(super) fn derived(described: &Arc<Described>, notes: &Notes) -> Vec<AnyShape
     let mut shapes = Vec::new();
     let weighted =
         DERIVED.map(|(name, about, weights, it)| (name, about, Turns::Weighted(weights), it));
-    let rotating = [(
-        "each-count",
-        "every small count in turn",
-        Turns::Rotating(described.format.count_turns()),
-        Strategy::EachCount,
-    )];
+    let rotating = [
+        (
+            "each-count",
+            "every small count in turn",
+            Turns::Rotating(described.format.count_turns()),
+            Strategy::EachCount,
+        ),
+        (
+            "worst-cases",
+            "the known worst cases of hash tables, sorts, graph searches and string matching",
+            Turns::Rotating([0, 48, 32, 16, 16]),
+            Strategy::Worst,
+        ),
+    ];
     for (name, about, turns, strategy) in
         weighted.into_iter().chain(rotating).filter(|it| described.format.suits(it.3))
     {

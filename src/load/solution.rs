@@ -108,6 +108,7 @@ pub(super) fn run_of(run: Execution, program: &Program, time_limit: Duration) ->
         end,
         output: run.stdout,
         time: run.time,
+        cpu_time: run.cpu_time,
         memory: run.memory,
     }
 }

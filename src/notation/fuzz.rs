@@ -36,6 +36,7 @@ fn exercise(format: &Format, seed: u64) {
         (Strategy::Related, Size::Small),
         (Strategy::ManyTests, Size::Tiny),
         (Strategy::Special, Size::Tiny),
+        (Strategy::Worst, Size::Small),
     ] {
         let mut g = Gen::new(size, seed, &[]);
         let drawn = format.draw(strategy, &mut g);

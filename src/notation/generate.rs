@@ -9,7 +9,7 @@ use super::model::{Model, ROOT};
 use super::roles::Roles;
 use super::{Data, Dictionary, Drawn, Format, Strategy, check, edit, summary};
 use crate::input::{MAX_INPUT_BYTES, Mode};
-use crate::problem::{EditId, Gen, Phase, Size};
+use crate::problem::{Choices, EditId, Gen, Phase, Size};
 
 /// How many cases are built before a draw settles for the known one, or a description is refused.
 const DRAW_ATTEMPTS: usize = 30;
@@ -107,6 +107,21 @@ impl Format {
             .ok()
         };
         repeats_tests.then(|| twice(g)).flatten().unwrap_or(drawn)
+    }
+
+    /// See `InputSpace::worst_case`.
+    pub(crate) fn worst_case(
+        &self,
+        choices: &mut Choices,
+        percent: u8,
+        g: &mut Gen,
+    ) -> Option<Drawn> {
+        let mut sampler = Sampler::new(self, Strategy::Worst, g).following(choices, percent);
+        let mut steps_left = MAX_INPUT_BYTES as i64;
+        let data =
+            build::build(&self.model, &self.constraints, &mut sampler, None, &mut steps_left);
+        *choices = sampler.into_choices();
+        self.confirm(data.ok()?).ok()
     }
 
     /// Builds cases until one is valid. Each failure that was costly makes the next case smaller.

@@ -13,6 +13,8 @@ pub(super) struct Roles {
     /// It multiplies or adds to a later field under one bound, so its greatest value is not the
     /// only large one.
     pub(super) shares_bound: Vec<bool>,
+    /// It stands in a sum, or beside another field under one bound.
+    pub(super) is_jointly_bounded: Vec<bool>,
     /// The sizes of one test that vary, where there are several.
     pub(super) rivals: Vec<VarId>,
     /// The greatest size within a test that can vary, or 0 if none can.
@@ -61,6 +63,13 @@ impl Roles {
                 _ => false,
             })
         };
+        let is_jointly_bounded = |var: VarId| {
+            model.laws().any(|law| match law {
+                Law::Compare(it) => it.left.vars().contains(&var) && it.left.vars().len() > 1,
+                Law::Sum { term, .. } => term.vars().contains(&var),
+                _ => false,
+            })
+        };
         let ranges = model.ranges();
         let bytes: Vec<i128> =
             model.fields().map(|var| model.bytes(var, 0).range(&ranges).hi).collect();
@@ -76,6 +85,7 @@ impl Roles {
             rivals: if rivals.len() > 1 { rivals } else { Vec::new() },
             is_extent: (0..model.vars.len()).map(is_extent).collect(),
             shares_bound: (0..model.vars.len()).map(shares_bound).collect(),
+            is_jointly_bounded: (0..model.vars.len()).map(is_jointly_bounded).collect(),
             is_size,
             heavy_fields: if can_pass_limit {
                 bytes.iter().filter(|&&it| it > 1 << 20).count() as i128

@@ -44,7 +44,7 @@ pub(crate) use sharing::{Sharing, all_cores};
 pub use size::Size;
 pub(crate) use solution::{Solution, Start, Task};
 pub use solver::{Mistake, Solver};
-pub(crate) use space::InputSpace;
+pub(crate) use space::{Choices, InputSpace};
 pub(crate) use stop::Stop;
 pub(crate) use stored_text::StoredText;
 pub(crate) use words::Words;

@@ -9,8 +9,9 @@ pub(crate) struct Run {
     pub(crate) output: Vec<u8>,
     /// The lines of standard error that matter.
     pub(crate) stderr: String,
-    /// By the wall clock. This and the memory are zero for a solution in this process.
+    /// By the wall clock. The times and the memory are zero for a solution in this process.
     pub(crate) time: Duration,
+    pub(crate) cpu_time: Duration,
     /// The resident peak, in bytes.
     pub(crate) memory: u64,
     /// It may not have been started plainly, so a failure that rests on it needs confirming.

@@ -190,10 +190,21 @@ pub(super) fn get(
             && !used.iter().any(|it| it.has_changed_since(started))
         {
             let kept = keep(work.path(), &folder).map_err(trouble)?;
-            write_list(&root, &list, &used).map_err(trouble)?;
+            let used = serde_json::to_vec(&used).map_err(|error| trouble(error.into()))?;
+            write_whole(&root, &list, &used).map_err(trouble)?;
             return Ok(kept);
         }
     }
+}
+
+/// Keeps a failing input for as long as a build, under a hash of its text.
+pub(crate) fn keep_input(input: &str) -> Result<PathBuf, RunError> {
+    let (root, mut key) = (root()?, BuildKey::default());
+    key.add(input);
+    let path = root.join(key.name()).with_extension("in");
+    let written = make_private(&root).and_then(|()| write_whole(&root, &path, input.as_bytes()));
+    prune(&root);
+    written.map(|()| path).map_err(|error| cannot_keep(&root, &error))
 }
 
 fn keep(work: &Path, folder: &Path) -> io::Result<CachedBuild> {
@@ -208,9 +219,9 @@ fn keep(work: &Path, folder: &Path) -> io::Result<CachedBuild> {
     }
 }
 
-fn write_list(root: &Path, path: &Path, used: &[Dependency]) -> io::Result<()> {
+fn write_whole(root: &Path, path: &Path, contents: &[u8]) -> io::Result<()> {
     let mut file = tempfile::NamedTempFile::with_prefix_in(UNFINISHED, root)?;
-    file.write_all(&serde_json::to_vec(used)?)?;
+    file.write_all(contents)?;
     file.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
@@ -220,8 +231,9 @@ fn prune(root: &Path) {
         |name: &str| name.len() == 2 * KEY_BYTES && name.bytes().all(|it| it.is_ascii_hexdigit());
     for entry in fs::read_dir(root).into_iter().flatten().flatten() {
         let name = entry.file_name().to_string_lossy().into_owned();
+        let stem = name.strip_suffix(".uses").or(name.strip_suffix(".in"));
         let is_ours = name.starts_with(UNFINISHED)
-            || name.strip_suffix(".uses").map_or(is_key(&name) && entry.path().is_dir(), is_key);
+            || stem.map_or(is_key(&name) && entry.path().is_dir(), is_key);
         let age =
             entry.metadata().and_then(|it| it.modified()).ok().and_then(|at| at.elapsed().ok());
         if is_ours && age.is_some_and(|age| age > MOST_IDLE_TIME) {

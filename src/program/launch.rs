@@ -61,6 +61,7 @@ pub(crate) struct Execution {
     /// Its start and its end, and what stands around an error between them.
     pub(crate) stderr: String,
     pub(crate) time: Duration,
+    pub(crate) cpu_time: Duration,
     /// The resident peak, in bytes.
     pub(crate) memory: u64,
     /// It has not read from standard input, though it may have mapped it.

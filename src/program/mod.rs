@@ -31,6 +31,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use build::{Built, Order, Variant};
+pub(crate) use cache::keep_input;
 pub(crate) use error::RunError;
 use isolation::Isolation;
 pub(crate) use language::Language;

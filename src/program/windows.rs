@@ -208,6 +208,8 @@ pub(super) fn run(
         stdout,
         stderr: stderr.into_text(),
         time,
+        // It only guides a search, for which the wall clock will do.
+        cpu_time: time,
         memory,
         left_input_unread,
         was_quick: false,

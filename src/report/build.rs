@@ -4,7 +4,7 @@ use super::{Conclusion, Details, Report, RunContext, Shown, Totals};
 use crate::judge::Failure;
 use crate::oracle::Disagreement;
 use crate::problem::{AnyProblem, End, Error, Provenance};
-use crate::search::{CheckerCrash, Evidence};
+use crate::search::{CheckerCrash, Evidence, Place};
 use crate::shrink::Shrunk;
 use crate::stress::{Decision, Doubt, Finding, Outcome};
 
@@ -82,7 +82,7 @@ impl RunContext<'_> {
         &self,
         CheckerCrash { place, case, observation, checker_run }: &CheckerCrash,
     ) -> Details {
-        let found_in = self.found_in(place.map(|it| it.0));
+        let found_in = self.found_in(*place);
         Details {
             input: Some(case.text().to_owned()),
             expected: observation.answer.as_ref().map(|answer| answer.text.clone()),
@@ -101,10 +101,15 @@ impl RunContext<'_> {
     ) -> Result<Report, Error> {
         let (problem, smallest) = (self.cases.problem(), &finding.smallest);
         let Shrunk { case, failure, .. } = &smallest.shrunk;
-        let (run, kind, first) = (&failure.run, failure.kind(), finding.first_index.unwrap_or(0));
+        let (run, kind) = (&failure.run, failure.kind());
+        let (earlier, first) = match finding.first_place {
+            Place::UsersInput => (0, 0),
+            Place::Planned(index) => (index, index),
+            Place::Climbed => (evidence.passed, usize::MAX),
+        };
         let totals = Totals {
             verdict: if finding.is_flaky { Conclusion::Flaky } else { Conclusion::Failed(kind) },
-            cases: first + 1,
+            cases: earlier + 1,
             judged: evidence.judged_before(first) + usize::from(failure.is_wrong_answer()),
             unjudged: evidence.unjudged_before(first),
             slowest: totals.slowest.max(Some(run.time)),
@@ -147,7 +152,7 @@ impl RunContext<'_> {
                 smaller_outputs: guess
                     .filter(|_| failure.is_wrong_answer())
                     .and_then(|it| outputs(&it.failure)),
-                ..Shown::of(problem, self.found_in(smallest.index), Some(&smallest.shrunk))
+                ..Shown::of(problem, self.found_in(smallest.place), Some(&smallest.shrunk))
             },
         };
 

@@ -33,8 +33,8 @@ impl RunContext<'_> {
 
     /// How the user can make a case again.
     pub(super) fn origin(&self, place: Place) -> String {
-        let Some((_, origin)) = place else {
-            return self.own_input.unwrap_or("the input").to_owned();
+        let Some(origin) = place.index().map(|index| self.cases.plan.origin(index)) else {
+            return self.own_input.map_or_else(|| place.describe(self.cases), str::to_owned);
         };
         let problem = self.cases.problem();
         match (origin.of_generator(problem), origin) {
@@ -49,9 +49,9 @@ impl RunContext<'_> {
     }
 
     /// The same, with the case's number in the search.
-    pub(super) fn found_in(&self, index: Option<usize>) -> String {
-        let origin = self.origin(index.map(|index| (index, self.cases.plan.origin(index))));
-        match index {
+    pub(super) fn found_in(&self, place: Place) -> String {
+        let origin = self.origin(place);
+        match place.index() {
             Some(index) => format!("in case {} of seed {}, {origin}", index + 1, self.seed),
             None => format!("in {origin}"),
         }

@@ -129,6 +129,12 @@ impl RunContext<'_> {
             }));
             notes.push(self.cases_note(evidence));
         }
+        if evidence.climbed > 0 {
+            notes.push(format!(
+                "{} more were made to be slow, and stayed within the limits",
+                grouped(evidence.climbed)
+            ));
+        }
         if evidence.sanitized > 0 {
             notes.push(format!(
                 "{} ran under sanitizers, and showed no undefined behaviour",

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Origin;
+use super::{Cases, Place};
 use crate::judge::{Observation, Verdict};
 use crate::oracle::NoAnswer;
 use crate::problem::compare::count_tokens;
-use crate::problem::{AnyProblem, Case, Dimension, Fingerprint, Run, Scale, Size};
+use crate::problem::{AnyProblem, Case, Dimension, End, Fingerprint, Run, Scale, Size};
 
 /// The checked build runs on one case in this many, within these bounds.
 const CHECKED_EVERY: usize = 100;
@@ -16,9 +16,6 @@ const FEWEST_CHECKED: usize = 20;
 const MOST_CHECKED: usize = 100;
 /// Answers of up to so many bytes are counted by their value.
 const SHORT_ANSWER_BYTES: usize = 20;
-
-/// A case's number in the plan and where it is from. The user's own input has none.
-pub(crate) type Place = Option<(usize, Origin)>;
 
 #[derive(Default)]
 pub(crate) struct Evidence {
@@ -28,6 +25,8 @@ pub(crate) struct Evidence {
     pub(crate) passed: usize,
     /// Cases that a validator or the reference turned away.
     pub(crate) invalid: usize,
+    /// Runs of the climb toward slow inputs.
+    pub(crate) climbed: usize,
     /// Each different input that passed.
     inputs: HashMap<Fingerprint, Passed>,
     /// The numbers of the cases that had no answer to compare with, repeats included.
@@ -90,12 +89,12 @@ impl Evidence {
     /// Notes a case on which the program has not failed.
     pub(crate) fn add(
         &mut self,
-        problem: &AnyProblem,
+        cases: &Cases<'_>,
         place: Place,
         case: &Case,
         observation: Observation,
     ) {
-        let index = place.map_or(0, |it| it.0);
+        let index = place.index().unwrap_or(0);
         let (no_answer, run) = match (&observation.verdict, observation.runs.last()) {
             (Verdict::Correct, Some(run)) => (None, run),
             (Verdict::Unchecked(cause), Some(run)) => (Some(cause.clone()), run),
@@ -107,8 +106,7 @@ impl Evidence {
                     observation,
                     checker_run,
                 }]);
-                self.checker_crash =
-                    crashes.min_by_key(|it| (it.case.bytes().len(), it.place.map(|it| it.0)));
+                self.checker_crash = crashes.min_by_key(|it| (it.case.bytes().len(), it.place));
                 self.checker_crashes += 1;
                 return;
             }
@@ -118,12 +116,12 @@ impl Evidence {
         self.passed += 1;
         self.unjudged.extend(no_answer.is_some().then_some(index));
         self.add_run(place, run);
-        self.note_generator(problem, place, case);
+        self.note_generator(cases, place, case);
 
         let known = self.inputs.get(&case.fingerprint());
         if known.is_none() {
             self.candidates
-                .entry(place.and_then(|it| it.1.size()))
+                .entry(place.index().and_then(|index| cases.plan.origin(index).size()))
                 .or_default()
                 .push((index, case.scale()));
         }
@@ -150,18 +148,27 @@ impl Evidence {
     }
 
     /// Notes a case that was not run, since an earlier one had the same input.
-    pub(super) fn add_repeat(&mut self, problem: &AnyProblem, place: (usize, Origin), case: &Case) {
+    pub(super) fn add_repeat(&mut self, cases: &Cases<'_>, index: usize, case: &Case) {
         let Some(first) = self.inputs.get_mut(&case.fingerprint()) else {
             return self.invalid += 1;
         };
-        first.index = first.index.min(place.0);
+        first.index = first.index.min(index);
         self.passed += 1;
-        self.unjudged.extend(first.no_answer.is_some().then_some(place.0));
-        self.note_generator(problem, Some(place), case);
+        self.unjudged.extend(first.no_answer.is_some().then_some(index));
+        self.note_generator(cases, Place::Planned(index), case);
     }
 
-    fn note_generator(&mut self, problem: &AnyProblem, place: Place, case: &Case) {
-        if place.is_some_and(|(_, origin)| origin.of_generator(problem).is_some()) {
+    /// Notes a run of the climb that has not failed. Its output was not looked at.
+    pub(super) fn add_climbed(&mut self, observation: &Observation) {
+        if let Some(run) = observation.runs.last().filter(|it| it.end == End::Answered) {
+            self.climbed += 1;
+            self.add_run(Place::Climbed, run);
+        }
+    }
+
+    fn note_generator(&mut self, cases: &Cases<'_>, place: Place, case: &Case) {
+        let origin = place.index().map(|index| cases.plan.origin(index));
+        if origin.is_some_and(|it| it.of_generator(cases.problem()).is_some()) {
             self.generated += 1;
             self.generator_varies |=
                 *self.first_generated.get_or_insert(case.fingerprint()) != case.fingerprint();
@@ -177,7 +184,7 @@ impl Evidence {
         }
         let warnings =
             self.warning.take().into_iter().chain(run.warning.clone().map(|it| (it, place)));
-        self.warning = warnings.min_by_key(|(_, place)| place.map(|it| it.0));
+        self.warning = warnings.min_by_key(|&(_, place)| place);
         self.hint = self.hint.or(run.hint);
     }
 

@@ -2,11 +2,15 @@
 
 mod answer_kind;
 mod cases;
+#[cfg(feature = "cli")]
+mod climb;
 mod corpus;
 #[cfg(feature = "cli")]
 mod evidence;
 #[cfg(feature = "cli")]
 mod failures;
+#[cfg(feature = "cli")]
+mod place;
 mod plan;
 mod scheduler;
 #[cfg(feature = "cli")]
@@ -17,7 +21,8 @@ pub(crate) use plan::{FIXED_SEED, Origin, Plan};
 pub(crate) use scheduler::{Resources, Scheduler, Turn};
 #[cfg(feature = "cli")]
 pub(crate) use {
-    evidence::{CheckerCrash, Evidence, Place},
+    evidence::{CheckerCrash, Evidence},
     failures::{Found, Search},
+    place::Place,
     plan::complete_recipe,
 };

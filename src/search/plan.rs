@@ -213,6 +213,11 @@ impl Plan {
         if self.is_endless { usize::MAX } else { self.len }
     }
 
+    /// The seed for a climb toward slow inputs, unless none may be at the limits, or all are listed.
+    pub(crate) fn seed_for_climb(&self) -> Option<u64> {
+        (self.max_size == Size::Max && self.listing.is_none()).then_some(self.seed)
+    }
+
     pub(crate) fn listing(&self) -> Option<&[String]> {
         self.listing.as_deref()
     }

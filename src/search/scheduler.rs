@@ -136,6 +136,10 @@ impl<'a> Scheduler<'a> {
         Ok(self.pass(unseen.len(), &|at| Some(unseen[at].1), Duration::MAX, probe)?.1)
     }
 
+    pub(crate) fn has_cases_left(&self) -> bool {
+        self.next < self.plan.end() || !self.waiting.is_empty()
+    }
+
     /// How many cases a complete search would have had beyond those that this one has had.
     pub(crate) fn untried(&self) -> usize {
         self.plan.len().saturating_sub(lock(&self.spent).turns)

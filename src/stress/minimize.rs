@@ -9,7 +9,7 @@ use crate::lock::lock;
 use crate::parallel::first_of;
 use crate::problem::compare::count_tokens;
 use crate::problem::{Case, Size, Start, Stop};
-use crate::search::{Found, Origin, Search};
+use crate::search::{Found, Origin, Place, Search};
 use crate::shrink::{Ending, ShrinkBudget, Shrunk};
 
 /// Running such a case once more costs next to nothing.
@@ -34,8 +34,8 @@ const HASTY_TIME_OUT: f64 = 0.1;
 /// A failing case after shrinking.
 #[derive(Clone)]
 pub(crate) struct Minimized {
-    /// The number of the plan's case that it comes from, unless that is the user's own.
-    pub(crate) index: Option<usize>,
+    /// Of the case that it comes from.
+    pub(crate) place: Place,
     pub(crate) shrunk: Shrunk<Failure>,
     /// A shorter input that fails too, but may be outside the statement.
     pub(crate) smaller_guess: Option<Shrunk<Failure>>,
@@ -50,7 +50,7 @@ struct Minimizer<'a> {
 impl Minimized {
     pub(super) fn as_found(found: Found) -> Self {
         Self {
-            index: found.index,
+            place: found.place,
             smaller_guess: None,
             shrunk: Shrunk::as_found(found.case, found.failure),
         }
@@ -86,15 +86,15 @@ pub(super) fn minimize(
     }
 
     // A small case that fails too is a better start than a large one.
-    let size = first.index.and_then(|index| minimizer.size(index));
-    let (mut start, mut searched_to) = (None, first.index);
+    let index = first.place.index();
+    let size = index.and_then(|index| minimizer.size(index));
+    let (mut start, mut searched_to) = (None, index);
     if size > Some(Size::Small) {
-        start = minimizer.small_failure_after(first.index)?;
-        searched_to = start.as_ref().and_then(|it| it.index);
+        start = minimizer.small_failure_after(index)?;
+        searched_to = start.as_ref().and_then(|it| it.place.index());
     }
     if start.is_none() && size > Some(Size::Medium) {
-        start =
-            minimizer.failure_after(first.index, Size::Medium..=Size::Medium, MEDIUM_LOOK_AHEAD)?;
+        start = minimizer.failure_after(index, Size::Medium..=Size::Medium, MEDIUM_LOOK_AHEAD)?;
     }
     let of_generator = minimizer.shortest_of_generator()?;
     let mut best = minimizer.shrink(of_generator.or(start).unwrap_or_else(|| first.clone()))?;
@@ -103,7 +103,7 @@ pub(super) fn minimize(
             break;
         }
         let Some(other) = minimizer.small_failure_after(searched_to)? else { break };
-        searched_to = other.index;
+        searched_to = other.place.index();
         best = std::cmp::min_by_key(best, minimizer.shrink(other)?, Minimized::tokens);
     }
     Ok(Minimized { smaller_guess: minimizer.smaller_guess(&best.shrunk)?, ..best })
@@ -146,7 +146,7 @@ impl Minimizer<'_> {
         let may_use_rules = problem.knows_validity() || !problem.is_certain(&found.case);
         let case = may_use_rules.then(|| problem.format.under_learned_rules(&found.case)).flatten();
         let shrunk = self.shrink_case(case.unwrap_or(found.case), found.failure)?;
-        Ok(Minimized { index: found.index, shrunk, smaller_guess: None })
+        Ok(Minimized { place: found.place, shrunk, smaller_guess: None })
     }
 
     /// What learned rules make of a certain input that they may not replace.
@@ -200,7 +200,7 @@ impl Minimizer<'_> {
         let (cases, jobs) = (self.search.cases, self.search.resources.jobs);
         let is_generators =
             |&index: &usize| cases.plan.origin(index).of_generator(cases.problem()).is_some();
-        let Some(first) = self.first.index.filter(is_generators) else { return Ok(None) };
+        let Some(first) = self.first.place.index().filter(is_generators) else { return Ok(None) };
         let later: Vec<usize> = (first + 1..cases.plan.end())
             .filter(is_generators)
             .take(if self.first.case.structure().edits().is_empty() {
@@ -229,7 +229,7 @@ impl Minimizer<'_> {
         let failure =
             if self.budget.is_spent() || is_less_certain { None } else { self.fails(case)? };
         Ok(failure.map(|failure| Found {
-            index: Some(index),
+            place: Place::Planned(index),
             case: case.clone(),
             failure,
             is_flaky: false,

@@ -16,7 +16,7 @@ use crate::judge::{Failure, Purpose, Verdict};
 use crate::oracle::invalid_input_error;
 use crate::parallel::first_of;
 use crate::problem::{Case, Stop};
-use crate::search::{Evidence, Found, Search};
+use crate::search::{Evidence, Found, Place, Search};
 use crate::shrink::{Ending, Shrunk};
 
 /// How long the checked build runs on a time-out. What it can find, it finds at once or never.
@@ -50,8 +50,8 @@ pub(crate) enum Decision {
 }
 
 pub(crate) struct Finding {
-    /// The number of the plan's first case that failed. The user's own input has none.
-    pub(crate) first_index: Option<usize>,
+    /// Of the first case that failed.
+    pub(crate) first_place: Place,
     pub(crate) smallest: Minimized,
     pub(crate) is_flaky: bool,
     /// What the checked build says of the smallest input.
@@ -65,8 +65,9 @@ impl Stress<'_> {
         let mut finding = found.map(|found| self.finding(found)).transpose()?;
         if !finding.as_ref().is_some_and(|it| self.is_certain(it)) {
             let sample = evidence.sample();
-            let case_of =
-                |&index: &usize| Ok(self.search.cases.get(index)?.0.map(|it| (Some(index), it)));
+            let case_of = |&index: &usize| {
+                Ok(self.search.cases.get(index)?.0.map(|it| (Place::Planned(index), it)))
+            };
             let undefined = self.undefined_behaviour(&sample, case_of, &mut evidence)?;
             finding = finding.into_iter().chain(undefined).min_by_key(|it| !self.is_certain(it));
         }
@@ -78,17 +79,17 @@ impl Stress<'_> {
         let Search { cases, judge, program, .. } = self.search;
         let (observation, mut evidence) =
             (judge.observe(program, case, Purpose::UsersInput)?, Evidence::new(cases.problem()));
-        let finding = match Found::of(None, case, &observation) {
+        let finding = match Found::of(Place::UsersInput, case, &observation) {
             Some(found) => Some(self.finding(found)?),
             None if matches!(observation.verdict, Verdict::Invalid) => {
                 return Err(invalid_input_error(case));
             }
             None => {
-                evidence.add(cases.problem(), None, case, observation);
+                evidence.add(cases, Place::UsersInput, case, observation);
                 cases.oracle.require_sound_checker()?;
                 self.undefined_behaviour(
                     &[case],
-                    |&it| Ok(Some((None, it.clone()))),
+                    |&it| Ok(Some((Place::UsersInput, it.clone()))),
                     &mut evidence,
                 )?
             }
@@ -107,21 +108,22 @@ impl Stress<'_> {
     }
 
     fn is_certain(self, finding: &Finding) -> bool {
-        let Minimized { index, shrunk, .. } = &finding.smallest;
-        let is_as_given = self.is_users_own(*index) && !shrunk.has_changed;
+        let Minimized { place, shrunk, .. } = &finding.smallest;
+        let is_as_given = self.is_users_own(*place) && !shrunk.has_changed;
         is_as_given || self.search.judge.is_certain(&shrunk.case, &shrunk.failure)
     }
 
-    /// Whether the case of this number is an example, or the input that the user gave.
-    fn is_users_own(self, index: Option<usize>) -> bool {
-        index.is_none_or(|index| self.search.cases.plan.origin(index).size().is_none())
+    /// Whether the case is an example, or the input that the user gave.
+    fn is_users_own(self, place: Place) -> bool {
+        let is_example = |index| self.search.cases.plan.origin(index).size().is_none();
+        place == Place::UsersInput || place.index().is_some_and(is_example)
     }
 
-    /// Runs the checked build on cases that have passed. `case_of` gives each with its number.
+    /// Runs the checked build on cases that have passed. `case_of` gives each with its place.
     fn undefined_behaviour<T: Sync>(
         self,
         sample: &[T],
-        case_of: impl Fn(&T) -> Result<Option<(Option<usize>, Case)>, Stop> + Sync,
+        case_of: impl Fn(&T) -> Result<Option<(Place, Case)>, Stop> + Sync,
         evidence: &mut Evidence,
     ) -> Result<Option<Finding>, Stop> {
         let Some(checked) = self.search.program.checked() else { return Ok(None) };
@@ -129,13 +131,13 @@ impl Stress<'_> {
         let found = first_of(sample, self.search.resources.jobs, |item| {
             let case =
                 if unfinished.load(Relaxed) < MOST_UNFINISHED { case_of(item)? } else { None };
-            let Some((index, case)) = case else { return Ok(None) };
+            let Some((place, case)) = case else { return Ok(None) };
             let observation =
                 self.search.judge.observe(checked, &case, Purpose::Sanitizers { timeout: None })?;
             match observation.verdict {
                 Verdict::NotReproduced => finished.fetch_add(1, Relaxed),
                 Verdict::Unfinished => unfinished.fetch_add(1, Relaxed),
-                _ => return Ok(Found::of(index, &case, &observation)),
+                _ => return Ok(Found::of(place, &case, &observation)),
             };
             Ok(None)
         });
@@ -156,11 +158,11 @@ impl Stress<'_> {
 
     fn finding(self, found: Found) -> Result<Finding, Stop> {
         let (smallest, is_flaky) = (Minimized::as_found(found.clone()), found.is_flaky);
-        let mut finding = Finding { first_index: found.index, smallest, is_flaky, undefined: None };
+        let mut finding = Finding { first_place: found.place, smallest, is_flaky, undefined: None };
         let needs_shrinking = !found.is_flaky && !found.failure.is_borderline;
         let shrunk =
             if needs_shrinking { self.shrink_and_confirm(&found, &mut finding) } else { Ok(()) };
-        if self.is_users_own(found.index) && !self.is_certain(&finding) {
+        if self.is_users_own(found.place) && !self.is_certain(&finding) {
             finding.smallest = Minimized::as_found(found);
         }
         match shrunk.and_then(|()| self.ask_checked_build(&finding.smallest.shrunk)) {

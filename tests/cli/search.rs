@@ -95,3 +95,21 @@ fn rare_answers_are_followed_up_alike_with_any_number_of_jobs() {
     assert!(found.ends_with("a variation on an earlier case"), "{found}");
     assert_eq!(stress(5), found);
 }
+
+/// Only the climb gives a count of 6% of its limit.
+#[test]
+fn a_finding_of_the_climb_is_replayed_from_a_file() {
+    let source = "#include <stdio.h>\nint main(){int n;scanf(\"%d\",&n);return n==1234*6;}\n";
+    let folder = Folder::new()
+        .with("p.twin", "n (1 ≤ n ≤ 123400)\na[n] (0 ≤ a_i ≤ 9)\n")
+        .with("sol.c", source);
+    let stress =
+        "twincheck stress p.twin sol.c --seed 1 --cases 5 --budget 100 --shrink-budget 0.01";
+    for (flags, file) in [("", ".in "), ("--save own.txt", "own.txt ")] {
+        let ran = folder.sh(&format!("{stress} {flags}")).exits(1);
+        let ran = ran.prints("found in the climb toward slow inputs");
+        let replay = ran.out.lines().find(|line| line.contains("--from")).unwrap();
+        assert!(replay.contains(file), "{replay}");
+        folder.sh(replay).exits(1).prints("runtime-error");
+    }
+}

@@ -1,14 +1,15 @@
 //! One program's turn, with all that the programs of one command share.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{OnTrial, Replay, StressCommand};
 use crate::cli::watcher::Watcher;
 use crate::judge::Judge;
 use crate::problem::{Case, Solution, Stop};
+use crate::program::keep_input;
 use crate::report::{Conclusion, Report, RunContext};
-use crate::search::{Resources, Search};
-use crate::stress::Stress;
+use crate::search::{Place, Resources, Search};
+use crate::stress::{Decision, Stress};
 
 pub(super) struct StressJob<'a> {
     pub(super) flags: &'a StressCommand,
@@ -42,7 +43,15 @@ impl StressJob<'_> {
             report.details.as_mut().filter(|it| it.input.is_some() || it.smaller.is_some())
         {
             let saved = saved.filter(|_| details.input.is_some());
-            details.shown.replay = self.replay.command(on_trial, saved);
+            let saved = saved.map(Path::to_owned);
+            details.shown.replay = match (&outcome.decision, &details.input) {
+                // No seed leads there again.
+                (Decision::Finding(it), Some(input)) if it.first_place == Place::Climbed => {
+                    let file = saved.or_else(|| self.file_for_replay(input));
+                    file.and_then(|file| self.replay.command(on_trial, Some(&file)))
+                }
+                _ => self.replay.command(on_trial, saved.as_deref()),
+            };
         }
         if report.totals.verdict == Conclusion::Flaky && on_trial.is_command() && resources.jobs > 1
         {
@@ -51,5 +60,11 @@ impl StressJob<'_> {
             );
         }
         Ok(report)
+    }
+
+    /// The file of `--save`, or else one in the cache. JSON has the input itself, and no replay.
+    fn file_for_replay(&self, input: &str) -> Option<PathBuf> {
+        let own = self.flags.save.clone().filter(|_| !self.flags.saves_to_stdout());
+        own.or_else(|| (!self.flags.json).then(|| keep_input(input).ok()).flatten())
     }
 }

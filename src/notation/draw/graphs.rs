@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 
+use super::worst::Weight;
 use super::{Sampler, Strategy};
 use crate::notation::interval::Interval;
 use crate::notation::model::Graph;
@@ -9,11 +10,13 @@ use crate::notation::model::Graph;
 impl Sampler<'_> {
     /// The parent of each vertex from 1 on, which is an earlier vertex.
     pub(super) fn parents(&mut self, vertices: usize) -> Vec<usize> {
-        let shape = if self.strategy == Strategy::Uniform { 0 } else { self.g.up_to(9) };
-        let (handle, legs) = (self.g.int(1..=vertices.max(1)), self.g.int(2..=4));
+        let shape = if self.strategy == Strategy::Uniform { 0 } else { self.decide_kind(10) };
+        let handle = (vertices * self.decide_among(&[1, 2, 2, 3]) / 4).max(1);
+        let legs = self.decide_among(&[2, 2, 3, 4, vertices.isqrt().max(1)]);
         let parent = |vertex: usize| match shape {
-            0..=2 => self.g.int(0..=vertex - 1),
-            3 => vertex - 1,
+            0 | 1 => self.g.int(0..=vertex - 1),
+            2 if self.strategy != Strategy::Worst => self.g.int(0..=vertex - 1),
+            2 | 3 => vertex - 1,
             4 => 0,
             // A caterpillar, a broom, a binary tree, a spider, and a deep random tree.
             5 if vertex > handle => self.g.int(0..=handle.min(vertex - 1)),
@@ -27,7 +30,7 @@ impl Sampler<'_> {
 
     pub(super) fn permutation(&mut self, len: usize) -> Vec<usize> {
         let mut images: Vec<usize> = (0..len).collect();
-        match if self.strategy == Strategy::Uniform { 9 } else { self.g.up_to(9) } {
+        match if self.strategy == Strategy::Uniform { 9 } else { self.decide_kind(10) } {
             0 => {}
             1 => images.reverse(),
             2 => images.rotate_left(self.g.edgy(0..=len - 1)),
@@ -65,32 +68,57 @@ impl Sampler<'_> {
             false => n >= if allows_loops { 1 } else { 2 },
         };
         let fewest = (1..=most).find(holds_all)?;
-        let used =
-            if graph.is_connected || self.g.chance(70) { most } else { self.g.edgy(fewest..=most) };
+        self.decide_for(graph.ends[0]);
+        let is_worst = self.strategy == Strategy::Worst;
+        let uses_all = graph.is_connected || is_worst || self.g.chance(70);
+        let used = if uses_all { most } else { self.g.edgy(fewest..=most) };
 
-        let is_spanned = graph.is_connected || graph.is_forest() || self.g.chance(50);
-        let mut edges: Vec<(usize, usize)> =
-            if is_spanned { self.parents(used).into_iter().zip(1..).collect() } else { Vec::new() };
-        if edges.len() > count && self.g.chance(60) {
-            self.g.shuffle(&mut edges);
+        let mut skeleton = self.skeleton(graph, used, count);
+        if skeleton.len() > count && !is_worst && self.g.chance(60) {
+            self.g.shuffle(&mut skeleton);
         }
-        edges.truncate(count);
-        self.add_edges(graph, used, count, allows_loops, &mut edges);
+        skeleton.truncate(count);
+        let (mut ends, weights): (Vec<_>, Vec<_>) = skeleton.into_iter().unzip();
+        self.add_edges(graph, used, count, allows_loops, &mut ends);
+        let weights = weights.into_iter().chain(std::iter::repeat(Weight::Heavy));
+        let mut edges: Vec<_> = ends.into_iter().zip(weights).collect();
 
-        let turns = if graph.is_directed && graph.is_acyclic {
-            0
-        } else {
-            self.one_of(&[0, 0, 50, 50, 50, 100])
+        let turns = match (graph.is_directed, self.decide_among(&[0, 0, 50, 50, 50, 100])) {
+            (true, _) if graph.is_acyclic => 0,
+            // Edges that are turned at random would leave no long path.
+            (true, 50) if graph.is_simple || is_worst => 0,
+            (_, turns) => turns,
         };
-        let turns = if graph.is_directed && graph.is_simple && turns == 50 { 0 } else { turns };
-        if self.g.chance(65) {
-            self.g.shuffle(&mut edges);
+        match self.decide(if is_worst { 3 } else { 5 }) {
+            0 => {}
+            1 => edges.reverse(),
+            _ => self.g.shuffle(&mut edges),
         }
+        self.weights = edges.iter().map(|it| it.1).collect();
         let labels = self.labels(used, vertices);
-        let labelled = |(u, v): (usize, usize)| {
+        let labelled = |((u, v), _): ((usize, usize), _)| {
             if self.g.chance(turns) { (labels[v], labels[u]) } else { (labels[u], labels[v]) }
         };
         Some(edges.into_iter().map(labelled).collect())
+    }
+
+    /// The edges that give a graph its structure. Its first `used - 1` are a spanning tree, if it has any.
+    fn skeleton(
+        &mut self,
+        graph: &Graph,
+        used: usize,
+        count: usize,
+    ) -> Vec<((usize, usize), Weight)> {
+        let is_worst = self.strategy == Strategy::Worst;
+        if is_worst
+            && !graph.is_forest()
+            && let Some(edges) = self.worst_graph(used, count)
+        {
+            return edges;
+        }
+        let is_spanned = graph.is_connected || graph.is_forest() || is_worst || self.g.chance(50);
+        let parents = if is_spanned { self.parents(used) } else { Vec::new() };
+        parents.into_iter().zip(1..).map(|ends| (ends, Weight::Light)).collect()
     }
 
     /// Like `edges`, where the rules keep the two ends in ranges that do not meet.
@@ -147,7 +175,8 @@ impl Sampler<'_> {
             return;
         }
         let is_one_way = !graph.is_directed || graph.is_acyclic;
-        let (shape, width) = (self.g.up_to(7), self.g.int(1..=used.isqrt() + 1));
+        let shape = self.decide(if self.strategy == Strategy::Worst { 5 } else { 8 });
+        let width = self.g.int(1..=used.isqrt() + 1);
         let allows_loops = allows_loops && (used == 1 || self.g.chance(50));
         let mut seen: HashSet<(usize, usize)> =
             edges.iter().copied().filter(|_| graph.is_simple).collect();
@@ -157,8 +186,8 @@ impl Sampler<'_> {
             let v = match shape {
                 _ if misses >= 6 => any,
                 // Near neighbours, layers, a hub, and two halves with nothing between them.
-                0 => (u + self.g.int(1..=3)) % used,
-                1 => (u / width * width + width + any % width) % used,
+                0 => (u + self.g.int(1..=3)).min(used - 1),
+                1 => (u / width * width + width + any % width).min(used - 1),
                 2 => any % 2,
                 3 => (any / 2 * 2 + u % 2) % used,
                 _ => any,
@@ -185,10 +214,11 @@ impl Sampler<'_> {
             .map(|at| at * stride + self.uniform(Interval::new(0, stride - 1)))
             .collect();
         labels[used - 1] = vertices - 1;
-        match if self.strategy == Strategy::Uniform { 5 } else { self.g.up_to(6) } {
+        let ways = if self.strategy == Strategy::Worst { 5 } else { 8 };
+        match if self.strategy == Strategy::Uniform { 5 } else { self.decide(ways) } {
             0 | 1 => {}
             2 => labels.reverse(),
-            3 if used > 2 => self.g.shuffle(&mut labels[1..used - 1]),
+            3 | 4 if used > 2 => self.g.shuffle(&mut labels[1..used - 1]),
             _ => self.g.shuffle(&mut labels),
         }
         labels

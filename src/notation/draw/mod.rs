@@ -13,10 +13,12 @@ mod sizes;
 mod special;
 mod styles;
 mod words;
+mod worst;
 
-use special::Family;
+use related::Kinship;
 use styles::{Style, WordStyle};
 pub(super) use words::plain_order;
+use worst::{Decisions, Weight};
 
 use super::Dictionary;
 use super::build::Constraints;
@@ -45,6 +47,8 @@ pub(crate) enum Strategy {
     Lopsided,
     Uniform,
     ManyTests,
+    /// Each field is a known worst case of some algorithm.
+    Worst,
     /// Consecutive seeds give consecutive counts.
     EachCount,
     /// Every target is the plainest, as when a shrunk case lacks a value.
@@ -66,8 +70,7 @@ pub(super) struct Sampler<'a> {
     styles: Vec<Option<Style>>,
     word_styles: Vec<Option<WordStyle>>,
     shared: Style,
-    /// The one family that all of a test's special numbers may share.
-    family: Option<Family>,
+    kinship: Kinship,
     /// Each field's special numbers so far.
     specials: Vec<Vec<Option<i128>>>,
     /// Picks the few letters that all the words of a test favour.
@@ -82,6 +85,9 @@ pub(super) struct Sampler<'a> {
     /// In a lopsided case, the count that stays tiny.
     starved: Option<VarId>,
     pub(super) is_cut: bool,
+    decisions: Decisions,
+    /// What the graph in hand asks of its edges' weights.
+    weights: Vec<Weight>,
 }
 
 impl<'a> Sampler<'a> {
@@ -99,7 +105,7 @@ impl<'a> Sampler<'a> {
             styles: vec![None; model.vars.len()],
             word_styles: vec![None; model.vars.len()],
             shared: Style::PLAIN,
-            family: None,
+            kinship: Kinship::None,
             specials: vec![Vec::new(); model.vars.len()],
             letter_seed: 0,
             is_clustered: false,
@@ -108,6 +114,8 @@ impl<'a> Sampler<'a> {
             huge_test: None,
             starved: None,
             is_cut: false,
+            decisions: Decisions::default(),
+            weights: Vec::new(),
         };
         if strategy == Strategy::Lopsided && !format.roles.rivals.is_empty() {
             sampler.starved = Some(*sampler.g.pick(&format.roles.rivals));
@@ -127,9 +135,10 @@ impl<'a> Sampler<'a> {
         self.shared = self.pick_style();
         self.letter_seed = if self.g.chance(60) { 0 } else { self.g.int(0..=9999) };
         if self.strategy == Strategy::Special {
-            self.family = self.g.chance(50).then(|| *self.g.pick(&Family::ALL));
+            self.kinship = Kinship::any(self.g);
         }
-        self.is_greedy = self.size < Size::Large || self.g.chance(25);
+        self.is_greedy =
+            self.strategy != Strategy::Worst && (self.size < Size::Large || self.g.chance(25));
         self.is_clustered =
             matches!(self.strategy, Strategy::Limits | Strategy::OneStyle) && self.g.chance(20);
     }
@@ -166,9 +175,9 @@ impl<'a> Sampler<'a> {
             Size::Tiny => 800,
             Size::Small => 6_000 * packed,
             Size::Medium => 100_000,
-            Size::Large => 1 << 20,
-            Size::Max if self.roles.heavy_fields == 0 => INFINITY,
-            Size::Max => ROOM_AT_MAX / self.roles.heavy_fields,
+            Size::Large if self.strategy != Strategy::Worst => 1 << 20,
+            _ if self.roles.heavy_fields == 0 => INFINITY,
+            _ => ROOM_AT_MAX / self.roles.heavy_fields,
         }
     }
 

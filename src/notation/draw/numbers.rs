@@ -1,5 +1,6 @@
 //! Numbers: the style of each field, and where in its range a value lies.
 
+use super::related::Kinship;
 use super::styles::{Pattern, Spread, Style};
 use super::{Sampler, Strategy};
 use crate::notation::data::Data;
@@ -14,6 +15,7 @@ impl Sampler<'_> {
         let small = Small(self.one_of(&[1, 2, 2, 3, 3, 4, 5, 7, 10, 10, 20, 40]));
         let scaled = Small(self.one_of(&[30, 100, 100, 1000, 100_000]));
         let near = self.one_of(&[0, 0, 1, 3, 100]);
+        let has_neighbours = matches!(self.kinship, Kinship::Neighbours(..));
         let spread = match self.strategy {
             Strategy::Plainest => return Style::PLAIN,
             Strategy::Uniform => {
@@ -48,6 +50,7 @@ impl Sampler<'_> {
             ]),
             Strategy::Related => self.one_of(&[Echo, Echo, Echo, small, scaled]),
             Strategy::Literals => self.one_of(&[Dictionary, Dictionary, Dictionary, small]),
+            Strategy::Special if has_neighbours => Special,
             Strategy::Special => {
                 self.one_of(&[Special, Special, Special, Special, Special, Echo, small])
             }
@@ -144,6 +147,9 @@ impl Sampler<'_> {
         out.clear();
         if self.strategy == Strategy::Plainest {
             return out.resize(count, range.nearest(0));
+        }
+        if self.strategy == Strategy::Worst {
+            return self.worst_numbers(var, count, range, out);
         }
         let is_like_size = self.roles.is_extent[var]
             && self.g.chance(match self.strategy {
@@ -296,7 +302,9 @@ impl Sampler<'_> {
             Spread::Echo => self.echo(var, most, data),
             Spread::Dictionary => self.literal(var, most, data),
         };
-        match target.map(|target| target.saturating_add(self.one_of(&[-1, 0, 0, 0, 1]))) {
+        let is_exact = matches!(self.kinship, Kinship::Neighbours(..));
+        let offset = if is_exact { 0 } else { self.one_of(&[-1, 0, 0, 0, 1]) };
+        match target.map(|target| target.saturating_add(offset)) {
             Some(target) if range.contains(target) => target,
             _ => self.spread(Spread::Logarithmic, range, var, data),
         }

@@ -4,9 +4,30 @@ use super::Sampler;
 use super::special::{Family, multiple};
 use crate::notation::data::{ABSENT, Data};
 use crate::notation::model::VarId;
+use crate::problem::Gen;
 
 /// Finding a prime is slow, so a field's special numbers come round again after so many.
 const MOST_SPECIALS: usize = 200;
+
+/// What the special numbers of one test have in common.
+#[derive(Clone, Copy)]
+pub(super) enum Kinship {
+    None,
+    Family(Family),
+    /// They are near one another in it, as the Fibonacci numbers are that slow Euclid's algorithm down.
+    Neighbours(Family, u64),
+}
+
+impl Kinship {
+    pub(super) fn any(g: &mut Gen) -> Self {
+        let family = *g.pick(&Family::ALL);
+        match g.up_to(3) {
+            0 => Self::Family(family),
+            1 => Self::Neighbours(family, g.up_to(u64::MAX)),
+            _ => Self::None,
+        }
+    }
+}
 
 impl Sampler<'_> {
     /// A special number of about `most` at the most.
@@ -14,8 +35,15 @@ impl Sampler<'_> {
         if self.specials[var].len() == MOST_SPECIALS {
             return *self.g.pick(&self.specials[var]);
         }
-        let family = self.family.unwrap_or_else(|| *self.g.pick(&Family::ALL));
-        let special = family.member(self.g, most);
+        let special = match self.kinship {
+            Kinship::None => self.g.pick(&Family::ALL).member(self.g, most),
+            Kinship::Family(family) => family.member(self.g, most),
+            // The same draws under a slightly lower bound give a neighbouring member.
+            Kinship::Neighbours(family, seed) => {
+                let most = (0..self.g.up_to(2)).fold(most, |most, _| most / 8 * 5);
+                family.member(&mut Gen::new(self.size, seed, &[]), most)
+            }
+        };
         self.specials[var].push(special);
         special
     }

@@ -118,7 +118,7 @@ impl Sampler<'_> {
         }
     }
 
-    fn scaled(&self, size: i128, range: Interval) -> i128 {
+    pub(super) fn scaled(&self, size: i128, range: Interval) -> i128 {
         range.nearest(if self.size_percent == 100 {
             size
         } else {

@@ -69,6 +69,10 @@ pub(super) enum WordPattern {
     Random,
     /// The first letter, but for so many percent of others: an open grid, or a walled one.
     Sparse(u32),
+    /// The first letter, but for one other at this percentage of the way.
+    Flawed(usize),
+    /// The Fibonacci word, which has the most borders that are no powers.
+    Fibonacci,
     Runs,
     Periodic,
     Palindrome,

@@ -25,6 +25,7 @@ impl Sampler<'_> {
         match self.strategy {
             Strategy::Plainest => return WordStyle { pattern: Sparse(0), letters },
             Strategy::Uniform => return WordStyle { pattern: Random, letters },
+            Strategy::Worst => return self.worst_word_style(var, letters),
             _ => {}
         }
         // Every field of a test takes the same few letters, so that their words can match.
@@ -101,6 +102,18 @@ impl Sampler<'_> {
                     (0..len)
                         .map(|_| if self.g.chance(percent) { *self.g.pick(others) } else { first }),
                 );
+            }
+            WordPattern::Flawed(percent) => {
+                out.resize(len, first);
+                out[(len - 1) * percent / 100] = second;
+            }
+            WordPattern::Fibonacci => {
+                out.extend([first, second]);
+                let mut shorter = 1;
+                while out.len() < len {
+                    let longer = out.len();
+                    out.extend_from_within(..std::mem::replace(&mut shorter, longer));
+                }
             }
             WordPattern::Runs => {
                 let longest = self.one_of(&[2, 3, 6, len.div_ceil(2)]);

@@ -14,7 +14,7 @@ use crate::input::Mode;
 use crate::notation::{Format, Strategy};
 use crate::problem::{Gen, Phase, Size};
 
-pub(crate) const STRATEGIES: [Strategy; 12] = {
+pub(crate) const STRATEGIES: [Strategy; 13] = {
     use Strategy::*;
     [
         SmallValues,
@@ -29,6 +29,7 @@ pub(crate) const STRATEGIES: [Strategy; 12] = {
         Lopsided,
         EachCount,
         Special,
+        Worst,
     ]
 };
 

@@ -5,6 +5,7 @@ mod listing;
 mod meaning;
 mod migrations;
 mod refusals;
+mod worst_cases;
 
 use super::{Description, Format};
 use crate::input::InputError;

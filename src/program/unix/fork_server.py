@@ -2,7 +2,7 @@
 
 Standard input is a socket. A request is a word and the run's arguments, with zero bytes between
 them, and carries the descriptors of its three streams. The replies are numbers of eight bytes: the run's process id, and
-when it has ended, its wait status and its resident peak in KiB.
+when it has ended, its wait status, its resident peak in KiB and its CPU time in microseconds.
 """
 
 import _socket
@@ -97,7 +97,8 @@ def serve() -> None:
                 os._exit(status & 0xFF)
         control.send(child.to_bytes(8, "little"))
         _, status, usage = os.wait4(child, 0)
-        control.send(status.to_bytes(8, "little") + usage.ru_maxrss.to_bytes(8, "little"))
+        numbers = status, usage.ru_maxrss, int((usage.ru_utime + usage.ru_stime) * 1e6)
+        control.send(b"".join(number.to_bytes(8, "little") for number in numbers))
 
 
 serve()

@@ -11,7 +11,7 @@ use std::time::Duration;
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg};
 use rustix::process::Pid;
 
-use super::process;
+use super::process::{self, Usage};
 use crate::program::RunError;
 use crate::program::launch::Exit;
 
@@ -58,9 +58,11 @@ impl Server {
         self.socket.try_clone().map(OwnedFd::from)
     }
 
-    /// How the run ended, and its resident peak in bytes.
-    pub(super) fn wait(&self) -> io::Result<(Exit, u64)> {
-        Ok((process::decoded(self.number()? as i32), self.number()?.saturating_mul(1024)))
+    /// How the run ended, and what it used.
+    pub(super) fn wait(&self) -> io::Result<(Exit, Usage)> {
+        let (status, memory) = (self.number()? as i32, self.number()?.saturating_mul(1024));
+        let cpu_time = Duration::from_micros(self.number()?);
+        Ok((process::decoded(status), Usage { memory, cpu_time }))
     }
 
     fn number(&self) -> io::Result<u64> {

@@ -14,6 +14,7 @@ use rustix::process::Pid;
 
 use super::forked::Server;
 use super::process;
+use super::process::Usage;
 use super::protocol::{RunReply, RunRequest, receive, send};
 use super::scratch::Scratch;
 use super::watch::Watch;
@@ -145,7 +146,7 @@ impl Runner {
         let capped = self.scratch.as_ref().filter(|_| slot.launch.access.is_some());
         let mut watch = Watch::new([&input, &output], stderr, limits, capped, &servers);
         let cut_short = watch.until_end(pid, notice.as_ref().map(AsFd::as_fd), &self.socket);
-        let (status, memory) =
+        let (status, Usage { memory, cpu_time }) =
             slot.server.as_ref().map_or_else(|| process::wait(pid), Server::wait)?;
         process::end_children(&servers);
         let (cut_short, time) = cut_short?;
@@ -167,6 +168,7 @@ impl Runner {
                 stdout: Vec::new(),
                 stderr,
                 time,
+                cpu_time,
                 memory,
                 left_input_unread,
                 was_quick: false,

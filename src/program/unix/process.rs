@@ -7,6 +7,7 @@ use std::os::fd::OwnedFd;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
+use std::time::Duration;
 
 #[cfg(target_os = "linux")]
 use procfs::process::Process;
@@ -46,9 +47,15 @@ pub(super) fn exit_notice(_pid: Pid) -> Option<OwnedFd> {
     None
 }
 
-/// Reaps a child, and returns how it ended and its resident peak in bytes.
+pub(super) struct Usage {
+    /// The resident peak, in bytes.
+    pub(super) memory: u64,
+    pub(super) cpu_time: Duration,
+}
+
+/// Reaps a child, and returns how it ended and what it used.
 #[allow(unsafe_code, reason = "process control: no safe wrapper returns a child's resource usage")]
-pub(super) fn wait(pid: Pid) -> io::Result<(Exit, u64)> {
+pub(super) fn wait(pid: Pid) -> io::Result<(Exit, Usage)> {
     // SAFETY: `rusage` holds only integers, for which zero is a value.
     let (mut status, mut usage) = (0, unsafe { std::mem::zeroed::<libc::rusage>() });
     // SAFETY: both pointers are to locals of the right types, which outlive the call.
@@ -60,7 +67,9 @@ pub(super) fn wait(pid: Pid) -> io::Result<(Exit, u64)> {
         }
     }
     let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
-    Ok((decoded(status), usage.ru_maxrss as u64 * unit))
+    let time = |it: libc::timeval| Duration::new(it.tv_sec as u64, it.tv_usec as u32 * 1000);
+    let cpu_time = time(usage.ru_utime) + time(usage.ru_stime);
+    Ok((decoded(status), Usage { memory: usage.ru_maxrss as u64 * unit, cpu_time }))
 }
 
 pub(super) fn decoded(status: i32) -> Exit {

@@ -56,9 +56,7 @@ impl SuiteCommand {
         let cases = Cases::new(problem, Plan::new(problem, self.seed, self.max_size)?);
         let cases = if loaded.parts.mistakes.len() > 1 { cases.shared()? } else { cases };
         let resources = Resources { jobs: all_cores(), budget: default_budget(&loaded, None) };
-        let tests = match watcher.during(&problem.id, |monitor| {
-            build(&cases, self.seed, self.max_size, resources, monitor)
-        }) {
+        let tests = match watcher.during(&problem.id, |monitor| build(&cases, resources, monitor)) {
             Err(Stop::Interrupted) => return Ok(watcher.give_up("nothing was written")),
             tests => tests?,
         };
@@ -71,7 +69,9 @@ impl SuiteCommand {
         for (position, test) in tests.iter().enumerate().take_while(|_| !watcher.is_interrupted()) {
             let (folder, answer) = match (self.layout, test.origin) {
                 (FileLayout::Oj, _) => (self.dir.clone(), "out"),
-                (FileLayout::Kattis, Origin::Example(..)) => (self.dir.join("data/sample"), "ans"),
+                (FileLayout::Kattis, Some(Origin::Example(..))) => {
+                    (self.dir.join("data/sample"), "ans")
+                }
                 (FileLayout::Kattis, _) => (self.dir.join("data/secret"), "ans"),
             };
             let stem = folder.join(name(problem, position, test));
@@ -126,12 +126,14 @@ fn table_of(problem: &AnyProblem, tests: &[Test]) -> String {
 }
 
 fn name(problem: &AnyProblem, position: usize, test: &Test) -> String {
-    match test.origin {
-        Origin::Example(..) => format!("{:02}-example", position + 1),
-        Origin::Mutated(recipe) => format!("{:02}-variation-{}", position + 1, recipe.size),
-        Origin::Listed(_) => format!("{:02}-listed", position + 1),
-        Origin::Generated(recipe) => {
-            format!("{:02}-{}-{}", position + 1, problem.shapes[recipe.shape].name, recipe.size)
+    let kind = match test.origin {
+        Some(Origin::Example(..)) => "example".to_owned(),
+        Some(Origin::Generated(recipe)) => {
+            format!("{}-{}", problem.shapes[recipe.shape].name, recipe.size)
         }
-    }
+        Some(Origin::Mutated(recipe)) => format!("variation-{}", recipe.size),
+        Some(Origin::Listed(_)) => "listed".to_owned(),
+        None => "slowest".to_owned(),
+    };
+    format!("{:02}-{kind}", position + 1)
 }

@@ -145,6 +145,10 @@ impl Structure for DescribedCase {
         self.described.format.extents(&self.data)
     }
 
+    fn categories(&self) -> Vec<u8> {
+        self.described.format.categories(&self.data)
+    }
+
     fn edits(&self) -> Vec<Phase> {
         self.described.format.edit_phases()
     }

@@ -2,6 +2,7 @@
 //! reader, generators and a shrinker. It starts no process.
 
 mod build;
+mod categories;
 pub(crate) mod check;
 pub(crate) mod data;
 mod description;

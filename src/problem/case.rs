@@ -45,6 +45,11 @@ pub(crate) trait Structure: Send + Sync {
         Vec::new()
     }
 
+    /// Which category it falls into, under each of the ways in which its format tells cases apart.
+    fn categories(&self) -> Vec<u8> {
+        Vec::new()
+    }
+
     fn explain(&self, _case: &Case) -> Result<Option<String>, Error> {
         Ok(None)
     }

@@ -47,6 +47,11 @@ fn sign_and_magnitude(token: &str) -> (Sign, u32) {
     }
 }
 
+impl Outline {
+    /// Each value of an outline is a kind of its own, until there are more values than this.
+    pub(crate) const FEW_VALUES: usize = 10;
+}
+
 impl AnswerKind {
     pub(crate) fn of_lines(answer: &str) -> Vec<Self> {
         let kind = |line: &str| {

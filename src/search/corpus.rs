@@ -18,8 +18,6 @@ const ROUND_SHARE: usize = 8;
 /// A longer input is not kept.
 const MOST_BYTES: usize = 1 << 10;
 const INPUTS_PER_GROUP: usize = 12;
-/// Answers with one outline have a group for each value, until there are more values than this.
-const FEW_VALUES: usize = 10;
 
 #[derive(Default)]
 pub(super) struct Corpus(Mutex<State>);
@@ -112,7 +110,7 @@ impl Groups {
         let by_value = self.0.entry(kind.outline).or_default();
         let value = Some(kind.value).filter(|_| !by_value.contains_key(&None));
         by_value.entry(value).or_default().add(input);
-        if by_value.len() > FEW_VALUES {
+        if by_value.len() > Outline::FEW_VALUES {
             let mut merged = Group::default();
             by_value.values().flat_map(|it| &it.inputs).for_each(|input| merged.add(input));
             *by_value = BTreeMap::from([(None, merged)]);

@@ -14,6 +14,8 @@ mod place;
 mod plan;
 mod scheduler;
 #[cfg(feature = "cli")]
+mod survey;
+#[cfg(feature = "cli")]
 mod tried;
 
 pub(crate) use cases::Cases;
@@ -21,8 +23,11 @@ pub(crate) use plan::{FIXED_SEED, Origin, Plan};
 pub(crate) use scheduler::{Resources, Scheduler, Turn};
 #[cfg(feature = "cli")]
 pub(crate) use {
+    answer_kind::{AnswerKind, Outline},
+    climb::Climb,
     evidence::{CheckerCrash, Evidence},
     failures::{Found, Search},
     place::Place,
     plan::complete_recipe,
+    survey::survey,
 };

@@ -54,3 +54,54 @@ fn a_failed_write_leaves_nothing_behind() {
     folder.sh("ulimit -f 20; twincheck suite chess-form a/b").fails_with("cannot write a/b/");
     assert_eq!(folder.list("."), [""; 0]);
 }
+
+/// The first line of each answer whose file's name ends so.
+fn answers(folder: &Folder, ending: &str) -> Vec<i64> {
+    let names = folder.list("t").into_iter().filter(|name| name.ends_with(ending));
+    names
+        .map(|name| folder.read(&format!("t/{name}")).lines().next().unwrap().parse().unwrap())
+        .collect()
+}
+
+#[test]
+fn a_suite_has_each_kind_of_answer_at_small_and_large_sizes() {
+    let folder = Folder::of_fault("trivial-answers");
+    folder.sh("twincheck suite p.twin t --reference sol.cpp").exits(0);
+    for size in ["tiny", "max"] {
+        let answers = answers(&folder, &format!("-{size}.out"));
+        assert!(answers.contains(&-1) && answers.contains(&1), "{answers:?}");
+        assert!(answers.iter().filter(|&&it| it > 1).count() * 3 >= answers.len(), "{answers:?}");
+    }
+    assert!(answers(&folder, "-max.out").iter().any(|&length| length > 10_000));
+}
+
+/// An answer's first line is the number of vertices on the path.
+#[test]
+fn a_suite_has_long_shortest_paths() {
+    let folder = Folder::of_fault("short-paths");
+    let description = folder.read("p.twin").replace("10^5", "10^4");
+    let folder = folder.with("p.twin", description);
+    folder.sh("twincheck suite p.twin t --reference sol.cpp").exits(0);
+    assert!(answers(&folder, "-max.out").iter().any(|&vertices| vertices >= 5_000));
+}
+
+#[test]
+fn the_same_seed_gives_the_same_suite() {
+    let source = "#include <stdio.h>\nint main(){int n,a,s=0;scanf(\"%d\",&n);\
+                  while(n--)scanf(\"%d\",&a),s+=a==7;printf(\"%d\\n\",s);}\n";
+    let folder = Folder::new().with("p.twin", "n (1 ≤ n ≤ 50)\na[n] (0 ≤ a_i ≤ 20)\n");
+    let folder = folder.with("ref.c", source);
+    let suite = |dir| format!("twincheck suite p.twin {dir} --reference ref.c --max-size small");
+    folder.sh(&format!("{} && {} && diff -r a b", suite("a"), suite("b"))).exits(0);
+}
+
+/// Only the climb gives a count of 6% of its limit.
+#[test]
+fn a_suite_has_the_input_on_which_a_right_solution_is_slowest() {
+    let source = "#include <stdio.h>\n#include <time.h>\nint main(){int n;scanf(\"%d\",&n);\
+                  while(n==246*6&&clock()<CLOCKS_PER_SEC/4);puts(\"0\");}\n";
+    let folder = Folder::new().with("p.twin", "n (1 ≤ n ≤ 24600)\na[n] (0 ≤ a_i ≤ 9)\n");
+    let folder = folder.with("ref.c", source);
+    folder.sh("twincheck suite p.twin t --reference ref.c").exits(0).prints("60-slowest");
+    assert!(folder.read("t/60-slowest.in").starts_with("1476\n"));
+}

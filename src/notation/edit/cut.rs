@@ -253,17 +253,19 @@ impl Cut<'_> {
         let (base, is_parent) =
             (own.limits.lo.clamp(0, 1), model.laws().any(|law| *law == Law::Parents(other)));
         let (mut values, mut doomed) = (data.columns[other].values.clone(), Vec::new());
+        // A parent's row comes before its children's.
+        let mut kept_ancestors = vec![0; values.len()];
         self.touched(data, own.scope, |rows, span| {
             let (row, old) = (rows[own.scope], &data.columns[other].values);
             let mut position = if old[row] == ABSENT { return } else { old[row] - base };
             // A cut vertex leaves its children to its parent, or to the vertex before it.
             let first = data.under(own.scope, rows[model.scopes[own.scope].parent]).start;
-            while is_parent && self.way != Indices::Down && position > 0 && span.contains(&position)
-            {
-                position = old
-                    .get(first + position as usize - 1)
-                    .map_or(0, |parent| parent - base)
-                    .min(position - 1);
+            if is_parent && self.way != Indices::Down {
+                if position > 0 && span.contains(&position) {
+                    position =
+                        kept_ancestors.get(first + position as usize - 1).map_or(0, |&it| it);
+                }
+                kept_ancestors[row] = position;
             }
             values[row] = base
                 + match position {

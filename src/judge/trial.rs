@@ -1,10 +1,11 @@
 //! One program on one case, from its first run to its verdict.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, RwLock};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, RwLock};
 use std::time::Duration;
 
 use super::{Failure, Observation, Verdict};
+use crate::lock::lock;
 use crate::oracle::{Answer, Need, NoAnswer, Oracle, Reply};
 use crate::problem::{
     Assessment, Case, End, FailureKind, Limit, Provenance, Run, Solution, Start, Stop, Task,
@@ -12,6 +13,8 @@ use crate::problem::{
 
 /// A run is clearly too slow when it takes this many times the limit.
 const CLEARLY_SLOW: f64 = 1.5;
+/// A reference that is as fast as a program which takes this long may miss its usual wait.
+const SLOW_RUN: Duration = Duration::from_millis(200);
 /// A failure is put down to the quick start only if so many more quick runs fail alike, while as many
 /// plain ones pass. A program that fails half its runs at random does so once in 4^8 times.
 const QUICK_START_PROOFS: usize = 8;
@@ -21,6 +24,9 @@ const QUICK_START_PROOFS: usize = 8;
 pub(super) struct Machine {
     /// Every run shares it, but for one that is timed again.
     lock: RwLock<()>,
+    /// Held while a time-out is looked into, and how many have turned out clear and certain.
+    inquiry: Mutex<()>,
+    clear_time_outs: AtomicUsize,
     /// A quick start has been seen to change what the program does.
     starts_plainly: AtomicBool,
     /// It has failed on a case that the reference then rejected.
@@ -34,6 +40,8 @@ pub(super) struct Trial<'a> {
     case: &'a Case,
     answer: Result<Answer, NoAnswer>,
     runs: Vec<Arc<Run>>,
+    /// The machine's count when this trial began.
+    clear_time_outs: usize,
 }
 
 impl Machine {
@@ -61,6 +69,7 @@ impl<'a> Trial<'a> {
             case,
             answer: Err(NoAnswer::NoReference),
             runs: Vec::new(),
+            clear_time_outs: machine.clear_time_outs.load(Relaxed),
         }
     }
 
@@ -77,10 +86,16 @@ impl<'a> Trial<'a> {
         if !self.ask_oracle(need, start)? {
             return Ok(Verdict::Invalid);
         }
-        match self.run_and_assess(self.allowed(start), is_needed)? {
-            Verdict::Failed(failure) => self.make_sure(failure, false),
-            verdict => Ok(verdict),
+        go_on_if(is_needed)?;
+        let run = self.run(self.allowed(start), None)?;
+        let is_slow_too = run.end == End::Answered && run.cpu_time > SLOW_RUN;
+        if is_slow_too
+            && matches!(self.answer, Err(NoAnswer::TooSlow))
+            && !self.ask_oracle(Need::AsSlowAs(run.time), start)?
+        {
+            return Ok(Verdict::Invalid);
         }
+        self.look_into(run, is_needed)
     }
 
     pub(super) fn try_timing(&mut self, is_needed: &dyn Fn() -> bool) -> Result<Verdict, Stop> {
@@ -88,10 +103,26 @@ impl<'a> Trial<'a> {
         if run.end == End::Answered {
             return Ok(Verdict::NotReproduced);
         }
-        match self.assess_with_care(run, is_needed)? {
-            Verdict::Failed(failure) => self.make_sure(failure, false),
-            verdict => Ok(verdict),
+        self.look_into(run, is_needed)
+    }
+
+    /// From a first run to its verdict. Of time-outs that jobs meet together, one clear one is enough,
+    /// and each costs seconds.
+    fn look_into(&mut self, run: Arc<Run>, is_needed: &dyn Fn() -> bool) -> Result<Verdict, Stop> {
+        let machine = self.machine;
+        let inquiry = run.end.is_time_out().then(|| lock(&machine.inquiry));
+        if inquiry.is_some() && machine.clear_time_outs.load(Relaxed) > self.clear_time_outs {
+            return Ok(Verdict::NotReproduced);
         }
+        let verdict = match self.assess_with_care(run, is_needed)? {
+            Verdict::Failed(failure) => self.make_sure(failure, false)?,
+            verdict => verdict,
+        };
+        let is_clear =
+            matches!(&verdict, Verdict::Failed(it) if it.is_time_out() && !it.is_borderline);
+        let counts = is_clear && self.oracle.problem.is_certain(self.case);
+        machine.clear_time_outs.fetch_add(counts.into(), Relaxed);
+        Ok(verdict)
     }
 
     /// Before a program is blamed: the input is valid, the answer is sound, and a plain run fails.
@@ -127,7 +158,7 @@ impl<'a> Trial<'a> {
 
     /// Runs the program again, plainly. Whatever that does, the failure is not forgotten.
     fn repeat(&mut self, failure: Failure) -> Result<Verdict, Stop> {
-        let verdict = self.run_and_assess(Start::Plain, &|| true)?;
+        let verdict = self.run_plainly()?;
         let has_same_output = self
             .runs
             .last()
@@ -162,10 +193,7 @@ impl<'a> Trial<'a> {
             let fails_alike = quick.end.is_like(&failure.run.end)
                 && matches!(self.assess(quick)?, Verdict::Failed(_));
             if !fails_alike
-                || !matches!(
-                    self.run_and_assess(Start::Plain, &|| true)?,
-                    Verdict::Correct | Verdict::Unchecked(_)
-                )
+                || !matches!(self.run_plainly()?, Verdict::Correct | Verdict::Unchecked(_))
             {
                 return Ok(false);
             }
@@ -246,14 +274,9 @@ impl<'a> Trial<'a> {
         Ok(run)
     }
 
-    fn run_and_assess(
-        &mut self,
-        start: Start,
-        is_needed: &dyn Fn() -> bool,
-    ) -> Result<Verdict, Stop> {
-        go_on_if(is_needed)?;
-        let run = self.run(start, None)?;
-        self.assess_with_care(run, is_needed)
+    fn run_plainly(&mut self) -> Result<Verdict, Stop> {
+        let run = self.run(Start::Plain, None)?;
+        self.assess_with_care(run, &|| true)
     }
 
     /// A time-out is timed again alone, since other jobs may have caused it.

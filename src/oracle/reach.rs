@@ -18,6 +18,8 @@ const CASES_BEFORE_RETRY: usize = 50;
 
 /// The longest that a reference is waited for, beyond its start, where no `reach` is stated.
 const GENEROUS: Duration = Duration::from_secs(10);
+/// Early on, such a wait would hold up the whole search. So it is this, and a share of the time so far.
+const FIRST_LONGEST_WAIT: Duration = Duration::from_secs(4);
 
 pub(super) struct LearnedReach {
     /// The greatest cases that were answered, and the least that were not.
@@ -27,6 +29,8 @@ pub(super) struct LearnedReach {
     quickest: Option<Duration>,
     start: Instant,
     wasted: Duration,
+    /// The shortest input that it gave no answer to.
+    fewest_failed_bytes: usize,
     declined: usize,
 }
 
@@ -46,13 +50,18 @@ impl LearnedReach {
             quickest: None,
             start: Instant::now(),
             wasted: Duration::ZERO,
+            fewest_failed_bytes: usize::MAX,
             declined: 0,
         }
     }
 
     /// How long to wait for an answer: time to start, and to work through so many bytes.
     pub(super) fn timeout(&self, bytes: usize) -> Duration {
-        self.start_time() + Duration::from_millis(500 + bytes as u64 / 400).min(GENEROUS)
+        // One that has failed on a far shorter input answers this one at once, if at all.
+        let bytes_per_milli = if bytes / 4 > self.fewest_failed_bytes { 4000 } else { 400 };
+        let longest =
+            (FIRST_LONGEST_WAIT + self.start.elapsed().mul_f64(WASTE_SHARE)).min(GENEROUS);
+        self.start_time() + Duration::from_millis(500 + bytes as u64 / bytes_per_milli).min(longest)
     }
 
     /// Time to start, and only to read so many bytes.
@@ -108,7 +117,8 @@ impl LearnedReach {
         }
     }
 
-    pub(super) fn note_failure(&mut self, scale: Scale, time: Duration) {
+    pub(super) fn note_failure(&mut self, scale: Scale, bytes: usize, time: Duration) {
+        self.fewest_failed_bytes = self.fewest_failed_bytes.min(bytes);
         self.wasted += time;
         if !self.failed.iter().any(|&other| covers(scale, other)) {
             self.failed.retain(|&other| !covers(other, scale));
@@ -139,7 +149,7 @@ mod tests {
                     counts.0 += 1;
                 }
                 true => {
-                    reach.note_failure(scale, Duration::from_secs(1000));
+                    reach.note_failure(scale, 0, Duration::from_secs(1000));
                     counts.2 += 1;
                 }
             }
@@ -150,6 +160,8 @@ mod tests {
     #[test]
     fn a_reference_is_given_time_to_start_and_more_for_more_bytes() {
         let mut reach = LearnedReach::new();
+        assert_eq!(reach.timeout(1 << 30).as_secs(), 6);
+        reach.start -= Duration::from_secs(60);
         let waits = |reach: &LearnedReach| {
             [
                 reach.timeout(0),
@@ -162,6 +174,8 @@ mod tests {
         assert_eq!((reach.has_answered(), waits(&reach)), (false, [2500, 3500, 3200, 12_000]));
         reach.note_answer(TINY, Duration::from_millis(10));
         assert_eq!((reach.has_answered(), waits(&reach)), (true, [530, 1530, 1230, 10_030]));
+        reach.note_failure(TINY, 1_000, Duration::ZERO);
+        assert_eq!(waits(&reach), [530, 630, 1230, 10_030]);
     }
 
     #[test]
@@ -171,7 +185,7 @@ mod tests {
             let mut reach = LearnedReach::new();
             reach.start -= Duration::from_secs(1);
             reach.note_answer(TINY, Duration::ZERO);
-            reach.note_failure(huge, wasted);
+            reach.note_failure(huge, 0, wasted);
             (0..4 * OCCASION).filter(|_| reach.is_worth_trying(huge)).count()
         };
         assert_eq!([tries(Duration::ZERO), tries(Duration::from_secs(1000))], [4, 0]);

@@ -1,19 +1,25 @@
 //! Asking a reference that may be slow: whether to, how long to wait, and what its failure means.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::reach::{LearnedReach, is_tiny};
 use super::{Answer, Disagreement, NoAnswer, Reply};
 use crate::lock::lock;
-use crate::problem::{Case, CrashKind, End, Reach, Solution, Start, Stop, Task};
+use crate::problem::{Case, CrashKind, End, Fingerprint, Reach, Solution, Start, Stop, Task};
+
+/// A reference that has not kept up with a slow program so often is taken for a brute force.
+const MOST_VAIN_WAITS: usize = 2;
 
 /// How much the asker needs an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Need {
     /// The reference is asked only where it is likely to answer.
     Optional,
+    /// The program took this long itself, so the reference may be slow here and yet no brute force.
+    AsSlowAs(Duration),
     Required,
     /// It is asked only for its word on whether the input is valid.
     Validity,
@@ -26,13 +32,24 @@ pub(super) struct Reference {
     reach: Mutex<LearnedReach>,
     /// Why it last gave no answer, which is taken to hold for the cases that it is then spared.
     last_failure: Mutex<NoAnswer>,
+    /// How long it ran on each input that it gave no answer to.
+    waited: Mutex<HashMap<Fingerprint, Duration>>,
+    /// How often the time that `Need::AsSlowAs` gives has not been enough.
+    vain_waits: AtomicUsize,
     has_rejected: AtomicBool,
 }
 
 impl Reference {
     pub(super) fn new(solution: Arc<dyn Solution>) -> Self {
         let (reach, last_failure) = (LearnedReach::new().into(), NoAnswer::TooSlow.into());
-        Self { solution, reach, last_failure, has_rejected: false.into() }
+        Self {
+            solution,
+            reach,
+            last_failure,
+            waited: Mutex::default(),
+            vain_waits: 0.into(),
+            has_rejected: false.into(),
+        }
     }
 
     pub(super) fn title(&self) -> String {
@@ -72,10 +89,14 @@ impl Reference {
     /// How long to wait for it, unless it is not worth asking.
     fn timeout(&self, case: &Case, reach: Reach, need: Need) -> Option<Duration> {
         let (scale, bytes) = (case.scale(), case.bytes().len());
+        let waited = lock(&self.waited).get(&case.fingerprint()).copied();
+        let if_longer = |time: Duration| (waited < Some(time)).then_some(time);
         let mut learned = lock(&self.reach);
         Some(match need {
             Need::Optional if !learned.is_worth_trying(scale) => return None,
-            Need::Validity if !self.has_rejected() => learned.reading_time(bytes),
+            Need::AsSlowAs(_) if self.vain_waits.load(Relaxed) >= MOST_VAIN_WAITS => return None,
+            Need::AsSlowAs(time) => if_longer(learned.timeout(0) + 2 * time)?,
+            Need::Validity if !self.has_rejected() => if_longer(learned.reading_time(bytes))?,
             _ if need == Need::UsersInput || reach == Reach::Stated => self.solution.time_limit(),
             Need::Optional => learned.timeout(bytes),
             _ => learned.timeout(bytes) * 2,
@@ -105,7 +126,9 @@ impl Reference {
             end if end.is_time_out() => NoAnswer::TooSlow,
             _ => NoAnswer::Fails(run.complaint()),
         };
-        lock(&self.reach).note_failure(scale, run.time);
+        lock(&self.reach).note_failure(scale, case.bytes().len(), run.time);
+        self.vain_waits.fetch_add(matches!(need, Need::AsSlowAs(_)).into(), Relaxed);
+        lock(&self.waited).insert(case.fingerprint(), run.time);
         lock(&self.last_failure).clone_from(&cause);
         Ok(Reply::NoAnswer(cause))
     }

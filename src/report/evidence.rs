@@ -51,12 +51,8 @@ impl RunContext<'_> {
 
     /// The first line of a pass.
     pub(super) fn basis(&self, evidence: &Evidence) -> String {
-        let all = if self.has_tried_all(evidence) { "; every valid input was tried" } else { "" };
+        let all = if evidence.is_exhaustive { "; every valid input was tried" } else { "" };
         self.what_was_judged(evidence) + all
-    }
-
-    fn has_tried_all(&self, evidence: &Evidence) -> bool {
-        self.own_input.is_none() && self.cases.plan.listing().is_some() && evidence.untried == 0
     }
 
     fn what_was_judged(&self, evidence: &Evidence) -> String {
@@ -117,7 +113,7 @@ impl RunContext<'_> {
         if self.own_input.is_none() {
             let counts = evidence.dimensions.iter().zip(&evidence.extents);
             let short = counts.filter(|&(it, &most)| {
-                !self.has_tried_all(evidence) && it.is_count && most < it.limit - it.limit / 10
+                !evidence.is_exhaustive && it.is_count && most < it.limit - it.limit / 10
             });
             notes.extend(short.take(MOST_NAMED).map(|(it, most)| {
                 format!(

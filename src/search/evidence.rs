@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Cases, Place};
+use super::{Cases, Origin, Place};
 use crate::judge::{Observation, Verdict};
 use crate::oracle::NoAnswer;
 use crate::problem::compare::count_tokens;
@@ -23,6 +23,8 @@ pub(crate) struct Evidence {
     pub(crate) dimensions: Vec<Dimension>,
     /// Cases on which the program did not fail, repeats included.
     pub(crate) passed: usize,
+    /// How many of those were variations on earlier ones.
+    pub(crate) varied: usize,
     /// Cases that a validator or the reference turned away.
     pub(crate) invalid: usize,
     /// Runs of the climb toward slow inputs.
@@ -58,6 +60,8 @@ pub(crate) struct Evidence {
     pub(crate) checker_crashes: usize,
     /// How many cases of a complete search a budget or Ctrl-C left out.
     pub(crate) untried: usize,
+    /// Every input that the format accepts has had its turn.
+    pub(crate) is_exhaustive: bool,
     /// By size, each case's number and scale, for the checked build to choose from.
     candidates: BTreeMap<Option<Size>, Vec<(usize, Scale)>>,
 }
@@ -110,13 +114,15 @@ impl Evidence {
                 self.checker_crashes += 1;
                 return;
             }
+            // A time-out that another job's has made needless.
+            (Verdict::NotReproduced, _) => return,
             // Of the other verdicts, a search meets only `Invalid`.
             _ => return self.invalid += 1,
         };
         self.passed += 1;
         self.unjudged.extend(no_answer.is_some().then_some(index));
         self.add_run(place, run);
-        self.note_generator(cases, place, case);
+        self.note_origin(cases, place, case);
 
         let known = self.inputs.get(&case.fingerprint());
         if known.is_none() {
@@ -155,7 +161,7 @@ impl Evidence {
         first.index = first.index.min(index);
         self.passed += 1;
         self.unjudged.extend(first.no_answer.is_some().then_some(index));
-        self.note_generator(cases, Place::Planned(index), case);
+        self.note_origin(cases, Place::Planned(index), case);
     }
 
     /// Notes a run of the climb that has not failed. Its output was not looked at.
@@ -166,8 +172,9 @@ impl Evidence {
         }
     }
 
-    fn note_generator(&mut self, cases: &Cases<'_>, place: Place, case: &Case) {
+    fn note_origin(&mut self, cases: &Cases<'_>, place: Place, case: &Case) {
         let origin = place.index().map(|index| cases.plan.origin(index));
+        self.varied += usize::from(matches!(origin, Some(Origin::Mutated(_))));
         if origin.is_some_and(|it| it.of_generator(cases.problem()).is_some()) {
             self.generated += 1;
             self.generator_varies |=

@@ -82,6 +82,8 @@ impl Search<'_> {
         let found = found.or_else(|| lock(&progress.weak).strongest());
         let mut evidence = std::mem::take(&mut *lock(&progress.evidence));
         evidence.untried = if found.is_some() { 0 } else { scheduler.untried() };
+        evidence.is_exhaustive =
+            found.is_none() && self.cases.plan.listing().is_some() && evidence.untried == 0;
         if found.is_none() && !self.monitor.is_interrupted() {
             self.cases
                 .oracle

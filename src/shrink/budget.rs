@@ -23,9 +23,14 @@ impl ShrinkBudget {
         Self { stall_candidates: Some(STALL_CANDIDATES), ..Self::given(USUAL_TIME + extra, jobs) }
     }
 
-    /// For candidates that take seconds each, so that time alone makes a stall.
-    pub(crate) fn impatient(self) -> Self {
-        Self { stall_candidates: Some(0), ..self }
+    /// For candidates that are slow, so that time alone makes a stall.
+    pub(crate) fn impatient(time: Duration, jobs: usize) -> Self {
+        Self { stall_candidates: Some(0), ..Self::given(time, jobs) }
+    }
+
+    /// The first part of it.
+    pub(crate) fn part(self, share: f64) -> Self {
+        Self { time: self.time.mul_f64(share), ..self }
     }
 
     pub(crate) fn given(time: Duration, jobs: usize) -> Self {
@@ -34,9 +39,5 @@ impl ShrinkBudget {
 
     pub(crate) fn is_spent(self) -> bool {
         self.start.elapsed() >= self.time
-    }
-
-    pub(crate) fn is_half_spent(self) -> bool {
-        self.start.elapsed() >= self.time / 2
     }
 }

@@ -21,7 +21,7 @@ use crate::problem::{Case, EditId, Fingerprint, Phase, Stop};
 
 /// A case of more bytes than this is not read by anyone. So by default, shrinking ends once so long
 /// and enough candidates have gone by without taking a tenth off it.
-const UNREADABLE_BYTES: usize = 2_000;
+pub(crate) const UNREADABLE_BYTES: usize = 2_000;
 const STALL: Duration = Duration::from_secs(3);
 
 /// A first stage splits nothing into more pieces than this. A case that must stay large is then

@@ -26,7 +26,9 @@ pub(super) fn doubt(oracle: &Oracle<'_>, evidence: &Evidence, is_search: bool) -
     let has_twins = problem.twins().count() > 0;
     let checks_outputs = has_twins || matches!(problem.checker, Checker::Custom(_));
     let inputs = if checks_outputs { judged } else { evidence.different() };
-    let is_mostly_invalid = evidence.invalid > 9 * evidence.passed;
+    // Variations on a few valid cases are often valid, but reach little that those did not.
+    let is_mostly_invalid = evidence.invalid > 9 * (evidence.passed - evidence.varied)
+        && inputs < ENOUGH_INPUTS + evidence.varied;
     let counts = evidence.dimensions.iter().zip(&evidence.extents);
     let mut counts = counts.filter(|(it, _)| it.is_count && it.least < it.limit).peekable();
     let never_grew = counts.peek().is_some() && counts.all(|(it, &most)| most <= it.least);
@@ -41,7 +43,7 @@ pub(super) fn doubt(oracle: &Oracle<'_>, evidence: &Evidence, is_search: bool) -
             is_unconfirmed && evidence.generated > 1 && !evidence.generator_varies,
             Doubt::OneGeneratedInput,
         ),
-        (is_mostly_invalid && inputs < ENOUGH_INPUTS, Doubt::MostlyInvalid),
+        (is_mostly_invalid && !evidence.is_exhaustive, Doubt::MostlyInvalid),
         (is_search && never_grew, Doubt::CountsNeverGrew),
     ];
     doubts.into_iter().find(|&(holds, _)| holds).map(|(_, doubt)| doubt)

@@ -8,9 +8,9 @@ use crate::judge::{Failure, Purpose};
 use crate::lock::lock;
 use crate::parallel::first_of;
 use crate::problem::compare::count_tokens;
-use crate::problem::{Case, Size, Start, Stop};
+use crate::problem::{Case, End, Size, Start, Stop};
 use crate::search::{Found, Origin, Place, Search};
-use crate::shrink::{Ending, ShrinkBudget, Shrunk};
+use crate::shrink::{Ending, ShrinkBudget, Shrunk, UNREADABLE_BYTES};
 
 /// Running such a case once more costs next to nothing.
 const SMALL_CASE_BYTES: usize = 4 << 10;
@@ -28,8 +28,14 @@ const MEDIUM_LOOK_AHEAD: usize = 20;
 
 /// In time limits: how long a time-out's candidate must run, since one that barely runs out of time
 /// would pass every other run; and how long it runs in a first, hasty round.
-const CLEAR_TIME_OUT: f64 = 2.0;
+const CLEAR_TIME_OUT: f64 = 1.5;
 const HASTY_TIME_OUT: f64 = 0.1;
+/// The hasty round's share of the budget.
+const HASTY_SHARE: f64 = 0.65;
+/// The usual budget where a program passes a limit, and how many time limits it is at least for a
+/// time-out. With the runs before and after it, the report comes within 15 s.
+const OVER_LIMIT_TIME: Duration = Duration::from_millis(5_500);
+const TIME_LIMITS_FOR_TIME_OUT: f64 = 2.75;
 
 /// A failing case after shrinking.
 #[derive(Clone)]
@@ -69,11 +75,17 @@ pub(super) fn minimize(
     time: Option<Duration>,
 ) -> Result<Minimized, Stop> {
     let (jobs, is_time_out) = (search.resources.jobs, first.failure.is_time_out());
-    let usual = ShrinkBudget::usual(5 * search.program.time_limit(), jobs);
+    let limit = search.program.time_limit();
     let budget = match time {
         Some(time) => ShrinkBudget::given(time, jobs),
-        None if is_time_out => usual.impatient(),
-        None => usual,
+        None if is_time_out => ShrinkBudget::impatient(
+            OVER_LIMIT_TIME.max(limit.mul_f64(TIME_LIMITS_FOR_TIME_OUT)),
+            jobs,
+        ),
+        None if matches!(first.failure.run.end, End::Over(_)) => {
+            ShrinkBudget::impatient(OVER_LIMIT_TIME, jobs)
+        }
+        None => ShrinkBudget::usual(5 * limit, jobs),
     };
     let minimizer = Minimizer { search, first, budget };
     // Candidates are started quickly, which a bug such as an unset variable may not survive.
@@ -114,13 +126,13 @@ impl Minimizer<'_> {
         self.search.cases.plan.origin(index).size()
     }
 
-    /// How a candidate fails, if it does so like the first.
+    /// How a candidate fails, if it does so like the first. A time-out is not waited out.
     fn fails(&self, candidate: &Case) -> Result<Option<Failure>, Stop> {
-        if !self.first.failure.is_time_out() {
-            return self.observe(candidate, Start::Quick, None);
-        }
-        // A clear time-out is not run again, so it must not rest on a quick start.
-        self.observe(candidate, Start::Plain, Some(CLEAR_TIME_OUT))
+        self.observe(
+            candidate,
+            Start::Quick,
+            self.first.failure.is_time_out().then_some(HASTY_TIME_OUT),
+        )
     }
 
     /// `time_limits` is how long the program is waited for, if not for one.
@@ -146,7 +158,9 @@ impl Minimizer<'_> {
         let may_use_rules = problem.knows_validity() || !problem.is_certain(&found.case);
         let case = may_use_rules.then(|| problem.format.under_learned_rules(&found.case)).flatten();
         let shrunk = self.shrink_case(case.unwrap_or(found.case), found.failure)?;
-        Ok(Minimized { place: found.place, shrunk, smaller_guess: None })
+        let is_first = shrunk.case.fingerprint() == self.first.case.fingerprint();
+        let place = if is_first { self.first.place } else { found.place };
+        Ok(Minimized { place, shrunk, smaller_guess: None })
     }
 
     /// What learned rules make of a certain input that they may not replace.
@@ -175,24 +189,32 @@ impl Minimizer<'_> {
     /// Waiting out every candidate would take minutes. So it shrinks with a short wait, which is all
     /// that an endless loop needs, and then goes back along its trail to an input that is clearly slow.
     fn shrink_time_out(&self, start: Shrunk<Failure>) -> Result<Shrunk<Failure>, Stop> {
-        let trail = Mutex::new(Vec::new());
-        let hasty = start.clone().shrink(self.budget, self.search.monitor, &|candidate, _| {
-            let failure = self.observe(candidate, Start::Quick, Some(HASTY_TIME_OUT))?;
+        let (trail, monitor) = (Mutex::new(vec![start.case.clone()]), self.search.monitor);
+        let hasty = start.shrink(self.budget.part(HASTY_SHARE), monitor, &|candidate, _| {
+            let failure = self.fails(candidate)?;
             lock(&trail).extend(failure.is_some().then(|| candidate.clone()));
             Ok(failure)
         })?;
         let trail = std::mem::take(&mut *lock(&trail));
         let latest = trail.iter().position(|case| case.fingerprint() == hasty.case.fingerprint());
         let steps_back = std::iter::successors(Some(0), |steps| Some(2 * steps + 1));
-        for at in steps_back.map_while(|steps| latest?.checked_sub(steps)) {
-            if let Some(failure) = self.fails(&trail[at])? {
-                return Ok(Shrunk { case: trail[at].clone(), failure, ..hasty });
+        for case in steps_back.map_while(|steps| Some(&trail[latest?.checked_sub(steps)?])) {
+            // Seconds are not spent on what would be no easier to read.
+            let bytes = case.bytes().len();
+            let is_no_gain = bytes > UNREADABLE_BYTES.max(self.first.case.bytes().len() / 4);
+            if is_no_gain || case.fingerprint() == self.first.case.fingerprint() {
+                break;
             }
-            if self.budget.is_spent() {
+            // A clear time-out is not run again, so it must not rest on a quick start.
+            if let Some(failure) = self.observe(case, Start::Plain, Some(CLEAR_TIME_OUT))? {
+                return Ok(Shrunk { case: case.clone(), failure, ..hasty });
+            }
+            if self.budget.is_spent() || bytes > UNREADABLE_BYTES {
                 break;
             }
         }
-        Ok(Shrunk { ending: hasty.ending, ..start })
+        let first = Shrunk::as_found(self.first.case.clone(), self.first.failure.clone());
+        Ok(Shrunk { ending: hasty.ending, ..first })
     }
 
     /// Where the case is a user's generator's: the shortest that fails alike, of it and the next ones.
@@ -214,7 +236,7 @@ impl Minimizer<'_> {
             let case = cases.make(cases.plan.origin(index))?;
             let case = case.filter(|case| case.text().len() < self.first.case.text().len());
             lock(&shorter).extend(case.map(|case| (index, case)));
-            Ok(self.budget.is_half_spent().then_some(()))
+            Ok(self.budget.part(0.5).is_spent().then_some(()))
         })?;
         let mut shorter = std::mem::take(&mut *lock(&shorter));
         shorter.sort_by_key(|(index, case)| (case.text().len(), *index));

@@ -189,6 +189,13 @@ impl Stress<'_> {
             if shrunk.ending == Ending::Interrupted {
                 return Err(Stop::Interrupted);
             }
+            // The search has waited it out twice, and asked the reference about it.
+            if shrunk.failure.is_time_out()
+                && shrunk.case.fingerprint() == found.case.fingerprint()
+                && smaller_guess.is_none()
+            {
+                return Ok(());
+            }
             match confirm(shrunk)? {
                 Verdict::Failed(again) => shrunk.failure = again,
                 Verdict::Flaky(_) => finding.is_flaky = true,

@@ -135,7 +135,11 @@ fn a_suite_catches_every_mistake_and_is_a_whole_package() {
 
 #[test]
 fn a_checker_and_a_validator_are_exported_behind_kattis_conventions() {
-    let folder = setter("checker: c.py\nvalidator: v.py")
+    let folder = setter("checker: c.py\nvalidator: v.py");
+    // With few inputs, the helpers run less.
+    let settings = folder.read("p.twin").replace(SUM, "n (1 ≤ n ≤ 2)\na[n] (|a_i| ≤ 2)\n");
+    let folder = folder
+        .with("p.twin", settings)
         .with("c.py", "import sys\nsys.exit(open(sys.argv[2]).read() != open(sys.argv[3]).read())")
         .with("v.py", "assert input() != '0'")
         .with("a", "1\n");

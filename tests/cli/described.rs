@@ -101,7 +101,7 @@ fn with_no_reference_every_case_is_judged_on_crashes_alone() {
 fn a_reference_that_fails_on_large_cases_has_reached_its_limit() {
     for limit in ["assert n <= 10", "while n > 10: pass"] {
         let folder = with_helper("reference: h.py", &format!("{limit}\nprint(sum(a))"));
-        let ran = folder.sh("twincheck stress p.twin right.py --cases 150 --seed 1").exits(0);
+        let ran = folder.sh("twincheck stress p.twin right.py --cases 150 --seed 2").exits(0);
         ran.prints("with n up to 10\n").prints("more ran with no answer to compare with: h.py ");
     }
 }

@@ -21,7 +21,7 @@ fn a_suite_that_is_ended_while_it_writes_leaves_nothing_and_can_be_run_again() {
     for (signal, place) in [("KILL", "new/t"), ("KILL", "."), ("HUP", "new/t")] {
         let folder = class();
         let before = folder.list(".");
-        let suite = format!("twincheck suite p.twin {place} --max-size tiny");
+        let suite = format!("twincheck suite chess-form {place} --max-size tiny");
         let is_writing = || folder.list(".").iter().any(|it| it.starts_with(".twincheck-"));
         // With its output stopped, it cannot get past the table to the moves.
         let stopped = format!(

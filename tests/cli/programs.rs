@@ -62,7 +62,7 @@ fn a_time_out_that_does_not_repeat_alone_is_no_finding() {
 }
 
 #[test]
-fn a_time_out_shrinks_only_to_inputs_past_twice_the_limit() {
+fn a_time_out_shrinks_only_to_inputs_well_past_the_limit() {
     let folder = Folder::new().with("two", "2\na - - a\na - - a\nQUERY - -\n");
     let program = "sh -c 'read n; [ $n = 1 ] && sleep 1.1 || sleep 100'";
     let ran = folder

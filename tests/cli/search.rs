@@ -37,6 +37,17 @@ fn a_small_domain_is_tried_whole_and_once() {
 }
 
 #[test]
+fn a_domain_that_was_tried_whole_passes_however_few_are_valid() {
+    let folder = Folder::new().with("p.twin", "n (1 ≤ n ≤ 99)\n").with("zero.c", ZERO_C);
+    let folder = folder
+        .with("ref.c", ZERO_C.replace("puts", "int n;scanf(\"%d\",&n);if(n%20)return 43;puts"));
+    folder
+        .sh("twincheck stress p.twin zero.c --reference ref.c")
+        .exits(0)
+        .prints("4 different inputs");
+}
+
+#[test]
 fn no_input_is_run_or_validated_twice() {
     let folder = Folder::new().with("p.twin", "n (1 ≤ n ≤ 20)\na[n] (0 ≤ a_i ≤ 1)\n");
     let validator = "--validator \"sh -c 'echo \\$(cat) >> validated'\"";
@@ -112,4 +123,18 @@ fn a_finding_of_the_climb_is_replayed_from_a_file() {
         assert!(replay.contains(file), "{replay}");
         folder.sh(replay).exits(1).prints("runtime-error");
     }
+}
+
+#[test]
+fn a_reference_that_is_as_slow_as_the_program_is_waited_for() {
+    let source = |last| {
+        format!(
+            "#include <stdio.h>\n#include <time.h>\nint main(){{int n;scanf(\"%d\",&n);\
+             while(n==3&&clock()<CLOCKS_PER_SEC*0.6);printf(\"%d\\n\",n==3?{last}:n);}}\n"
+        )
+    };
+    let folder = Folder::new().with("p.twin", "n (1 ≤ n ≤ 3)\n");
+    let folder = folder.with("ref.c", source(3)).with("sol.c", source(0));
+    let stress = "twincheck stress p.twin sol.c --reference ref.c --seed 1 --jobs 1 --timeout 20";
+    folder.sh(stress).exits(1).prints("wrong-answer");
 }

@@ -37,15 +37,18 @@ fn the_kattis_layout_parts_samples_from_secret_tests() {
     folder.sh("twincheck suite chess-form . --layout kattis").exits(0);
     assert_eq!(folder.list("data"), ["sample", "secret"]);
     assert_eq!(folder.list("data/sample")[..2], ["01-example.ans", "01-example.in"]);
-    assert_eq!(folder.list("data/secret")[..2], ["04-random-tiny.ans", "04-random-tiny.in"]);
+    assert_eq!(
+        folder.list("data/secret")[..2],
+        ["04-distance-ties-tiny.ans", "04-distance-ties-tiny.in"]
+    );
 }
 
 #[test]
 fn a_file_in_the_way_is_kept_and_nothing_is_added() {
-    let folder = Folder::new().with("04-random-tiny.out", "mine");
-    folder.sh("twincheck suite chess-form .").fails_with("04-random-tiny.out already exists");
-    assert_eq!(folder.list("."), ["04-random-tiny.out"]);
-    assert_eq!(folder.read("04-random-tiny.out"), "mine");
+    let folder = Folder::new().with("02-example.out", "mine");
+    folder.sh("twincheck suite chess-form .").fails_with("02-example.out already exists");
+    assert_eq!(folder.list("."), ["02-example.out"]);
+    assert_eq!(folder.read("02-example.out"), "mine");
 }
 
 #[test]

@@ -28,7 +28,7 @@ pub(crate) struct StressCommand {
     /// limit with --cases or for a built-in problem]
     #[arg(long, value_name = "SECS", value_parser = load::seconds)]
     pub(super) budget: Option<Duration>,
-    /// How long shrinking may take [default: 10, and five times --timeout]
+    /// How long shrinking may take [default: 10, and five times --timeout; less past a limit]
     #[arg(long, value_name = "SECS", value_parser = load::seconds)]
     pub(super) shrink_budget: Option<Duration>,
     /// How many runs at a time [default: all cores]

@@ -118,7 +118,7 @@ impl Sampler<'_> {
         }
         let is_spanned = graph.is_connected || graph.is_forest() || is_worst || self.g.chance(50);
         let parents = if is_spanned { self.parents(used) } else { Vec::new() };
-        parents.into_iter().zip(1..).map(|ends| (ends, Weight::Light)).collect()
+        parents.into_iter().zip(1..).map(|ends| (ends, Weight::Light(ends.1))).collect()
     }
 
     /// Like `edges`, where the rules keep the two ends in ranges that do not meet.

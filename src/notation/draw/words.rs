@@ -124,6 +124,11 @@ impl Sampler<'_> {
             WordPattern::Periodic => {
                 let period = self.g.int(1..=len.min(6));
                 self.fill(period, letters, out);
+                // Forwards and backwards by turns, which is a palindrome from many places.
+                if 2 * period <= len && self.g.chance(30) {
+                    (0..period).rev().for_each(|at| out.push(out[at]));
+                }
+                let period = out.len();
                 (period..len).for_each(|at| out.push(out[at - period]));
                 self.perhaps_flaw(letters, out);
             }

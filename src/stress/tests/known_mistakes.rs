@@ -154,7 +154,7 @@ fn a_plan_of_any_length_reaches_every_size_in_its_first_half() {
 
 #[test]
 fn a_budget_is_spent_by_its_time_and_no_sooner() {
-    let state = |budget: ShrinkBudget| (budget.is_half_spent(), budget.is_spent());
+    let state = |budget: ShrinkBudget| (budget.part(0.5).is_spent(), budget.is_spent());
     assert_eq!(state(ShrinkBudget::given(Duration::ZERO, 1)), (true, true));
     assert_eq!(state(ShrinkBudget::usual(NO_HURRY, 1)), (false, false));
 }

@@ -23,6 +23,9 @@ const PLAIN_EVERY: usize = 20;
 /// The plan and the climb take turns, twice within a budget, and at least this often.
 const LONGEST_CYCLE: Duration = Duration::from_secs(10);
 const CLIMB_SHARE: f64 = 0.35;
+/// The climb waits for so many cases. They find most bugs, and a program that is too slow to get
+/// through them would not get far in a climb either.
+const CASES_BEFORE_CLIMB: usize = 250;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Search<'a> {
@@ -134,7 +137,8 @@ impl Progress<'_> {
         loop {
             let mut end = scheduler.run_for(cycle.mul_f64(1.0 - CLIMB_SHARE), &probe)?;
             let time = cycle.mul_f64(CLIMB_SHARE).min(scheduler.time_left());
-            if end.is_none() && !time.is_zero() && !climb.is_at_top() {
+            let is_due = scheduler.turns() >= CASES_BEFORE_CLIMB || !scheduler.has_cases_left();
+            if end.is_none() && is_due && !time.is_zero() && !climb.is_at_top() {
                 end = climb
                     .run_for(time, resources.jobs, monitor, &|case, it| self.climbed(case, it))?;
             }

@@ -140,9 +140,13 @@ impl<'a> Scheduler<'a> {
         self.next < self.plan.end() || !self.waiting.is_empty()
     }
 
+    pub(crate) fn turns(&self) -> usize {
+        lock(&self.spent).turns
+    }
+
     /// How many cases a complete search would have had beyond those that this one has had.
     pub(crate) fn untried(&self) -> usize {
-        self.plan.len().saturating_sub(lock(&self.spent).turns)
+        self.plan.len().saturating_sub(self.turns())
     }
 
     pub(crate) fn time_left(&self) -> Duration {

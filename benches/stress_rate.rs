@@ -45,6 +45,7 @@ fn main() {
         group.finish();
     }
     sources(&mut criterion);
+    validators(&mut criterion);
     criterion.final_summary();
 }
 
@@ -98,6 +99,27 @@ fn sources(criterion: &mut Criterion) {
         }
         group.finish();
     }
+}
+
+/// What it costs that a validator turns half of the inputs away.
+fn validators(criterion: &mut Criterion) {
+    let folder = tempfile::tempdir().unwrap();
+    let file = |name: &str, text: &str| {
+        std::fs::write(folder.path().join(name), text).unwrap();
+        folder.path().join(name).to_str().unwrap().to_owned()
+    };
+    let problem = file("sum.twin", "n (1 ≤ n ≤ 1000)\na[n] (|a_i| ≤ 10^9)\n");
+    let solution = file("sum.py", "input()\nprint(sum(map(int, input().split())))\n");
+    let mut group = criterion.benchmark_group("stress-rate/validator");
+    group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(CASES));
+    for (name, modulus) in [("rejects-none", 1), ("rejects-half", 2)] {
+        let check = format!("input()\nassert sum(map(int, input().split())) % {modulus} == 0\n");
+        let validator = format!("--validator={}", file(&format!("{name}.py"), &check));
+        let flags = ["--seed=1", "--jobs=1", "--max-size=small", &format!("--cases={CASES}")];
+        let stress = [&[TWINCHECK, "stress", &problem, &solution, &validator], &flags[..]].concat();
+        group.bench_function(name, |bencher| bencher.iter(|| run(&stress, Stdio::null())));
+    }
+    group.finish();
 }
 
 fn run(arguments: &[&str], stdin: impl Into<Stdio>) {

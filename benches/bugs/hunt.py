@@ -21,6 +21,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 PROBLEMS = Path(__file__).resolve().parent / "problems"
@@ -103,6 +104,31 @@ def learned(setup: Setup, bug: Bug, _: Path) -> Callable[[], str | None]:
     return stress(setup, bug, ["--gen", str(bug.source.with_name("gen.py"))])
 
 
+@cache
+def suite_folder(setup: Setup, problem: Path) -> tempfile.TemporaryDirectory[str]:
+    folder = tempfile.TemporaryDirectory()
+    flags = ["--reference", str(problem / setup.reference), "--seed", str(setup.seed)]
+    arguments = [setup.twincheck, "suite", str(problem / "problem.twin"), folder.name, *flags]
+    subprocess.run(arguments, capture_output=True, check=True)
+    return folder
+
+
+def suite(setup: Setup, bug: Bug, work: Path) -> Callable[[], str | None]:
+    """The tests of a suite that was told of no bug, run as a judge would."""
+    tests = sorted(Path(suite_folder(setup, bug.source.parent).name).glob("*.in"))
+    wrong = f"ulimit -s 262144; exec timeout {TIMEOUT} {command(bug.source, work)}"
+
+    def fails(test: Path) -> bool:
+        with test.open("rb") as file:
+            ran = subprocess.run(
+                ["bash", "-c", wrong], stdin=file, capture_output=True, check=False
+            )
+        expected = test.with_suffix(".out").read_bytes()
+        return ran.returncode != 0 or ran.stdout.split() != expected.split()
+
+    return lambda: next((test.read_text() for test in tests if fails(test)), None)
+
+
 def commands(setup: Setup, bug: Bug, work: Path) -> list[str]:
     names = ["gen.py", setup.reference, bug.source.name]
     return [command(bug.source.with_name(name), work) for name in names]
@@ -133,7 +159,13 @@ def oj(setup: Setup, bug: Bug, work: Path) -> Callable[[], str | None]:
     return hunt
 
 
-TOOLS: dict[str, Tool] = {"twincheck": described, "gen": learned, "loop": shell_loop, "oj": oj}
+TOOLS: dict[str, Tool] = {
+    "twincheck": described,
+    "suite": suite,
+    "gen": learned,
+    "loop": shell_loop,
+    "oj": oj,
+}
 
 
 def is_valid(setup: Setup, bug: Bug, text: str) -> bool:

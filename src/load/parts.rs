@@ -37,7 +37,9 @@ impl Parts {
         let twin = |key, limits| {
             settings
                 .get(key)
-                .map(|given| Ok::<_, Stop>(ProgramSolution::new(program(given, limits)?, notes)))
+                .map(|given| {
+                    Ok::<_, Stop>(ProgramSolution::new(program(given, limits)?, settings, notes))
+                })
                 .transpose()
         };
         let helpers = |key: Key| -> Result<Vec<Helper>, Stop> {
@@ -146,7 +148,7 @@ pub(super) fn mistakes(
     let named = |(program, name): (Program, &String)| {
         let is_unique = names.iter().filter(|&it| it == name).count() == 1
             && taken.iter().all(|it| it.name() != name);
-        let solution = ProgramSolution::new(program, notes);
+        let solution = ProgramSolution::new(program, settings, notes);
         Arc::new(if is_unique { solution.named(name) } else { solution })
     };
     Ok(programs.into_iter().zip(&names).map(named).collect())

@@ -8,7 +8,7 @@ use crate::input::{quoted, visible_path};
 use crate::notation::{Fault, Setting, comparison};
 use crate::problem::Stop;
 use crate::problem::compare::TokenComparison;
-use crate::program::{Language, Limits};
+use crate::program::{Language, Limits, NamedFiles};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(2);
 const DEFAULT_MEMORY: u64 = 1024 << 20;
@@ -27,17 +27,18 @@ pub(crate) enum Key {
     Checker,
     Validator,
     Generator,
+    Files,
     Timeout,
     Memory,
     Stack,
 }
 
 impl Key {
-    pub(crate) const ALL: [Self; 12] = {
+    pub(crate) const ALL: [Self; 13] = {
         use Key::*;
         [
             Reference, Reach, Optimized, Mistakes, Examples, Output, Checker, Validator, Generator,
-            Timeout, Memory, Stack,
+            Files, Timeout, Memory, Stack,
         ]
     };
 
@@ -79,6 +80,11 @@ impl Key {
             Self::Generator => {
                 ["generator", "PROGRAM", "Prints an input, given a seed as its last argument"]
             }
+            Self::Files => [
+                "files",
+                "NAME",
+                "Solutions read NAME.in and write NAME.out; or give both names, as 'input.txt output.txt'",
+            ],
             Self::Timeout => ["timeout", "SECS", "The wall-clock limit of one run [default: 2]"],
             Self::Memory => {
                 ["memory", "MIB", "The limit on a run's resident memory [default: 1024]"]
@@ -101,6 +107,7 @@ impl Key {
             _ if value.is_empty() => Err("expected a value"),
             Self::Timeout => seconds(value).map(drop),
             Self::Memory | Self::Stack => mebibytes(value).map(drop),
+            Self::Files => NamedFiles::parse(value).map(drop),
             Self::Output => return comparison(value).map(drop),
             _ => Ok(()),
         };
@@ -265,6 +272,10 @@ impl Settings {
 
     pub(super) fn comparison(&self) -> Option<TokenComparison> {
         comparison(&self.get(Key::Output)?.value).ok()
+    }
+
+    pub(super) fn files(&self) -> Option<NamedFiles> {
+        NamedFiles::parse(&self.get(Key::Files)?.value).ok()
     }
 
     /// For a program on trial.

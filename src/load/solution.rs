@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::Notes;
+use super::{Notes, Settings};
 use crate::input::visible;
 use crate::problem::{Crash, CrashKind, End, Limit, Run, Solution, Start, Stop, Task};
 use crate::program::diagnosis::{Diagnosis, telling_lines};
@@ -16,8 +16,8 @@ const OUTSIDE_THE_STATEMENT: i32 = 43;
 const START_FAILURES: [&str; 4] =
     ["Shadow memory range", "ReserveShadowMemoryRange", "ASan runtime", "libasan"];
 
-const USE_STANDARD_STREAMS: &str =
-    "a program must use standard input and output, and no files such as input.txt";
+const USE_STANDARD_STREAMS: &str = "a program must use standard input and output, unless its files are named: --files NAME, or --files 'input.txt output.txt'";
+const USE_NAMED_FILES: &str = "does the program use the very names that `files` gives?";
 
 pub(crate) struct ProgramSolution {
     pub(crate) program: Program,
@@ -93,11 +93,13 @@ pub(super) fn run_of(run: Execution, program: &Program, time_limit: Duration) ->
                 .is_ok_and(|text| memchr::memmem::find(&text, b"freopen").is_some())
         })
     };
+    let ignores_streams =
+        (is_silent && run.left_input_unread) || ((is_silent || run.left_input_unread) && reopens());
     Run {
-        hint: (misses_file
-            || (is_silent && run.left_input_unread)
-            || ((is_silent || run.left_input_unread) && reopens()))
-        .then_some(USE_STANDARD_STREAMS),
+        hint: match program.files {
+            None => (misses_file || ignores_streams).then_some(USE_STANDARD_STREAMS),
+            Some(_) => (misses_file || is_silent).then_some(USE_NAMED_FILES),
+        },
         denial: program.likely_denial(&run.stderr),
         warning: diagnosis
             .as_ref()
@@ -114,7 +116,8 @@ pub(super) fn run_of(run: Execution, program: &Program, time_limit: Duration) ->
 }
 
 impl ProgramSolution {
-    pub(crate) fn new(program: Program, notes: &Notes) -> Self {
+    pub(crate) fn new(mut program: Program, settings: &Settings, notes: &Notes) -> Self {
+        program.files = settings.files();
         let name = visible(&program.name);
         let checked = program.checked().map(|program| CheckedBuild {
             program,

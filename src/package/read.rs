@@ -52,7 +52,7 @@ pub(crate) fn read(folder: &Path, request: &Request) -> Result<(Loaded, Vec<Subm
 
     settings.package = Some(folder.to_owned());
     let (mut parts, notes) = (Parts::of(&settings, request)?, &request.notes);
-    let submissions = submissions(folder, settings.limits(), notes)?;
+    let submissions = submissions(folder, &settings, notes)?;
     if parts.reference.is_none() {
         parts.reference = reference(folder, &settings, request)?;
     }
@@ -202,14 +202,14 @@ fn in_folder(folder: &Path, name: &str) -> Vec<PathBuf> {
     entries(&folder.join(name)).unwrap_or_default()
 }
 
-fn submissions(folder: &Path, limits: Limits, notes: &Notes) -> Result<Vec<Submission>, Stop> {
+fn submissions(folder: &Path, settings: &Settings, notes: &Notes) -> Result<Vec<Submission>, Stop> {
     let mut submissions = Vec::new();
     for kind in ["accepted"].into_iter().chain(WRONG) {
         for path in in_folder(&folder.join("submissions"), kind) {
-            let Some(program) = program(folder, &path, limits) else { continue };
+            let Some(program) = program(folder, &path, settings.limits()) else { continue };
             let name =
                 path.strip_prefix(folder.join("submissions")).unwrap_or(&path).to_string_lossy();
-            let solution = Arc::new(ProgramSolution::new(program, notes).named(&name));
+            let solution = Arc::new(ProgramSolution::new(program, settings, notes).named(&name));
             submissions.push(Submission { solution, is_accepted: kind == "accepted" });
         }
     }
@@ -242,7 +242,7 @@ fn reference(
     for program in programs {
         match if request.runs_nothing { Ok(()) } else { program.prepare() } {
             Ok(()) => {
-                return Ok(Some(Arc::new(ProgramSolution::new(program, &request.notes))));
+                return Ok(Some(Arc::new(ProgramSolution::new(program, settings, &request.notes))));
             }
             Err(RunError::Interrupted) => return Err(Stop::Interrupted),
             Err(error @ RunError::NoSandbox) => return Err(Stop::Broken(error.to_string())),

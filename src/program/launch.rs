@@ -2,11 +2,14 @@
 
 use std::ffi::OsString;
 use std::fmt;
+use std::path::Path;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::environment::Variables;
+use super::named_files::NamedFiles;
+use super::paths::absolute;
 use super::sandbox::Access;
 
 /// More standard output than this is a verdict of its own.
@@ -29,6 +32,8 @@ pub(super) struct Launch {
     pub(super) folder: Folder,
     /// The command is a server, which stays and forks a copy of itself for each run.
     pub(super) is_forked: bool,
+    /// They are in the scratch folder, which it then runs in.
+    pub(super) files: Option<NamedFiles>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -97,7 +102,27 @@ impl Launch {
             access: None,
             folder,
             is_forked: false,
+            files: None,
         }
+    }
+
+    /// The same with named files. A command then leaves its folder, where they could overwrite the
+    /// user's, so those of its words that are paths from there are made absolute.
+    pub(super) fn with_files(mut self, files: &NamedFiles) -> Self {
+        let folder = match &self.folder {
+            Folder::Users => Some(Path::new("")),
+            Folder::At(folder) => Some(Path::new(folder)),
+            Folder::Scratch => None,
+        };
+        for (position, word) in self.command.iter_mut().enumerate() {
+            let is_on_search_path = position == 0 && Path::new(word).components().count() == 1;
+            let stays = word.is_empty() || is_on_search_path || files.has(word.as_ref());
+            let path = folder.filter(|_| !stays).map(|it| it.join(&word));
+            if let Some(path) = path.filter(|it| it.exists()) {
+                *word = absolute(&path).into();
+            }
+        }
+        Self { folder: Folder::Scratch, files: Some(files.clone()), ..self }
     }
 
     /// Gives a process its arguments and its environment.

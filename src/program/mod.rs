@@ -12,6 +12,7 @@ pub(crate) mod interrupt;
 mod isolation;
 mod language;
 mod launch;
+mod named_files;
 mod paths;
 mod sandbox;
 mod second_process;
@@ -37,6 +38,7 @@ use isolation::Isolation;
 pub(crate) use language::Language;
 pub(crate) use launch::{Execution, Exit, Limits, MAX_OUTPUT_BYTES, MAX_PROCESSES, Termination};
 use launch::{Folder, Launch};
+pub(crate) use named_files::NamedFiles;
 pub(crate) use paths::{absolute, folder_of, is_within};
 use sandbox::denial::Denial;
 pub(crate) use sandbox::denial::MOST_LIKELY_DENIED;
@@ -58,6 +60,8 @@ pub(crate) struct Program {
     pub(crate) owner: Owner,
     /// A folder that it may write in, besides its scratch folder.
     pub(crate) exchange: Option<PathBuf>,
+    /// It finds its input in one of these too, and may answer in the other.
+    pub(crate) files: Option<NamedFiles>,
     code: Code,
     built: Mutex<Option<Result<Arc<Built>, RunError>>>,
     /// The system does not start it in the quick way.
@@ -74,7 +78,16 @@ enum Code {
 impl Program {
     fn new(name: String, code: Code, limits: Limits) -> Self {
         let (built, is_quick_broken) = Default::default();
-        Self { name, limits, owner: Owner::User, exchange: None, code, built, is_quick_broken }
+        Self {
+            name,
+            limits,
+            owner: Owner::User,
+            exchange: None,
+            files: None,
+            code,
+            built,
+            is_quick_broken,
+        }
     }
 
     pub(crate) fn source(name: String, source: Source, limits: Limits) -> Self {
@@ -149,6 +162,7 @@ impl Program {
         let code = Code::Source(source.clone(), variant, arguments.clone());
         suits(source.language).then(|| Self {
             owner: self.owner.clone(),
+            files: self.files.clone(),
             ..Self::new(self.name.clone(), code, limits)
         })
     }
@@ -182,7 +196,8 @@ impl Program {
                 self.command_launch(command.clone(), folder, file.as_ref()).map(Built::new)
             }
         };
-        lock(&self.built).get_or_insert_with(|| build().map(Arc::new)).clone()
+        let with_files = |built: Built| Arc::new(built.with_files(self.files.as_ref()));
+        lock(&self.built).get_or_insert_with(|| build().map(with_files)).clone()
     }
 
     fn command_launch(

@@ -149,6 +149,10 @@ pub(super) fn run(
     stdin.write_all(input)?;
     stdin.rewind()?;
     let scratch = (launch.folder == Folder::Scratch).then(tempfile::tempdir).transpose()?;
+    let named = launch.files.as_ref().zip(scratch.as_ref());
+    if let Some((files, scratch)) = named {
+        files.write_input(scratch.path(), input)?;
+    }
     let mut command = Command::new(&launch.command[0]);
     launch.configure(&mut command);
     command.args(arguments);
@@ -200,6 +204,10 @@ pub(super) fn run(
     });
     let memory = job_peak();
     let status = Exit::Code(child.wait()?.code().unwrap_or(-1));
+    if let Some(file) = named.and_then(|(files, scratch)| files.output(scratch.path())) {
+        stdout.clear();
+        file.take(MAX_OUTPUT_BYTES as u64 + 1).read_to_end(&mut stdout)?;
+    }
     let passed = limits.passed(std::time::Duration::ZERO, memory, stdout.len());
     let left_input_unread = !input.is_empty() && stdin.stream_position()? == 0;
     let end = passed.or(cut_short).unwrap_or(Termination::Exited(status));

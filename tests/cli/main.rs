@@ -12,6 +12,7 @@ mod languages;
 mod learned;
 mod limits;
 mod machine;
+mod named_files;
 mod nothing_lost;
 mod own_problem;
 mod programs;

@@ -108,7 +108,7 @@ impl<'a> Selection<'a> {
         };
 
         let on_trial = |program: Program, words| OnTrial {
-            solution: Arc::new(ProgramSolution::new(program, problems.notes)),
+            solution: Arc::new(ProgramSolution::new(program, &loaded.settings, problems.notes)),
             words,
             is_accepted: None,
         };

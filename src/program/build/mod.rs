@@ -19,6 +19,7 @@ use super::cache::{self, BuildKey, CachedBuild, Dependency};
 use super::isolation::Isolation;
 use super::language::Language;
 use super::launch::{Folder, Launch, Limits};
+use super::named_files::NamedFiles;
 use super::paths::absolute;
 use super::sandbox::denial::Denial;
 use super::source::{Owner, Source};
@@ -69,6 +70,13 @@ impl Built {
             runtime_bytes: 0,
             suspected_denial: None,
         }
+    }
+
+    pub(super) fn with_files(self, files: Option<&NamedFiles>) -> Self {
+        let Some(files) = files else { return self };
+        let with_files =
+            |launch| Arc::new(Arc::<Launch>::unwrap_or_clone(launch).with_files(files));
+        Self { plain: with_files(self.plain), quick: self.quick.map(with_files), ..self }
     }
 }
 

@@ -127,6 +127,10 @@ impl Runner {
         if self.scratch.is_none() && slot.needs_scratch() {
             self.scratch = Some(Scratch::new()?);
         }
+        if let Some((files, scratch)) = slot.launch.files.as_ref().zip(self.scratch.as_mut()) {
+            scratch.put_input(files, &input)?;
+            input.rewind()?;
+        }
         let (output, (stderr, to_stderr)) = (nameless_file()?, io::pipe()?);
         let (streams, scratch) =
             ([input.as_fd(), output.as_fd(), to_stderr.as_fd()], self.scratch.as_ref());
@@ -152,6 +156,9 @@ impl Runner {
         let (cut_short, time) = cut_short?;
         let (stderr, memory) = watch.finish(memory)?;
 
+        let named = slot.launch.files.as_ref().zip(self.scratch.as_ref());
+        let output =
+            named.and_then(|(files, scratch)| files.output(scratch.path())).unwrap_or(output);
         let has_left_files = self.scratch.as_ref().is_some_and(|it| !it.is_empty());
         let has_written_too_much =
             has_left_files && capped.is_some_and(|it| it.holds_more_than(limits.file_bytes()));

@@ -25,7 +25,16 @@ pub(super) struct GenerateCommand {
     seed: Option<u64>,
     #[command(flatten)]
     settings: SettingFlags<
-        { keys(&[Key::Reference, Key::Reach, Key::Examples, Key::Validator, Key::Generator]) },
+        {
+            keys(&[
+                Key::Reference,
+                Key::Reach,
+                Key::Examples,
+                Key::Validator,
+                Key::Generator,
+                Key::Transform,
+            ])
+        },
     >,
 }
 

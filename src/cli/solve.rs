@@ -35,6 +35,7 @@ pub(super) struct SolveCommand {
                 Key::Optimized,
                 Key::Mistakes,
                 Key::Validator,
+                Key::Transform,
                 Key::Files,
                 Key::Timeout,
                 Key::Memory,

@@ -36,6 +36,12 @@ impl ValidateCommand {
                 "`{id}` has neither a .twin file nor an input validator"
             )));
         }
+        if !has_validator && loaded.parts.transform.is_some() {
+            let id = loaded.problem.id;
+            return Err(Stop::Broken(format!(
+                "`{id}` describes only the drafts for its `transform`, so real inputs need a `validator`"
+            )));
+        }
         let _watcher = has_validator.then(Watcher::start).transpose()?;
         let mut worst = Status::Fine;
         for path in with_folders_opened(or_stdin(self.files))? {

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use super::draws::Recorder;
+use super::files::tidied;
 use super::generator::Generator;
 use super::learned::LearnedFormat;
+use super::transform::Transform;
 use super::{Described, Key, Parts, ProgramSolution, Request, Settings, literals, parts, shapes};
 use crate::input::{Mode, visible};
 use crate::problem::{AnyProblem, Checker, Handle, InputFormat, Rules, Solution, Stop};
@@ -49,19 +51,29 @@ impl Loaded {
         let sources: Vec<_> = parts.sources().chain(request.on_trial.clone()).collect();
         literals::add(&mut described.format.dictionary, &sources);
         let described = Arc::new(described);
+        let transform =
+            parts.transform.clone().map(|it| Transform::new(Arc::clone(&described), it));
         for example in &mut parts.examples {
             let (name, described) =
                 (visible(example.name.as_deref().unwrap_or_default()), Arc::clone(&described));
+            let is_described = transform.is_none();
             example.input = example.input.map(move |text| {
+                if !is_described {
+                    return Ok(tidied(text));
+                }
                 let data = described.format.read(text.as_bytes(), Mode::Respelled);
                 let data =
                     data.map_err(|error| Stop::Broken(format!("the example {name}: {error}")))?;
                 Ok(described.format.write(&data))
             })?;
         }
-        let problem = problem(id, Arc::new(Arc::clone(&described)), Rules::Written, &mut parts);
+        let format: Arc<dyn InputFormat> = match &transform {
+            Some(transform) => Arc::new(Arc::clone(transform)),
+            None => Arc::new(Arc::clone(&described)),
+        };
+        let problem = problem(id, format, Rules::Written, &mut parts);
         Ok(Self { problem, is_built_in: false, described: Some(described), parts, settings }
-            .with_shapes(&[], request))
+            .with_shapes(transform, &[], request))
     }
 
     /// A problem with no description. `own` is the user's failing input, if they gave one.
@@ -72,14 +84,24 @@ impl Loaded {
         settings: Settings,
         request: &Request,
     ) -> Result<Self, Stop> {
+        if let Some(given) = settings.get(Key::Transform) {
+            return Err(
+                given.error("a transform needs a .twin file that describes its drafts".to_owned())
+            );
+        }
         let (format, rules) = LearnedFormat::new(&mut parts, own, &settings, request)?;
         let (described, recorders) = (format.first.clone(), format.recorders.clone());
         let problem = problem(id, Arc::new(format), rules, &mut parts);
         Ok(Self { problem, is_built_in: false, described, parts, settings }
-            .with_shapes(&recorders, request))
+            .with_shapes(None, &recorders, request))
     }
 
-    fn with_shapes(mut self, recorders: &[Option<Arc<Recorder>>], request: &Request) -> Self {
+    fn with_shapes(
+        mut self,
+        transform: Option<Arc<Transform>>,
+        recorders: &[Option<Arc<Recorder>>],
+        request: &Request,
+    ) -> Self {
         let problem = &mut self.problem;
         // Far from the inputs that they were learned from, rules alone give too little that is valid.
         let can_stray = matches!(problem.rules, Rules::Written) || !problem.validators.is_empty();
@@ -89,6 +111,10 @@ impl Loaded {
         }
         if self.described.is_some() || can_stray {
             problem.shapes.extend(shapes::mutations(&problem.examples, self.described.clone()));
+        }
+        if let Some(transform) = transform {
+            problem.shapes = problem.shapes.drain(..).map(|it| transform.shape(it)).collect();
+            problem.space = Some(Arc::new(transform));
         }
         for (position, helper) in self.parts.generators.iter().enumerate() {
             let recorder = recorders.get(position).cloned().flatten();

@@ -20,6 +20,7 @@ mod settings;
 mod shapes;
 mod solution;
 mod sources;
+mod transform;
 
 pub(crate) use checker::{Convention, ProgramChecker};
 pub(crate) use described::{Described, is_description};

@@ -27,6 +27,7 @@ pub(crate) struct Parts {
     /// One of them is a package's, which checks all of the statement.
     pub(crate) has_complete_validator: bool,
     pub(super) generators: Vec<Arc<Helper>>,
+    pub(crate) transform: Option<Arc<Helper>>,
     pub(crate) examples: Vec<AnyExample>,
 }
 
@@ -66,6 +67,7 @@ impl Parts {
             validators: helpers(Key::Validator)?.into_iter().map(Arc::new).collect(),
             has_complete_validator: false,
             generators: helpers(Key::Generator)?.into_iter().map(Arc::new).collect(),
+            transform: helpers(Key::Transform)?.pop().map(Arc::new),
             examples: settings
                 .get(Key::Examples)
                 .map(|given| examples(given, notes))
@@ -80,7 +82,12 @@ impl Parts {
 
     fn helpers(&self) -> impl Iterator<Item = &Helper> {
         let checker = self.checker.as_ref().map(|it| &it.helper);
-        self.validators.iter().chain(&self.generators).map(|it| &**it).chain(checker)
+        self.validators
+            .iter()
+            .chain(&self.generators)
+            .chain(&self.transform)
+            .map(|it| &**it)
+            .chain(checker)
     }
 
     /// The source files of the twins and the mistakes.

@@ -27,6 +27,7 @@ pub(crate) enum Key {
     Checker,
     Validator,
     Generator,
+    Transform,
     Files,
     Timeout,
     Memory,
@@ -34,11 +35,11 @@ pub(crate) enum Key {
 }
 
 impl Key {
-    pub(crate) const ALL: [Self; 13] = {
+    pub(crate) const ALL: [Self; 14] = {
         use Key::*;
         [
             Reference, Reach, Optimized, Mistakes, Examples, Output, Checker, Validator, Generator,
-            Files, Timeout, Memory, Stack,
+            Transform, Files, Timeout, Memory, Stack,
         ]
     };
 
@@ -79,6 +80,9 @@ impl Key {
             }
             Self::Generator => {
                 ["generator", "PROGRAM", "Prints an input, given a seed as its last argument"]
+            }
+            Self::Transform => {
+                ["transform", "PROGRAM", "Reads a described input, and prints the real one"]
             }
             Self::Files => [
                 "files",

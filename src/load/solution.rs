@@ -9,8 +9,8 @@ use crate::problem::{Crash, CrashKind, End, Limit, Run, Solution, Start, Stop, T
 use crate::program::diagnosis::{Diagnosis, telling_lines};
 use crate::program::{Execution, MAX_OUTPUT_BYTES, MAX_PROCESSES, Program, RunError, Termination};
 
-/// A reference's exit code for an input that is outside the statement.
-const OUTSIDE_THE_STATEMENT: i32 = 43;
+/// A reference's or a transform's exit code for an input that is outside the statement.
+pub(super) const OUTSIDE_THE_STATEMENT: i32 = 43;
 
 /// What a sanitizer says where the system does not let it start.
 const START_FAILURES: [&str; 4] =

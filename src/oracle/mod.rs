@@ -270,8 +270,11 @@ impl<'a> Oracle<'a> {
     /// At the end of a search with so many `valid` cases: the validators have accepted one, the
     /// reference has answered one, and the checker can reject.
     pub(crate) fn require_working_helpers(&self, valid: usize) -> Result<(), Stop> {
-        let rejecter =
-            if self.has_rejected() { "the reference (by exit code 43)" } else { "the validator" };
+        let rejecter = if self.has_rejected() {
+            "the reference (by exit code 43)"
+        } else {
+            self.problem.rejecter()
+        };
         let why = match &self.reference {
             _ if valid == 0 => format!(
                 "no case was valid: {rejecter} turned every one away; a `generator` can supply some"

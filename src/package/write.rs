@@ -177,6 +177,13 @@ impl PackageWriter<'_> {
             return Ok(());
         }
         let problem = match (&loaded.described, loaded.is_built_in) {
+            _ if loaded.parts.transform.is_some() => {
+                self.notes.add(
+                    "the description is only of drafts, so add a validator under input_validators/"
+                        .to_owned(),
+                );
+                return Ok(());
+            }
             (Some(described), _) => {
                 self.add("input_validators/format/problem.twin", &described.text)?;
                 "\"$here/problem.twin\""

@@ -27,6 +27,11 @@ pub(crate) trait InputFormat: Send + Sync {
     /// The case that `input` spells, with its exact text.
     fn read(&self, input: &[u8], mode: Mode) -> Result<Case, Error>;
 
+    /// A case that was put away with its draft.
+    fn read_with_draft(&self, input: String, _draft: &str) -> Result<Case, Error> {
+        self.read(input.as_bytes(), Mode::Exact)
+    }
+
     /// Checks that `input` is exact, and keeps nothing.
     fn validate(&self, input: &[u8]) -> Result<(), Error> {
         self.read(input, Mode::Exact).map(drop)
@@ -115,6 +120,11 @@ impl AnyProblem {
 
     pub(crate) fn twins_are_programs(&self) -> bool {
         self.twins().any(|twin| twin.is_program())
+    }
+
+    /// What turns drawn cases away. With no validator, only a transform can.
+    pub(crate) fn rejecter(&self) -> &'static str {
+        if self.validators.is_empty() { "the transform" } else { "the validator" }
     }
 
     /// What a report must add, where the rules were learned.

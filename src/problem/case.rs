@@ -36,6 +36,11 @@ pub(crate) enum Provenance {
 pub(crate) trait Structure: Send + Sync {
     fn reach(&self, case: &Case) -> Result<Reach, Error>;
 
+    /// The input that a transform made it from, if one did.
+    fn draft(&self) -> Option<&Case> {
+        None
+    }
+
     fn scale(&self, case: &Case) -> Scale {
         Scale::of(case.text())
     }
@@ -104,6 +109,11 @@ impl Case {
 
     pub(crate) fn structure(&self) -> &dyn Structure {
         &*self.0.structure
+    }
+
+    /// What its edits and mutations apply to: its draft, or else itself.
+    pub(crate) fn draft(&self) -> &Self {
+        self.structure().draft().unwrap_or(self)
     }
 
     pub(crate) fn reach(&self) -> Result<Reach, Error> {

@@ -77,6 +77,6 @@ impl AnyProblem {
         }
         let (flags, advice) =
             (self.gen_flags(recipe), "try another shape or size, or add a `generator`");
-        Err(Stop::Broken(format!("the validator accepts no case of `gen {flags}`; {advice}")))
+        Err(Stop::Broken(format!("{} accepts no case of `gen {flags}`; {advice}", self.rejecter())))
     }
 }

@@ -30,7 +30,11 @@ pub(crate) struct Cases<'a> {
 enum Kept {
     InMemory(Option<Case>),
     /// It has passed the validators.
-    Spooled(Span, Provenance),
+    Spooled {
+        input: Span,
+        draft: Option<Span>,
+        provenance: Provenance,
+    },
 }
 
 impl<'a> Cases<'a> {
@@ -120,8 +124,12 @@ impl<'a> Cases<'a> {
         let known = lock(&self.kept).get(&index).cloned();
         match known {
             Some((Kept::InMemory(case), cost)) => return Ok((case, cost)),
-            Some((Kept::Spooled(span, provenance), cost)) => {
-                let case = self.problem().format.read(spool.get(span)?.as_bytes(), Mode::Exact)?;
+            Some((Kept::Spooled { input, draft, provenance }, cost)) => {
+                let (format, input) = (&self.problem().format, spool.get(input)?);
+                let case = match draft {
+                    Some(draft) => format.read_with_draft(input, &spool.get(draft)?)?,
+                    None => format.read(input.as_bytes(), Mode::Exact)?,
+                };
                 return Ok((Some(case.into_validated(provenance)), cost));
             }
             None => {}
@@ -130,8 +138,19 @@ impl<'a> Cases<'a> {
         // Whatever goes wrong is met again when the case is judged.
         _ = case.as_ref().map(|case| self.oracle.ask(case, Need::Optional, Start::Quick));
         let kept = match &case {
-            Some(case) if index >= CASES_IN_MEMORY || case.bytes().len() > BYTES_IN_MEMORY => {
-                spool.put(case.text())?.map(|span| Kept::Spooled(span, case.provenance()))
+            Some(case)
+                if index >= CASES_IN_MEMORY
+                    || case.bytes().len().max(case.draft().bytes().len()) > BYTES_IN_MEMORY =>
+            {
+                let (input, provenance) = (spool.put(case.text())?, case.provenance());
+                match case.structure().draft().map(|it| spool.put(it.text())).transpose()? {
+                    Some(None) => None,
+                    draft => input.map(|input| Kept::Spooled {
+                        input,
+                        draft: draft.flatten(),
+                        provenance,
+                    }),
+                }
             }
             _ => Some(Kept::InMemory(case.clone())),
         };

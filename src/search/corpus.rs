@@ -66,14 +66,17 @@ impl Corpus {
     pub(super) fn add(&self, index: Option<usize>, case: &Case, answer: Option<&str>) {
         let (index, mut state) = (index.unwrap_or(usize::MAX), lock(&self.0));
         let is_late = state.rounds.last_key_value().is_some_and(|(&end, _)| index < end);
-        if case.bytes().len() > MOST_BYTES || is_late {
+        let input = case.draft().text();
+        if input.len() > MOST_BYTES || is_late {
             return;
         }
         if let Some(known) = state.pending.get_mut(&case.fingerprint()) {
-            known.index = known.index.min(index);
+            // Several drafts may give one input.
+            if index < known.index {
+                (known.index, known.input) = (index, input.into());
+            }
         } else if let Some(answer) = answer {
-            let entry =
-                Entry { index, input: case.text().into(), kinds: AnswerKind::of_lines(answer) };
+            let entry = Entry { index, input: input.into(), kinds: AnswerKind::of_lines(answer) };
             state.pending.insert(case.fingerprint(), entry);
         }
     }

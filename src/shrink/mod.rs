@@ -190,7 +190,9 @@ impl<F: Send + Sync> Shrinker<'_, F> {
             {
                 self.keep_to_budget()?;
                 let candidate = self.candidate(edit, range).filter(|new| {
-                    batch.iter().all(|(it, _)| it.fingerprint() != new.fingerprint())
+                    batch
+                        .iter()
+                        .all(|(it, _)| it.draft().fingerprint() != new.draft().fingerprint())
                 });
                 batch.extend(candidate.map(|case| (case, cursor)));
             }
@@ -251,8 +253,8 @@ impl<F: Send + Sync> Shrinker<'_, F> {
     fn candidate(&self, edit: EditId, range: Range<usize>) -> Option<Case> {
         let best = &self.best.case;
         let case = best.structure().edited(best, edit, range)?;
-        (!self.tried.contains(&case.fingerprint()) && simplicity(case.text(), best.text()).is_lt())
-            .then_some(case)
+        let is_simpler = simplicity(case.draft().text(), best.draft().text()).is_lt();
+        (is_simpler && !self.tried.contains(&case.draft().fingerprint())).then_some(case)
     }
 
     fn edit_len(&self, edit: EditId) -> usize {
@@ -269,7 +271,7 @@ impl<F: Send + Sync> Shrinker<'_, F> {
         self.is_slow = self.monitor.now() - start > SLOW_CANDIDATE;
         self.fruitless_batches = if winner.is_some() { 0 } else { self.fruitless_batches + 1 };
         let settled = winner.as_ref().map_or(batch.len(), |&(at, _)| at + 1);
-        self.tried.extend(batch[..settled].iter().map(|(case, _)| case.fingerprint()));
+        self.tried.extend(batch[..settled].iter().map(|(case, _)| case.draft().fingerprint()));
         let Some((at, failure)) = winner else { return Ok(None) };
         self.best.failure = failure?;
         let (case, cursor) = batch.swap_remove(at);

@@ -24,3 +24,4 @@ mod sources;
 mod stress;
 mod suite;
 mod support;
+mod transform;

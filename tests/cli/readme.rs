@@ -41,7 +41,8 @@ fn each_recipe_of_the_notation_gives_valid_input() {
     let recipes = include_str!("../../docs/notation.md").split("```twin\n").skip(1);
     let recipes: Vec<&str> = recipes.map(|block| block.split("```").next().unwrap()).collect();
     assert!(recipes.len() >= 8);
-    for recipe in recipes {
+    // One with a transform needs its program, and has tests of its own.
+    for recipe in recipes.into_iter().filter(|it| !it.contains("transform:")) {
         let line = "twincheck gen p.twin --size max --seed 1 | twincheck validate p.twin";
         Folder::new().with("p.twin", recipe).sh(line).exits(0);
     }

@@ -48,6 +48,9 @@ pub(super) struct SolveCommand {
 impl SolveCommand {
     pub(super) fn run(self, problems: Problems<'_>) -> Result<Status, Stop> {
         let problem = problems.load(&self.problem, &problems.request(&self.settings.0))?.problem;
+        if problem.is_interactive {
+            return Err(Stop::Broken("an interactive problem has no answer to print; `stress --from FILE` tries one input".to_owned()));
+        }
         // Names come before the input, so that a typo is not met with a wait for standard input.
         let solution = match &self.mistake {
             Some(name) => problem.find_mistake(name)?,

@@ -51,6 +51,9 @@ impl SuiteCommand {
             &Request { draws_cases: true, ..problems.request(&self.settings.0) },
         )?;
         let problem = &loaded.problem;
+        if problem.is_interactive && matches!(self.layout, FileLayout::Kattis) {
+            return Err(Stop::Broken("a package cannot be written for an interactive problem; `--layout oj` gives its inputs".to_owned()));
+        }
         problem.find_solver(BEST)?;
         loaded.parts.build_with_mistakes()?;
         let cases = Cases::new(problem, Plan::new(problem, self.seed, self.max_size)?);

@@ -171,7 +171,7 @@ impl<'a> Trial<'a> {
                 self.machine.starts_plainly.store(true, Relaxed);
                 Ok(Verdict::Failed(again))
             }
-            _ if has_same_output => Err(Stop::broken(
+            _ if has_same_output && failure.run.interaction.is_none() => Err(Stop::broken(
                 "the checker",
                 "judges one output differently from run to run",
                 "",

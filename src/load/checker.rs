@@ -10,6 +10,7 @@ use super::helper::{Helper, last_words};
 use super::solution::run_of;
 use crate::input::cut;
 use crate::problem::{Assessment, Case, CustomChecker, Stop};
+use crate::program::Execution;
 use crate::program::diagnosis::Diagnosis;
 
 pub(crate) struct ProgramChecker {
@@ -55,33 +56,53 @@ impl CustomChecker for ProgramChecker {
                 .map_err(trouble)
         };
         let (input, answer) = (file("input", case.bytes())?, file("answer", answer.as_bytes())?);
-        let (arguments, stdin, right, wrong): (Vec<_>, _, _, &[i32]) = match &self.convention {
+        let (arguments, stdin): (Vec<_>, _) = match &self.convention {
             Convention::Kattis { flags } => {
                 let arguments = [input, answer, root.join("").into()].into_iter();
-                (arguments.chain(flags.iter().map(OsString::from)).collect(), output, 42, &[43])
+                (arguments.chain(flags.iter().map(OsString::from)).collect(), output)
             }
-            Convention::Testlib => {
-                (vec![input, file("output", output.as_bytes())?, answer], "", 0, &[1, 2, 7])
-            }
+            Convention::Testlib => (vec![input, file("output", output.as_bytes())?, answer], ""),
         };
-        let time = helper.program.limits.time;
+        let is_accepting = |run: &Execution| self.convention.accepts(run);
         let run =
-            helper.run(time, &arguments, stdin.as_bytes(), |run| run.code() == Some(right))?;
+            helper.run(helper.program.limits.time, &arguments, stdin.as_bytes(), is_accepting)?;
+        let message = fs::read_to_string(root.join("judgemessage.txt")).unwrap_or_default();
+        Ok(self.convention.assessment("the checker", helper, run, message.lines().next()))
+    }
+}
+
+impl Convention {
+    fn accepts(&self, run: &Execution) -> bool {
+        run.code() == Some(if matches!(self, Self::Testlib) { 0 } else { 42 })
+    }
+
+    /// What the end of a checker or an interactor says. A `message` comes before its last words.
+    pub(super) fn assessment(
+        &self,
+        role: &str,
+        helper: &Helper,
+        run: Execution,
+        message: Option<&str>,
+    ) -> Assessment {
         // An exception ends a program with code 1 too, and of those only a failed `assert` is meant.
-        let is_rejection = match (&self.convention, Diagnosis::of(&run.stderr)) {
-            _ if run.code() == Some(right) => return Ok(Assessment::Accepted),
-            (Convention::Testlib, Some(error)) => error.is_assertion() && !error.is_undefined,
-            _ => run.code().is_some_and(|code| wrong.contains(&code)),
+        let is_rejection = match (self, Diagnosis::of(&run.stderr)) {
+            _ if self.accepts(&run) => return Assessment::Accepted,
+            (Self::Testlib, Some(error)) => error.is_assertion() && !error.is_undefined,
+            (Self::Testlib, None) => matches!(run.code(), Some(1 | 2 | 7)),
+            (Self::Kattis { .. }, _) => run.code() == Some(43),
         };
         if !is_rejection {
-            return Ok(Assessment::Crashed(Arc::new(run_of(run, &helper.program, time))));
+            return Assessment::Crashed(Arc::new(run_of(
+                run,
+                &helper.program,
+                helper.program.limits.time,
+            )));
         }
-        let message = fs::read_to_string(root.join("judgemessage.txt")).unwrap_or_default();
-        let message =
-            message.lines().next().map(|line| cut(line, 200)).or_else(|| last_words(&run));
-        Ok(Assessment::Rejected(match message {
-            Some(message) => format!("the checker says: {message}"),
-            None => "the checker rejects the output".to_owned(),
-        }))
+        Assessment::Rejected(
+            match message.map(|line| cut(line, 200)).or_else(|| last_words(&run)) {
+                Some(message) => format!("{role} says: {message}"),
+                None => format!("{role} rejects the output"),
+            },
+        )
     }
 }

@@ -35,7 +35,7 @@ impl Loaded {
         problem.check_names()?;
         settings
             .allow_only(&[Key::Mistakes, Key::Timeout, Key::Memory, Key::Stack], &problem.id)?;
-        parts.mistakes = parts::mistakes(&settings, &request.notes, &problem.mistakes)?;
+        parts.mistakes = parts::mistakes(&settings, &parts.io, &request.notes, &problem.mistakes)?;
         problem.mistakes.extend(parts.mistakes.iter().map(erased));
         Ok(Self { problem, is_built_in: true, described: None, parts, settings })
     }
@@ -136,6 +136,7 @@ fn problem(id: &str, format: Arc<dyn InputFormat>, rules: Rules, parts: &mut Par
         examples: std::mem::take(&mut parts.examples),
         shapes: Vec::new(),
         space: None,
+        is_interactive: parts.io.interactor.is_some(),
         reference: parts.reference.as_ref().map(erased),
         optimized: parts.optimized.iter().map(erased).collect(),
         mistakes: parts.mistakes.iter().map(erased).collect(),

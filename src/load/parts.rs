@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::examples::examples;
+use super::interactor::Interactor;
 use super::sources::{mark_as_others, program_of};
 use super::{
-    Convention, Helper, Key, Notes, ProgramChecker, ProgramSolution, Request, Settings, matching,
-    programs_in,
+    Convention, Helper, Key, Notes, ProgramChecker, ProgramSolution, Request, Settings, SolutionIo,
+    matching, programs_in,
 };
 use crate::input::visible_path;
 use crate::parallel::first_of;
@@ -28,6 +29,7 @@ pub(crate) struct Parts {
     pub(crate) has_complete_validator: bool,
     pub(super) generators: Vec<Arc<Helper>>,
     pub(crate) transform: Option<Arc<Helper>>,
+    pub(crate) io: SolutionIo,
     pub(crate) examples: Vec<AnyExample>,
 }
 
@@ -35,14 +37,6 @@ impl Parts {
     pub(crate) fn of(settings: &Settings, request: &Request) -> Result<Self, Stop> {
         let (limits, notes) = (settings.helper_limits(), &request.notes);
         let program = |given, limits| program_of(given, settings, request, limits);
-        let twin = |key, limits| {
-            settings
-                .get(key)
-                .map(|given| {
-                    Ok::<_, Stop>(ProgramSolution::new(program(given, limits)?, settings, notes))
-                })
-                .transpose()
-        };
         let helpers = |key: Key| -> Result<Vec<Helper>, Stop> {
             settings
                 .all(key)
@@ -55,11 +49,29 @@ impl Parts {
                 output.error("the `checker` decides, so `output` would do nothing".to_owned())
             );
         }
+        let interactor = helpers(Key::Interactor)?.pop();
+        let needless = settings.get(Key::Output).or(settings.get(Key::Files));
+        if let Some(given) = needless.filter(|_| interactor.is_some()) {
+            let name = given.key.name();
+            return Err(given.error(format!(
+                "solutions talk to the `interactor`, so `{name}` would do nothing"
+            )));
+        }
+        let interactor = interactor.map(|it| Interactor::new(it, checker.is_some()).map(Arc::new));
+        let io = SolutionIo { files: settings.files(), interactor: interactor.transpose()? };
+        let twin = |key, limits| {
+            settings
+                .get(key)
+                .map(|given| {
+                    Ok::<_, Stop>(ProgramSolution::new(program(given, limits)?, &io, notes))
+                })
+                .transpose()
+        };
         let optimized_limits = if request.tries_optimized { settings.limits() } else { limits };
         Ok(Self {
             reference: twin(Key::Reference, limits)?.map(|it| Arc::new(it.rejecting())),
             optimized: twin(Key::Optimized, optimized_limits)?.map(Arc::new),
-            mistakes: mistakes(settings, notes, &[])?,
+            mistakes: mistakes(settings, &io, notes, &[])?,
             checker: checker
                 .map(|it| ProgramChecker::new(it, Convention::Testlib).map(Arc::new))
                 .transpose()?,
@@ -73,6 +85,7 @@ impl Parts {
                 .map(|given| examples(given, notes))
                 .transpose()?
                 .unwrap_or_default(),
+            io,
         })
     }
 
@@ -88,6 +101,7 @@ impl Parts {
             .chain(&self.transform)
             .map(|it| &**it)
             .chain(checker)
+            .chain(self.io.interactor.as_ref().map(|it| &it.helper))
     }
 
     /// The source files of the twins and the mistakes.
@@ -121,6 +135,7 @@ impl Parts {
 /// The wrong solutions that settings name, each under its file's name unless that is `taken`.
 pub(super) fn mistakes(
     settings: &Settings,
+    io: &SolutionIo,
     notes: &Notes,
     taken: &[Arc<dyn Solution>],
 ) -> Result<Vec<Arc<ProgramSolution>>, Stop> {
@@ -155,7 +170,7 @@ pub(super) fn mistakes(
     let named = |(program, name): (Program, &String)| {
         let is_unique = names.iter().filter(|&it| it == name).count() == 1
             && taken.iter().all(|it| it.name() != name);
-        let solution = ProgramSolution::new(program, settings, notes);
+        let solution = ProgramSolution::new(program, io, notes);
         Arc::new(if is_unique { solution.named(name) } else { solution })
     };
     Ok(programs.into_iter().zip(&names).map(named).collect())

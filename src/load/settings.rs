@@ -28,6 +28,7 @@ pub(crate) enum Key {
     Validator,
     Generator,
     Transform,
+    Interactor,
     Files,
     Timeout,
     Memory,
@@ -35,11 +36,11 @@ pub(crate) enum Key {
 }
 
 impl Key {
-    pub(crate) const ALL: [Self; 14] = {
+    pub(crate) const ALL: [Self; 15] = {
         use Key::*;
         [
             Reference, Reach, Optimized, Mistakes, Examples, Output, Checker, Validator, Generator,
-            Transform, Files, Timeout, Memory, Stack,
+            Transform, Interactor, Files, Timeout, Memory, Stack,
         ]
     };
 
@@ -83,6 +84,9 @@ impl Key {
             }
             Self::Transform => {
                 ["transform", "PROGRAM", "Reads a described input, and prints the real one"]
+            }
+            Self::Interactor => {
+                ["interactor", "PROGRAM", "What a solution talks to; called with INPUT TOUT"]
             }
             Self::Files => [
                 "files",

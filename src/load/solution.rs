@@ -1,13 +1,17 @@
 //! Someone's program as a solution.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::{Notes, Settings};
+use super::Notes;
+use super::interactor::{InteractiveRun, Interactor};
 use crate::input::visible;
-use crate::problem::{Crash, CrashKind, End, Limit, Run, Solution, Start, Stop, Task};
+use crate::problem::{Assessment, Crash, CrashKind, End, Limit, Run, Solution, Start, Stop, Task};
 use crate::program::diagnosis::{Diagnosis, telling_lines};
-use crate::program::{Execution, MAX_OUTPUT_BYTES, MAX_PROCESSES, Program, RunError, Termination};
+use crate::program::{
+    Execution, MAX_OUTPUT_BYTES, MAX_PROCESSES, NamedFiles, Program, RunError, Termination,
+};
 
 /// A reference's or a transform's exit code for an input that is outside the statement.
 pub(super) const OUTSIDE_THE_STATEMENT: i32 = 43;
@@ -19,10 +23,18 @@ const START_FAILURES: [&str; 4] =
 const USE_STANDARD_STREAMS: &str = "a program must use standard input and output, unless its files are named: --files NAME, or --files 'input.txt output.txt'";
 const USE_NAMED_FILES: &str = "does the program use the very names that `files` gives?";
 
+/// How a problem's solutions get their input and answer, if not by the standard streams alone.
+#[derive(Clone, Default)]
+pub(crate) struct SolutionIo {
+    pub(super) files: Option<NamedFiles>,
+    pub(crate) interactor: Option<Arc<Interactor>>,
+}
+
 pub(crate) struct ProgramSolution {
     pub(crate) program: Program,
     name: String,
     may_reject: bool,
+    io: SolutionIo,
     checked: Option<CheckedBuild>,
 }
 
@@ -30,6 +42,7 @@ pub(crate) struct ProgramSolution {
 struct CheckedBuild {
     program: Program,
     name: String,
+    io: SolutionIo,
     is_unusable: AtomicBool,
     notes: Notes,
 }
@@ -112,20 +125,22 @@ pub(super) fn run_of(run: Execution, program: &Program, time_limit: Duration) ->
         time: run.time,
         cpu_time: run.cpu_time,
         memory: run.memory,
+        interaction: None,
     }
 }
 
 impl ProgramSolution {
-    pub(crate) fn new(mut program: Program, settings: &Settings, notes: &Notes) -> Self {
-        program.files = settings.files();
+    pub(crate) fn new(mut program: Program, io: &SolutionIo, notes: &Notes) -> Self {
+        program.files.clone_from(&io.files);
         let name = visible(&program.name);
         let checked = program.checked().map(|program| CheckedBuild {
             program,
             name: name.clone(),
+            io: io.clone(),
             is_unusable: AtomicBool::new(false),
             notes: notes.clone(),
         });
-        Self { program, name, may_reject: false, checked }
+        Self { program, name, may_reject: false, io: io.clone(), checked }
     }
 
     pub(crate) fn named(self, name: &str) -> Self {
@@ -166,12 +181,32 @@ impl Solution for ProgramSolution {
 
     fn run(&self, task: Task<'_>) -> Result<Run, Stop> {
         let time = task.timeout.unwrap_or(self.time_limit());
-        let execution = self.program.run(&[], task.input, time, task.start == Start::Quick);
-        let execution = execution.map_err(|error| stop(&format!("`{}`", self.name), error))?;
-        if self.may_reject && execution.code() == Some(OUTSIDE_THE_STATEMENT) {
-            return Ok(Run::ended(End::Rejected));
+        let judged = |execution: Execution| match execution.code() {
+            Some(OUTSIDE_THE_STATEMENT) if self.may_reject => Run::ended(End::Rejected),
+            _ => run_of(execution, &self.program, time),
+        };
+        let Some(interactor) = &self.io.interactor else {
+            let execution = self.program.run(&[], task.input, time, task.start == Start::Quick);
+            return Ok(judged(
+                execution.map_err(|error| stop(&format!("`{}`", self.name), error))?,
+            ));
+        };
+        let InteractiveRun { execution, interaction, hint } =
+            interactor.run(&self.program, task, time)?;
+        let mut run = Run { hint, ..judged(execution) };
+        match &interaction.assessment {
+            // What a twin gets wrong is no answer.
+            Some(Assessment::Rejected(why)) if self.program.limits.is_helper => {
+                let (why, signature) = (why.clone(), String::new());
+                run.end = End::Crashed(Crash { kind: CrashKind::Exit, why, signature });
+            }
+            Some(Assessment::Crashed(own)) if self.program.limits.is_helper => {
+                return Err(Stop::failed(&interactor.helper.title, own, task.input));
+            }
+            Some(_) => run.end = End::Answered,
+            None => {}
         }
-        Ok(run_of(execution, &self.program, time))
+        Ok(Run { interaction: Some(interaction), ..run })
     }
 }
 
@@ -194,11 +229,19 @@ impl Solution for CheckedBuild {
 
     fn run(&self, task: Task<'_>) -> Result<Run, Stop> {
         let time = task.timeout.unwrap_or(self.program.limits.time);
-        let run = match self.program.run(&[], task.input, time, false) {
-            Err(RunError::Compile(_)) => {
-                return Ok(self.give_up("the compiler cannot build with sanitizers"));
+        if matches!(self.program.prepare(), Err(RunError::Compile(_))) {
+            return Ok(self.give_up("the compiler cannot build with sanitizers"));
+        }
+        let (run, interaction) = match &self.io.interactor {
+            Some(interactor) => {
+                let run =
+                    interactor.run(&self.program, Task { start: Start::Plain, ..task }, time)?;
+                (run.execution, Some(run.interaction))
             }
-            run => run.map_err(|error| stop(&format!("`{}`", self.name), error))?,
+            None => {
+                let run = self.program.run(&[], task.input, time, false);
+                (run.map_err(|error| stop(&format!("`{}`", self.name), error))?, None)
+            }
         };
         // Its frames and its heap are larger, so running out of either says nothing.
         let is_finding =
@@ -208,7 +251,7 @@ impl Solution for CheckedBuild {
                 let (why, signature) = (found.summary(), found.signature());
                 let end = End::Crashed(Crash { kind: CrashKind::Undefined, why, signature });
                 let stderr = telling_lines(&run.stderr, Some(&found));
-                Run { end, stderr, output: run.stdout, ..Run::default() }
+                Run { end, stderr, output: run.stdout, interaction, ..Run::default() }
             }
             None if START_FAILURES.iter().any(|it| run.stderr.contains(it))
                 && run.stdout.is_empty()

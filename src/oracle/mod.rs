@@ -80,7 +80,15 @@ impl<'a> Oracle<'a> {
         let start = if self.starts_plainly.load(Relaxed) { Start::Plain } else { start };
         let reply = match self.examples.get(&case.fingerprint()) {
             Some(example) => {
-                let known = example.answer.as_ref().map(StoredText::read).transpose()?;
+                // What lies beside a hidden input is no output, and only a checker may know what it is.
+                let is_used =
+                    !self.problem.is_interactive || self.problem.checker.comparison().is_none();
+                let known = example
+                    .answer
+                    .as_ref()
+                    .filter(|_| is_used)
+                    .map(StoredText::read)
+                    .transpose()?;
                 self.ask_of_example(case, known.as_deref())?
             }
             None => match self.run_twins(case, Task::new(case, start), need) {
@@ -167,6 +175,12 @@ impl<'a> Oracle<'a> {
         run: &Run,
     ) -> Result<Option<Assessment>, Stop> {
         let (checker, answer) = (&self.problem.checker, answer.map(|it| &*it.text));
+        let interactors = run.interaction.as_ref().and_then(|it| it.assessment.as_ref());
+        if let Some(word) =
+            interactors.filter(|it| !it.is_accepted() || checker.comparison().is_some())
+        {
+            return Ok(Some(word.clone()));
+        }
         let Checker::Custom(custom) = checker else {
             return answer.map(|_| checker.assess(case, answer, &run.output)).transpose();
         };

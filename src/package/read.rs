@@ -7,7 +7,8 @@ use super::config::{self, GroupYaml, LimitsYaml, ProblemYaml};
 use crate::input::{path_text, visible_path};
 use crate::load::{
     AnswerFiles, Convention, Described, Helper, Key, Loaded, Notes, Parts, ProgramChecker,
-    ProgramSolution, Request, Settings, entries, inputs_in, is_description, matching, text_of,
+    ProgramSolution, Request, Settings, SolutionIo, entries, inputs_in, is_description, matching,
+    text_of,
 };
 use crate::problem::compare::TokenComparison;
 use crate::problem::{AnyExample, Provenance, Stop, Validator};
@@ -52,9 +53,9 @@ pub(crate) fn read(folder: &Path, request: &Request) -> Result<(Loaded, Vec<Subm
 
     settings.package = Some(folder.to_owned());
     let (mut parts, notes) = (Parts::of(&settings, request)?, &request.notes);
-    let submissions = submissions(folder, &settings, notes)?;
+    let submissions = submissions(folder, &settings, &parts.io, notes)?;
     if parts.reference.is_none() {
-        parts.reference = reference(folder, &settings, request)?;
+        parts.reference = reference(folder, &settings, &parts.io, request)?;
     }
     if parts.mistakes.is_empty() {
         parts.mistakes = submissions
@@ -202,14 +203,19 @@ fn in_folder(folder: &Path, name: &str) -> Vec<PathBuf> {
     entries(&folder.join(name)).unwrap_or_default()
 }
 
-fn submissions(folder: &Path, settings: &Settings, notes: &Notes) -> Result<Vec<Submission>, Stop> {
+fn submissions(
+    folder: &Path,
+    settings: &Settings,
+    io: &SolutionIo,
+    notes: &Notes,
+) -> Result<Vec<Submission>, Stop> {
     let mut submissions = Vec::new();
     for kind in ["accepted"].into_iter().chain(WRONG) {
         for path in in_folder(&folder.join("submissions"), kind) {
             let Some(program) = program(folder, &path, settings.limits()) else { continue };
             let name =
                 path.strip_prefix(folder.join("submissions")).unwrap_or(&path).to_string_lossy();
-            let solution = Arc::new(ProgramSolution::new(program, settings, notes).named(&name));
+            let solution = Arc::new(ProgramSolution::new(program, io, notes).named(&name));
             submissions.push(Submission { solution, is_accepted: kind == "accepted" });
         }
     }
@@ -229,6 +235,7 @@ pub(crate) fn foreign_submissions(folder: &Path) -> Vec<PathBuf> {
 fn reference(
     folder: &Path,
     settings: &Settings,
+    io: &SolutionIo,
     request: &Request,
 ) -> Result<Option<Arc<ProgramSolution>>, Stop> {
     let paths = in_folder(folder, "submissions/accepted");
@@ -242,7 +249,7 @@ fn reference(
     for program in programs {
         match if request.runs_nothing { Ok(()) } else { program.prepare() } {
             Ok(()) => {
-                return Ok(Some(Arc::new(ProgramSolution::new(program, settings, &request.notes))));
+                return Ok(Some(Arc::new(ProgramSolution::new(program, io, &request.notes))));
             }
             Err(RunError::Interrupted) => return Err(Stop::Interrupted),
             Err(error @ RunError::NoSandbox) => return Err(Stop::Broken(error.to_string())),

@@ -20,6 +20,8 @@ pub(crate) struct AnyProblem {
     pub(crate) optimized: Vec<Arc<dyn Solution>>,
     pub(crate) mistakes: Vec<Arc<dyn Solution>>,
     pub(crate) checker: Checker,
+    /// Solutions talk to an interactor, and an input is what only that knows.
+    pub(crate) is_interactive: bool,
 }
 
 /// What an input looks like.

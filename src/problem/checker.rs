@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::compare::TokenComparison;
-use super::{Case, Run, Stop};
+use super::{Assessment, Case, Stop};
 
 pub(crate) enum Checker {
     Tokens(TokenComparison),
@@ -16,20 +16,6 @@ pub(crate) trait CustomChecker: Send + Sync {
     fn title(&self) -> &str;
 
     fn check(&self, case: &Case, answer: &str, output: &str) -> Result<Assessment, Stop>;
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum Assessment {
-    Accepted,
-    Rejected(String),
-    /// The checker itself failed, in this run.
-    Crashed(Arc<Run>),
-}
-
-impl Assessment {
-    pub(crate) fn is_accepted(&self) -> bool {
-        matches!(self, Self::Accepted)
-    }
 }
 
 impl Checker {

@@ -28,7 +28,7 @@ pub(crate) use any_problem::{
     AnyExample, AnyProblem, AnyShape, Dimension, InputFormat, Rules, Turns,
 };
 pub(crate) use case::{Case, Fingerprint, Provenance, Reach, Scale, Structure};
-pub(crate) use checker::{Assessment, Checker, CustomChecker};
+pub(crate) use checker::{Checker, CustomChecker};
 pub use definition::{Example, Problem};
 pub use edits::Edits;
 pub(crate) use edits::{EditId, Phase, plainness, rounder};
@@ -38,7 +38,7 @@ pub use handle::Handle;
 pub(crate) use named::REFERENCE;
 pub use random::Gen;
 pub(crate) use recipe::Recipe;
-pub(crate) use run::{Crash, CrashKind, End, FailureKind, Run};
+pub(crate) use run::{Assessment, Crash, CrashKind, End, FailureKind, Run};
 pub use shape::Shape;
 pub(crate) use sharing::{Sharing, all_cores};
 pub use size::Size;
@@ -55,5 +55,5 @@ pub(crate) use {
     guard::silence_caught_panics,
     named::{BEST, check_unique},
     recipe::generator_seed,
-    run::Limit,
+    run::{Interaction, Limit},
 };

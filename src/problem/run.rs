@@ -1,6 +1,7 @@
 //! What a solution did with one input.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 use std::time::Duration;
 
 #[derive(Clone, Debug, Default)]
@@ -22,6 +23,30 @@ pub(crate) struct Run {
     pub(crate) hint: Option<&'static str>,
     /// Likewise, what the sandbox seems to have denied it.
     pub(crate) denial: Option<String>,
+    /// Where it talked to an interactor. The output is then what that wrote for a checker.
+    pub(crate) interaction: Option<Interaction>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Interaction {
+    /// The interactor's word, unless the solution's own end decides.
+    pub(crate) assessment: Option<Assessment>,
+    pub(crate) transcript: Arc<str>,
+}
+
+/// What a checker or an interactor says of a solution.
+#[derive(Clone, Debug)]
+pub(crate) enum Assessment {
+    Accepted,
+    Rejected(String),
+    /// It failed itself, in this run.
+    Crashed(Arc<Run>),
+}
+
+impl Assessment {
+    pub(crate) fn is_accepted(&self) -> bool {
+        matches!(self, Self::Accepted)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -64,6 +64,7 @@ pub(super) fn problem<P: Problem>() -> AnyProblem {
         validators: Vec::new(),
         examples: P::EXAMPLES.iter().map(example).collect(),
         space: None,
+        is_interactive: false,
         shapes: P::SHAPES.iter().map(shape::<P>).collect(),
         reference: Some(solution(REFERENCE, "", Part::Reference)),
         optimized: optimized.map(|(it, at)| solution(it.name, "", Part::Optimized(at))).collect(),

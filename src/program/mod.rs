@@ -6,6 +6,7 @@
 mod build;
 mod cache;
 pub(crate) mod diagnosis;
+mod dialogue;
 mod environment;
 mod error;
 pub(crate) mod interrupt;
@@ -14,6 +15,7 @@ mod language;
 mod launch;
 mod named_files;
 mod paths;
+mod pipes;
 mod sandbox;
 mod second_process;
 mod source;
@@ -33,6 +35,7 @@ use std::time::Duration;
 
 use build::{Built, Order, Variant};
 pub(crate) use cache::keep_input;
+pub(crate) use dialogue::{Dialogue, Side, converse};
 pub(crate) use error::RunError;
 use isolation::Isolation;
 pub(crate) use language::Language;
@@ -40,6 +43,7 @@ pub(crate) use launch::{Execution, Exit, Limits, MAX_OUTPUT_BYTES, MAX_PROCESSES
 use launch::{Folder, Launch};
 pub(crate) use named_files::NamedFiles;
 pub(crate) use paths::{absolute, folder_of, is_within};
+pub(crate) use pipes::Pipes;
 use sandbox::denial::Denial;
 pub(crate) use sandbox::denial::MOST_LIKELY_DENIED;
 pub(crate) use second_process::second_process;
@@ -240,6 +244,18 @@ impl Program {
         time: Duration,
         may_be_quick: bool,
     ) -> Result<Execution, RunError> {
+        self.run_with(arguments, input, None, time, may_be_quick)
+    }
+
+    /// With `pipes`, those are its streams, and the input says only how large the case is.
+    pub(crate) fn run_with(
+        &self,
+        arguments: &[OsString],
+        input: &[u8],
+        pipes: Option<&Pipes>,
+        time: Duration,
+        may_be_quick: bool,
+    ) -> Result<Execution, RunError> {
         let own = if let Code::Source(_, _, own) = &self.code { &own[..] } else { &[] };
         let (arguments, built) = ([own, arguments].concat(), self.built()?);
         let start = |built: &Built| {
@@ -248,13 +264,14 @@ impl Program {
             let is_quick = may_be_quick
                 && input.len() <= QUICK_INPUT_BYTES
                 && !self.is_quick_broken.load(Relaxed);
+            let input = if pipes.is_some() { &[] } else { input };
             if let Some(quick) = built.quick.as_ref().filter(|_| is_quick) {
-                match system::run(quick, &arguments, input, limits) {
+                match system::run(quick, &arguments, input, pipes, limits) {
                     Ok(execution) => return Ok(Execution { was_quick: true, ..execution }),
                     Err(_) => self.is_quick_broken.store(true, Relaxed),
                 }
             }
-            system::run(&built.plain, &arguments, input, limits)
+            system::run(&built.plain, &arguments, input, pipes, limits)
         };
         let run = start(&built);
         // The cache may be emptied at any time, and that is no fault of the program's.

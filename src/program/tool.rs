@@ -202,6 +202,7 @@ pub(super) fn ask(tool: &[OsString], arguments: &[&str]) -> Result<Option<String
         &Arc::new(Launch::as_user(question.clone(), Folder::Users)),
         &[],
         b"",
+        None,
         TOOL_LIMITS,
     )?;
     let answer =

@@ -141,6 +141,7 @@ pub(super) fn run(
     launch: &Launch,
     arguments: &[OsString],
     input: &[u8],
+    _: Option<&super::Pipes>,
     limits: Limits,
 ) -> Result<Execution, RunError> {
     // SAFETY: it only sets flags of this process, which children inherit: a crash shows no dialog.

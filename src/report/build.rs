@@ -1,9 +1,11 @@
 //! From what a search found to a report.
 
+use std::sync::Arc;
+
 use super::{Conclusion, Details, Report, RunContext, Shown, Totals};
 use crate::judge::Failure;
 use crate::oracle::Disagreement;
-use crate::problem::{AnyProblem, End, Error, Provenance};
+use crate::problem::{AnyProblem, End, Error, Provenance, Run};
 use crate::search::{CheckerCrash, Evidence, Place};
 use crate::shrink::Shrunk;
 use crate::stress::{Decision, Doubt, Finding, Outcome};
@@ -88,6 +90,7 @@ impl RunContext<'_> {
             expected: observation.answer.as_ref().map(|answer| answer.text.clone()),
             actual: observation.runs.last().map(|run| run.text().into_owned()),
             stderr: checker_run.stderr.clone(),
+            dialogue: observation.runs.last().and_then(|run| dialogue(run)),
             shown: Shown { found_in, is_wrong_answer: true, ..Shown::default() },
             ..Details::default()
         }
@@ -146,6 +149,7 @@ impl RunContext<'_> {
             stderr: stderr.stderr.clone(),
             // It says why the expected answer is right, and so nothing of a crash or a limit.
             explanation: if failure.is_wrong_answer() { case.explain()? } else { None },
+            dialogue: dialogue(run),
             smaller: guess.map(|it| it.case.text().to_owned()),
             shown: Shown {
                 is_wrong_answer: failure.is_wrong_answer(),
@@ -160,15 +164,16 @@ impl RunContext<'_> {
             .answer
             .as_ref()
             .and_then(|it| it.author.as_ref())
-            .filter(|_| failure.is_wrong_answer());
+            .filter(|_| failure.is_wrong_answer() && !problem.is_interactive);
         notes.extend(
             author
                 .map(|it| format!("the reference, `{}`, may be the one that is wrong", it.name())),
         );
         if failure.is_wrong_answer() && failure.answer.is_none() && evidence.judged() == 0 {
-            notes.push(
-                "the checker has accepted no output, so it may be the one that is wrong".to_owned(),
-            );
+            let role = if problem.is_interactive { "interactor" } else { "checker" };
+            notes.push(format!(
+                "the {role} has accepted no output, so it may be the one that is wrong"
+            ));
         }
         let owes_to_rules = guess.is_some()
             || case.provenance() == Provenance::Learned
@@ -178,9 +183,15 @@ impl RunContext<'_> {
     }
 }
 
+fn dialogue(run: &Run) -> Option<Arc<str>> {
+    Some(Arc::clone(&run.interaction.as_ref()?.transcript))
+}
+
 /// The `output` setting that would let a wrong answer pass, for a problem that takes one.
 fn output_hint(problem: &AnyProblem, failure: &Failure) -> Option<String> {
-    let takes_setting = failure.is_wrong_answer() && problem.twins().all(|twin| twin.is_program());
+    let takes_setting = failure.is_wrong_answer()
+        && !problem.is_interactive
+        && problem.twins().all(|twin| twin.is_program());
     let answer = failure.answer.as_ref().filter(|_| takes_setting)?;
     let setting =
         problem.checker.comparison()?.setting_that_accepts(&answer.text, &failure.run.text())?;
@@ -230,6 +241,7 @@ impl Details {
             stderr: cause.run.stderr.clone(),
             explanation: None,
             smaller: None,
+            dialogue: dialogue(&cause.run),
             shown: Shown {
                 is_wrong_answer: cause.run.end == End::Answered && cause.expected.is_some(),
                 ..Shown::of(problem, found_in, shrunk)

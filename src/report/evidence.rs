@@ -65,6 +65,7 @@ impl RunContext<'_> {
         let programs: Vec<&str> =
             problem.twins().filter(|it| it.is_program()).map(|it| it.name()).collect();
         let judge = match &problem.checker {
+            Checker::Tokens(_) if problem.is_interactive => "by the interactor".to_owned(),
             Checker::Custom(checker) if !programs.is_empty() && evidence.has_unaided_checks => {
                 format!(
                     "by {}, some with no answer from {}",
@@ -179,7 +180,10 @@ impl RunContext<'_> {
         let (cause, way_out) = match doubt {
             Doubt::CheckerCrashed => {
                 let why = evidence.checker_crash.as_ref().map(|it| it.checker_run.complaint()).unwrap_or_default();
-                (format!("the checker crashed on this program's output: {why}"), "make it exit with 1, or fail an `assert`, where it cannot read an output")
+                let run = evidence.checker_crash.as_ref().and_then(|it| it.observation.runs.last());
+                let word = run.and_then(|it| it.interaction.as_ref()?.assessment.as_ref());
+                let role = if word.is_some_and(|it| !it.is_accepted()) { "interactor" } else { "checker" };
+                (format!("the {role} crashed on this program's output: {why}"), "make it exit with 1, or fail an `assert`, where it cannot read an output")
             }
             Doubt::OnlyWellFormed => (
                 "the checker reads its ANSWER file, and with no reference it shows only that the outputs are well formed".to_owned(),

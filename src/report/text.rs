@@ -82,10 +82,13 @@ fn input(Details { input, shown, .. }: &Details, cut_title: &str) -> String {
 }
 
 /// The two answers and standard error, where they say something.
-fn outputs(Details { expected, actual, stderr, shown, .. }: &Details) -> String {
-    let mut text = match actual.as_ref().filter(|_| shown.is_wrong_answer) {
-        Some(actual) => compared(expected.as_deref(), actual, shown),
-        None => String::new(),
+fn outputs(Details { expected, actual, stderr, dialogue, shown, .. }: &Details) -> String {
+    let mut text = match (dialogue, actual.as_ref().filter(|_| shown.is_wrong_answer)) {
+        (Some(lines), _) => {
+            section("dialogue (< the interactor, > the program)", &excerpt::head(lines))
+        }
+        (None, Some(actual)) => compared(expected.as_deref(), actual, shown),
+        (None, None) => String::new(),
     };
     if !stderr.trim().is_empty() {
         let lines = stderr.lines().map(|line| format!("  {}\n", excerpt::ends(line)));

@@ -69,6 +69,8 @@ pub(crate) struct Details {
     pub(crate) explanation: Option<String>,
     /// A failing input that is only a guess.
     pub(crate) smaller: Option<String>,
+    /// With an interactor: the first and the last lines that were said.
+    pub(crate) dialogue: Option<Arc<str>>,
     #[serde(skip)]
     pub(crate) shown: Shown,
 }

@@ -141,8 +141,9 @@ impl Evidence {
             self.has_unaided_checks |= observation.answer.is_none();
             let output = run.text();
             let answer = observation.answer.as_ref().map_or(&*output, |it| &it.text).trim();
-            self.has_content |= !answer.is_empty() || !output.trim().is_empty();
-            if answer.len() <= SHORT_ANSWER_BYTES {
+            self.has_content |=
+                run.interaction.is_some() || !answer.is_empty() || !output.trim().is_empty();
+            if answer.len() <= SHORT_ANSWER_BYTES && run.interaction.is_none() {
                 *self.short_answers.entry(answer.to_owned()).or_default() += 1;
             }
         }

@@ -24,7 +24,8 @@ pub(crate) enum Doubt {
 pub(super) fn doubt(oracle: &Oracle<'_>, evidence: &Evidence, is_search: bool) -> Option<Doubt> {
     let (problem, judged) = (oracle.problem, evidence.judged());
     let has_twins = problem.twins().count() > 0;
-    let checks_outputs = has_twins || matches!(problem.checker, Checker::Custom(_));
+    let checks_outputs =
+        has_twins || problem.is_interactive || matches!(problem.checker, Checker::Custom(_));
     let inputs = if checks_outputs { judged } else { evidence.different() };
     // Variations on a few valid cases are often valid, but reach little that those did not.
     let is_mostly_invalid = evidence.invalid > 9 * (evidence.passed - evidence.varied)

@@ -7,6 +7,7 @@ mod described;
 mod disagreement;
 mod false_blame;
 mod false_passes;
+mod interactive;
 mod judging;
 mod languages;
 mod learned;

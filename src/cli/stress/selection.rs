@@ -108,7 +108,7 @@ impl<'a> Selection<'a> {
         };
 
         let on_trial = |program: Program, words| OnTrial {
-            solution: Arc::new(ProgramSolution::new(program, &loaded.settings, problems.notes)),
+            solution: Arc::new(ProgramSolution::new(program, &loaded.parts.io, problems.notes)),
             words,
             is_accepted: None,
         };
@@ -154,7 +154,8 @@ impl<'a> Selection<'a> {
         if chosen.is_empty() {
             return Err(Stop::Broken("there is no program to try; name a source file, or give a command as `-- <PROGRAM> [ARGS...]`".to_owned()));
         }
-        if chosen.len() > 1 && loaded.problem.twins().count() == 0 && !judges_package {
+        let has_judge = loaded.problem.twins().count() > 0 || loaded.problem.is_interactive;
+        if chosen.len() > 1 && !has_judge && !judges_package {
             let command = with_reference(named, sources, if named.is_some() { "" } else { " ..." });
             return Err(Stop::Broken(format!(
                 "several programs are given, but none is the reference; say which one to trust:{command}"

@@ -229,7 +229,7 @@ impl Compilation {
     /// What it printed. A warning is no error: only how the compiler ends counts.
     fn run(&self, command: &[&[OsString]]) -> Result<Vec<u8>, RunError> {
         let launch = Arc::new(self.isolation.launch(command.concat(), self.folder.clone()));
-        let run = system::run(&launch, &[], b"", TOOL_LIMITS)?;
+        let run = system::run(&launch, &[], b"", None, TOOL_LIMITS)?;
         if run.is_success() {
             Ok(run.stdout)
         } else {

@@ -19,9 +19,9 @@ use super::protocol::{RunReply, RunRequest, receive, send};
 use super::scratch::Scratch;
 use super::watch::Watch;
 use crate::program::error::{RunError, start_failure};
-use crate::program::interrupt;
 use crate::program::launch::{Execution, Folder, Launch, Limits, MAX_OUTPUT_BYTES, Termination};
 use crate::program::sandbox::{Confinement, seal_keeper};
+use crate::program::{Pipes, interrupt};
 
 /// The one argument of a keeper, and of one for sandboxed programs.
 pub(super) const FLAG: &str = "--keep-programs";
@@ -132,8 +132,10 @@ impl Runner {
             input.rewind()?;
         }
         let (output, (stderr, to_stderr)) = (nameless_file()?, io::pipe()?);
+        let piped = request.pipes.as_ref().map(Pipes::streams).transpose()?;
+        let [stdin, stdout] = piped.as_ref().map_or([&input, &output], <[File; 2]>::each_ref);
         let (streams, scratch) =
-            ([input.as_fd(), output.as_fd(), to_stderr.as_fd()], self.scratch.as_ref());
+            ([stdin.as_fd(), stdout.as_fd(), to_stderr.as_fd()], self.scratch.as_ref());
         let (pid, notice): (Pid, Option<OwnedFd>) = if slot.launch.is_forked {
             let server = match slot.server.take() {
                 Some(server) => server,
@@ -148,7 +150,8 @@ impl Runner {
 
         let (slot, servers) = (&self.slots[&request.slot], self.servers());
         let capped = self.scratch.as_ref().filter(|_| slot.launch.access.is_some());
-        let mut watch = Watch::new([&input, &output], stderr, limits, capped, &servers);
+        let mut watch =
+            Watch::new([&input, &output], stderr, limits, capped, &servers, request.pipes.as_ref());
         let cut_short = watch.until_end(pid, notice.as_ref().map(AsFd::as_fd), &self.socket);
         let (status, Usage { memory, cpu_time }) =
             slot.server.as_ref().map_or_else(|| process::wait(pid), Server::wait)?;

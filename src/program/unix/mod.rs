@@ -25,7 +25,7 @@ pub(super) use process::allowed_stack;
 use protocol::{RunReply, RunRequest, receive, send};
 
 use super::launch::{Execution, Launch, Limits};
-use super::{RunError, interrupt, second_process};
+use super::{Pipes, RunError, interrupt, second_process};
 use crate::lock::lock;
 
 /// The longest wait before Ctrl-C is noticed.
@@ -52,6 +52,7 @@ pub(super) fn run(
     launch: &Arc<Launch>,
     arguments: &[OsString],
     input: &[u8],
+    pipes: Option<&Pipes>,
     limits: Limits,
 ) -> Result<Execution, RunError> {
     let is_sealed = launch.access.is_some();
@@ -63,7 +64,7 @@ pub(super) fn run(
             .map(|at| idle.remove(at))
     };
     let mut keeper = taken.map_or_else(|| Keeper::start(is_sealed), Ok)?;
-    let run = keeper.ask(launch, arguments, input, limits)?;
+    let run = keeper.ask(launch, arguments, input, pipes, limits)?;
     lock(&IDLE).push(keeper);
     run
 }
@@ -97,6 +98,7 @@ impl Keeper {
         launch: &Arc<Launch>,
         arguments: &[OsString],
         input: &[u8],
+        pipes: Option<&Pipes>,
         limits: Limits,
     ) -> io::Result<Result<Execution, RunError>> {
         let known = self.position(launch);
@@ -109,6 +111,7 @@ impl Keeper {
             arguments: arguments.to_vec(),
             limits,
             input_len: input.len() as u64,
+            pipes: pipes.cloned(),
         };
         send(&self.socket.get_ref().0, &request, input)?;
         let (run, output_len) = match receive::<RunReply>(&mut self.socket)? {

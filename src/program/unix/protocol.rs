@@ -6,8 +6,8 @@ use std::os::unix::net::UnixStream;
 
 use serde::{Deserialize, Serialize};
 
-use crate::program::RunError;
 use crate::program::launch::{Execution, Launch, Limits};
+use crate::program::{Pipes, RunError};
 
 /// A line of JSON, which the input follows.
 #[derive(Serialize, Deserialize)]
@@ -18,6 +18,8 @@ pub(super) struct RunRequest {
     pub(super) arguments: Vec<OsString>,
     pub(super) limits: Limits,
     pub(super) input_len: u64,
+    /// In place of the input and the output.
+    pub(super) pipes: Option<Pipes>,
 }
 
 /// A line of JSON, which so many bytes of output follow.

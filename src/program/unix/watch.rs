@@ -12,9 +12,9 @@ use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, wa
 
 use super::process;
 use super::scratch::Scratch;
-use crate::program::interrupt;
 use crate::program::launch::{Limits, MAX_PROCESSES, Termination};
 use crate::program::stderr::Stderr;
+use crate::program::{Pipes, interrupt};
 
 /// How often memory is looked at. A runaway fills some tens of MiB in this time.
 const TICK: Duration = Duration::from_millis(10);
@@ -38,6 +38,7 @@ pub(super) struct Watch<'a> {
     scratch: Option<&'a Scratch>,
     /// The keeper's children that are no part of the program.
     servers: &'a [Pid],
+    pipes: Option<&'a Pipes>,
     start: Instant,
     memory: u64,
 }
@@ -50,6 +51,7 @@ impl<'a> Watch<'a> {
         limits: Limits,
         scratch: Option<&'a Scratch>,
         servers: &'a [Pid],
+        pipes: Option<&'a Pipes>,
     ) -> Self {
         Self {
             streams,
@@ -58,6 +60,7 @@ impl<'a> Watch<'a> {
             limits,
             scratch,
             servers,
+            pipes,
             start: Instant::now(),
             memory: 0,
         }
@@ -113,7 +116,9 @@ impl<'a> Watch<'a> {
                 }
                 measured = Instant::now();
             }
-            if self.start.elapsed() >= self.limits.time {
+            if self.start.elapsed() >= self.limits.time
+                || self.pipes.is_some_and(Pipes::is_stop_requested)
+            {
                 return Ok(Some(Termination::TimeLimit));
             }
         }

@@ -117,6 +117,7 @@ pub(super) fn described_problem() -> AnyProblem {
         rules: Rules::Written,
         validators: Vec::new(),
         space: None,
+        is_interactive: false,
         examples: Vec::new(),
         shapes: vec![shape(false, case)],
         reference: None,

@@ -29,6 +29,7 @@ pub(crate) struct Dialogue {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(unix), allow(dead_code, reason = "only Unix has dialogues"))]
 pub(crate) enum Side {
     Solution,
     Interactor,

@@ -63,6 +63,9 @@ impl SuiteCommand {
             Err(Stop::Interrupted) => return Ok(watcher.give_up("nothing was written")),
             tests => tests?,
         };
+        if !problem.is_interactive && tests.iter().all(|it| it.answer.trim().is_empty()) {
+            return Err(Stop::Broken("every answer is empty; the reference must print its answer, or write the very file that `files` names".to_owned()));
+        }
         let is_reached = cases.oracle.beyond_reach() == 0;
         if !is_reached && problem.optimized.is_empty() {
             problems.notes.add("cases that the reference does not reach were left out; `optimized` would answer them".to_owned());

@@ -11,6 +11,7 @@ use tempfile::TempDir;
 use super::solution::stop;
 use super::{Convention, Helper};
 use crate::problem::{Interaction, Start, Stop, Task};
+use crate::program::diagnosis::Diagnosis;
 use crate::program::{
     Dialogue, Execution, Exit, MAX_OUTPUT_BYTES, Pipes, Program, Side, Termination, absolute,
     converse,
@@ -20,7 +21,11 @@ use crate::program::{
 /// it runs again with this many times as much, and is held to the limit by its CPU time.
 const BUSY_FACTOR: u32 = 5;
 
-const FLUSH: &str = "each side was waiting for the other; most likely a line was not flushed, or did not end with a line break";
+const DEADLOCK: &str = "each side was waiting for the other; most likely a line was not flushed, by the program or by the interactor";
+const NO_END: &str = "the interactor had accepted, but the program did not end";
+
+/// Exceptions that no word or silence of a solution's can cause.
+const START_FAULTS: [&str; 3] = ["ImportError", "ModuleNotFoundError", "NameError"];
 
 pub(crate) struct Interactor {
     pub(crate) helper: Helper,
@@ -28,7 +33,7 @@ pub(crate) struct Interactor {
     has_checker: bool,
     /// It holds the files of each call, and the sandbox lets the interactor in.
     exchange: TempDir,
-    has_rejected_silence: AtomicBool,
+    has_met_silence: AtomicBool,
 }
 
 /// A solution's run, with TOUT as its output.
@@ -42,7 +47,7 @@ impl Interactor {
     pub(super) fn new(mut helper: Helper, has_checker: bool) -> Result<Self, Stop> {
         let exchange = TempDir::with_prefix("twincheck-")?;
         helper.program.exchange = Some(exchange.path().to_owned());
-        Ok(Self { helper, has_checker, exchange, has_rejected_silence: false.into() })
+        Ok(Self { helper, has_checker, exchange, has_met_silence: false.into() })
     }
 
     pub(super) fn run(
@@ -51,18 +56,18 @@ impl Interactor {
         task: Task<'_>,
         limit: Duration,
     ) -> Result<InteractiveRun, Stop> {
-        self.require_rejection_of_silence(task.input)?;
+        self.try_on_silence(task.input)?;
         let (mut dialogue, mut result) = self.converse(program, task, limit)?;
         let is_time_out = |it: &Dialogue| {
             it.decider == Side::Solution && it.solution.end == Termination::TimeLimit
         };
         let is_idle = |run: &Execution| run.cpu_time < limit / 2;
-        let is_deadlock = is_time_out(&dialogue)
+        let is_stalled = is_time_out(&dialogue)
             && dialogue.silence > limit / 4
             && is_idle(&dialogue.solution)
             && is_idle(&dialogue.interactor);
         let has_used_its_time = dialogue.solution.cpu_time > limit.mul_f64(0.9);
-        if is_time_out(&dialogue) && !is_deadlock && !has_used_its_time {
+        if is_time_out(&dialogue) && !is_stalled && !has_used_its_time {
             (dialogue, result) = self.converse(program, task, limit * BUSY_FACTOR)?;
             let Dialogue { solution, interactor, .. } = &dialogue;
             if is_time_out(&dialogue)
@@ -82,6 +87,7 @@ impl Interactor {
 
         let Dialogue { solution, interactor, decider, transcript, .. } = dialogue;
         let was_quick = solution.was_quick || interactor.was_quick;
+        let hint = is_stalled.then_some(if interactor.is_success() { NO_END } else { DEADLOCK });
         let (end, assessment) = match decider {
             Side::Solution => (solution.end, None),
             Side::Interactor => (
@@ -97,7 +103,7 @@ impl Interactor {
         Ok(InteractiveRun {
             execution: Execution { end, stdout: result, was_quick, ..solution },
             interaction: Interaction { assessment, transcript: Arc::from(transcript) },
-            hint: is_deadlock.then_some(FLUSH),
+            hint,
         })
     }
 
@@ -136,20 +142,23 @@ impl Interactor {
         Ok((folder, paths.map(OsString::from)))
     }
 
-    /// One that accepts a solution which says nothing would pass every program.
-    fn require_rejection_of_silence(&self, input: &[u8]) -> Result<(), Stop> {
-        if self.has_checker || self.has_rejected_silence.load(Relaxed) {
+    /// Tries it once on a solution that says nothing. One that accepts that would pass every program.
+    fn try_on_silence(&self, input: &[u8]) -> Result<(), Stop> {
+        if self.has_met_silence.load(Relaxed) {
             return Ok(());
         }
         let (_folder, arguments) = self.files(input)?;
         let run = self
             .helper
             .run(self.helper.program.limits.time, &arguments, b"", |it| !it.is_success())?;
-        if run.is_success() {
+        if Diagnosis::of(&run.stderr).is_some_and(|it| START_FAULTS.contains(&it.what.as_str())) {
+            return Err(self.helper.failure(run, input));
+        }
+        if run.is_success() && !self.has_checker {
             let why = "accepts a solution that says nothing; it must exit with 1 on a wrong one, or needs a `checker`";
             return Err(Stop::broken(&self.helper.title, why, &run.stderr, input));
         }
-        self.has_rejected_silence.store(true, Relaxed);
+        self.has_met_silence.store(true, Relaxed);
         Ok(())
     }
 }

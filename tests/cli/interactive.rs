@@ -53,6 +53,19 @@ fn a_deadlock_names_the_missing_flush() {
 }
 
 #[test]
+fn a_program_that_waits_after_its_answer_is_not_told_to_flush() {
+    let folder = folder().with("sol.py", "import time\nprint('! 1', flush=True)\ntime.sleep(99)");
+    let stress = "twincheck stress p.twin sol.py --from in --timeout 2 --shrink-budget 0.001";
+    folder.with("in", "1 1\n").sh(stress).exits(1).prints("the program did not end");
+}
+
+#[test]
+fn an_interactor_that_cannot_start_is_an_error() {
+    let folder = folder().with("judge.py", "import no_such_module");
+    folder.stress("p.twin right.c").fails_with("the interactor `judge.py` fails");
+}
+
+#[test]
 fn a_busy_interactor_costs_the_solution_no_time() {
     let folder = folder().with("in", "2 1\n");
     let busy = "import time\nwhile time.process_time() < 1.2: pass\n".to_owned()

@@ -37,6 +37,14 @@ fn both_names_may_be_given_and_other_names_get_a_hint() {
 }
 
 #[test]
+fn a_reference_that_writes_another_file_makes_no_suite() {
+    let folder = folder().with("ref.py", through_files(SUM_PY, "sum.in", "typo.out"));
+    let folder = folder.with("p.twin", "n (1 ≤ n ≤ 1)\na[n] (0 ≤ a_i ≤ 1)\nfiles: sum\n");
+    folder.sh("twincheck suite p.twin t --reference ref.py").fails_with("every answer is empty");
+    assert!(!folder.path("t").exists());
+}
+
+#[test]
 fn a_command_touches_none_of_the_users_files() {
     let folder = folder().with("sum.in", "mine").with("sum.out", "mine too");
     let before = folder.list(".");

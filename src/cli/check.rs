@@ -23,7 +23,7 @@ pub(super) struct CheckCommand {
     /// A built-in problem, a .twin file or a Kattis package [default: all that `list` names]
     problem: Option<PathBuf>,
     /// Inputs, or folders of them, to use instead of generated cases; `-` is standard input
-    #[arg(value_name = "FILE")]
+    #[arg(id = "inputs", value_name = "FILE")]
     files: Vec<PathBuf>,
     /// How many cases for each problem [default: enough for every shape at every size]
     #[arg(long, value_name = "N", value_parser = values::count)]

@@ -10,6 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 pub(crate) use observation::{Failure, Observation, Verdict};
+pub(crate) use trial::CLEARLY_SLOW;
 use trial::{Machine, Trial};
 
 use crate::oracle::{Answer, Need, Oracle};

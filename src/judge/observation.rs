@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::oracle::{Answer, NoAnswer};
-use crate::problem::{FailureKind, Run};
+use crate::problem::{End, FailureKind, Run};
 
 pub(crate) struct Observation {
     pub(crate) verdict: Verdict,
@@ -57,6 +57,11 @@ impl Failure {
 }
 
 impl Observation {
+    /// Its last run, if that came to its end with an answer, right or not.
+    pub(crate) fn answered_run(&self) -> Option<&Run> {
+        self.runs.last().map(|run| &**run).filter(|run| run.end == End::Answered)
+    }
+
     pub(crate) fn failure(self) -> Option<Failure> {
         if let Verdict::Failed(failure) = self.verdict { Some(failure) } else { None }
     }

@@ -12,7 +12,7 @@ use crate::problem::{
 };
 
 /// A run is clearly too slow when it takes this many times the limit.
-const CLEARLY_SLOW: f64 = 1.5;
+pub(crate) const CLEARLY_SLOW: f64 = 1.5;
 /// A reference that is as fast as a program which takes this long may miss its usual wait.
 const SLOW_RUN: Duration = Duration::from_millis(200);
 /// A failure is put down to the quick start only if so many more quick runs fail alike, while as many

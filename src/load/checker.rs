@@ -66,6 +66,9 @@ impl CustomChecker for ProgramChecker {
         let is_accepting = |run: &Execution| self.convention.accepts(run);
         let run =
             helper.run(helper.program.limits.time, &arguments, stdin.as_bytes(), is_accepting)?;
+        if is_accepting(&run) {
+            return Ok(Assessment::Accepted);
+        }
         let message = fs::read_to_string(root.join("judgemessage.txt")).unwrap_or_default();
         Ok(self.convention.assessment("the checker", helper, run, message.lines().next()))
     }

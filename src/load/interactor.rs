@@ -118,11 +118,10 @@ impl Interactor {
         let (own, is_quick) = (&self.helper.program, task.start == Start::Quick);
         // Neither one's clock may run while the other is being built.
         program.prepare().map_err(|error| stop(&format!("`{}`", program.name), error))?;
-        let words = [&self.helper.arguments[..], &arguments].concat();
         let dialogue = converse(
             &|pipes: &Pipes| program.run_with(&[], task.input, Some(pipes), time, is_quick),
             &|pipes: &Pipes| {
-                own.run_with(&words, task.input, Some(pipes), time + own.limits.time, is_quick)
+                own.run_with(&arguments, task.input, Some(pipes), time + own.limits.time, is_quick)
             },
         );
         let dialogue = dialogue.map_err(|error| stop(&format!("`{}`", program.name), error))?;

@@ -106,11 +106,12 @@ pub(super) fn run_of(run: Execution, program: &Program, time_limit: Duration) ->
                 .is_ok_and(|text| memchr::memmem::find(&text, b"freopen").is_some())
         })
     };
-    let ignores_streams =
-        (is_silent && run.left_input_unread) || ((is_silent || run.left_input_unread) && reopens());
+    let ignores_streams = || {
+        (is_silent && run.left_input_unread) || ((is_silent || run.left_input_unread) && reopens())
+    };
     Run {
         hint: match program.files {
-            None => (misses_file || ignores_streams).then_some(USE_STANDARD_STREAMS),
+            None => (misses_file || ignores_streams()).then_some(USE_STANDARD_STREAMS),
             Some(_) => (misses_file || is_silent).then_some(USE_NAMED_FILES),
         },
         denial: program.likely_denial(&run.stderr),

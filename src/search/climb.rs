@@ -12,7 +12,7 @@ use crate::judge::{Judge, Observation, Purpose};
 use crate::lock::lock;
 use crate::monitor::Monitor;
 use crate::parallel::Queue;
-use crate::problem::{AnyProblem, Case, Choices, End, Gen, InputSpace, Size, Solution, Stop};
+use crate::problem::{AnyProblem, Case, Choices, Gen, InputSpace, Size, Solution, Stop};
 
 /// The scales that are tried in turn, in percent of the limits, until runs cost enough to be compared.
 const SCALES: [u8; 5] = [6, 12, 25, 50, 100];
@@ -123,8 +123,7 @@ impl<'a> Climb<'a> {
             return Ok(None);
         };
         let observation = observe(&case)?;
-        let time =
-            observation.runs.last().filter(|it| it.end == End::Answered).map(|it| it.cpu_time);
+        let time = observation.answered_run().map(|it| it.cpu_time);
         let found = visit(&case, observation);
         let Some(time) = time.filter(|_| found.is_none()) else { return Ok(found) };
 

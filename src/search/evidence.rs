@@ -8,7 +8,7 @@ use super::{Cases, Origin, Place};
 use crate::judge::{Observation, Verdict};
 use crate::oracle::NoAnswer;
 use crate::problem::compare::count_tokens;
-use crate::problem::{AnyProblem, Case, Dimension, End, Fingerprint, Run, Scale, Size};
+use crate::problem::{AnyProblem, Case, Dimension, Fingerprint, Run, Scale, Size};
 
 /// The checked build runs on one case in this many, within these bounds.
 const CHECKED_EVERY: usize = 100;
@@ -167,7 +167,7 @@ impl Evidence {
 
     /// Notes a run of the climb that has not failed. Its output was not looked at.
     pub(super) fn add_climbed(&mut self, observation: &Observation) {
-        if let Some(run) = observation.runs.last().filter(|it| it.end == End::Answered) {
+        if let Some(run) = observation.answered_run() {
             self.climbed += 1;
             self.add_run(Place::Climbed, run);
         }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use crate::judge::{Failure, Purpose};
+use crate::judge::{CLEARLY_SLOW, Failure, Purpose};
 use crate::lock::lock;
 use crate::parallel::first_of;
 use crate::problem::compare::count_tokens;
@@ -26,9 +26,7 @@ const SEEDS_FOR_SHORTEST: usize = 500;
 /// Where no small case fails, so many medium ones are tried before a large one is shrunk.
 const MEDIUM_LOOK_AHEAD: usize = 20;
 
-/// In time limits: how long a time-out's candidate must run, since one that barely runs out of time
-/// would pass every other run; and how long it runs in a first, hasty round.
-const CLEAR_TIME_OUT: f64 = 1.5;
+/// In time limits: how long a time-out's candidate runs in a first, hasty round.
 const HASTY_TIME_OUT: f64 = 0.1;
 /// The hasty round's share of the budget.
 const HASTY_SHARE: f64 = 0.65;
@@ -205,8 +203,9 @@ impl Minimizer<'_> {
             if is_no_gain || case.fingerprint() == self.first.case.fingerprint() {
                 break;
             }
-            // A clear time-out is not run again, so it must not rest on a quick start.
-            if let Some(failure) = self.observe(case, Start::Plain, Some(CLEAR_TIME_OUT))? {
+            // One that barely runs out of time would pass every other run. A clear time-out is not
+            // run again, so it must not rest on a quick start.
+            if let Some(failure) = self.observe(case, Start::Plain, Some(CLEARLY_SLOW))? {
                 return Ok(Shrunk { case: case.clone(), failure, ..hasty });
             }
             if self.budget.is_spent() || bytes > UNREADABLE_BYTES {

@@ -4,10 +4,10 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use crate::input::Mode;
-use crate::judge::{Judge, Observation, Purpose};
+use crate::judge::{Judge, Purpose};
 use crate::lock::lock;
 use crate::monitor::Monitor;
-use crate::problem::{Case, End, Solution, Stop};
+use crate::problem::{Case, Solution, Stop};
 use crate::search::{Cases, Climb};
 
 const CLIMB_TIME: Duration = Duration::from_secs(4);
@@ -15,10 +15,6 @@ const CLIMB_TIME: Duration = Duration::from_secs(4);
 /// than every test by more than noise: by this factor, and by this time.
 const CLEARLY_SLOWER: f64 = 1.5;
 const NOISE: Duration = Duration::from_millis(50);
-
-fn time_of(observation: &Observation) -> Option<Duration> {
-    observation.runs.last().filter(|run| run.end == End::Answered).map(|run| run.cpu_time)
-}
 
 /// An input on which the solution is clearly slower than on the `largest` tests, if one is found.
 pub(super) fn slower_case(
@@ -35,7 +31,7 @@ pub(super) fn slower_case(
     };
     let slowest = Mutex::new(None::<(Duration, Case)>);
     climb.run_for(CLIMB_TIME, jobs, monitor, &|case, observation| {
-        let (time, mut slowest) = (time_of(&observation)?, lock(&slowest));
+        let (time, mut slowest) = (observation.answered_run()?.cpu_time, lock(&slowest));
         if slowest.as_ref().is_none_or(|(known, _)| time > *known) {
             *slowest = Some((time, case.clone()));
         }
@@ -46,7 +42,7 @@ pub(super) fn slower_case(
     // It is timed again, since the slowest of many runs is often one that was disturbed.
     let timed = |case: &Case| {
         let observation = judge.observe(solution, case, Purpose::Timing { is_needed: &|| true })?;
-        Ok::<_, Stop>(time_of(&observation).unwrap_or_default())
+        Ok::<_, Stop>(observation.answered_run().map_or(Duration::ZERO, |run| run.cpu_time))
     };
     let own = timed(&case)?;
     for input in largest {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::expr::Expr;
-use super::model::{Field, LayoutLine, Model, Node, ROOT, Role, ScopeId, VarId};
+use super::model::{Model, ROOT, Role, ScopeId, VarId};
 
 /// The value of a field in a line whose kind does not have it.
 pub(crate) const ABSENT: i128 = i128::MIN;
@@ -228,48 +228,5 @@ impl Data {
 
     pub(crate) fn cells(&self) -> usize {
         self.columns.iter().map(|column| column.values.len() + column.letters.len()).sum()
-    }
-
-    /// As exact input.
-    pub(crate) fn write(&self, model: &Model) -> String {
-        let mut out = Vec::with_capacity(self.cells() * 4);
-        self.write_nodes(model, &model.layout, 0, &mut out);
-        String::from_utf8(out).expect("alphabets and literals are ASCII")
-    }
-
-    fn write_nodes(&self, model: &Model, nodes: &[Node], row: usize, out: &mut Vec<u8>) {
-        for node in nodes {
-            match node {
-                Node::Line(line) => self.write_line(model, line, row, out),
-                Node::Repeat { scope, body, .. } => {
-                    self.under(*scope, row).for_each(|row| self.write_nodes(model, body, row, out));
-                }
-            }
-        }
-    }
-
-    fn write_line(&self, model: &Model, line: &LayoutLine, row: usize, out: &mut Vec<u8>) {
-        let start = out.len();
-        let write = |var: VarId, row: usize, out: &mut Vec<u8>| {
-            match &model.vars[var].domain {
-                super::domain::Domain::Word(_) => {
-                    out.extend_from_slice(self.columns[var].word(row))
-                }
-                domain => domain.write(self.columns[var].values[row], out),
-            }
-            out.push(b' ');
-        };
-        let kind = line.kind.map_or(0, |kind| self.columns[kind].values[row] as usize);
-        for field in &line.kinds[kind] {
-            match *field {
-                Field::Literal(ref text) => out.extend(text.bytes().chain([b' '])),
-                Field::Single(var) => write(var, row, out),
-                Field::Array(var) => {
-                    self.under(model.vars[var].scope, row).for_each(|row| write(var, row, out));
-                }
-            }
-        }
-        out.truncate(start.max(out.len().saturating_sub(1)));
-        out.push(b'\n');
     }
 }

@@ -24,7 +24,9 @@ impl Format {
         for comparison in model.rules.iter().filter(is_alone).filter_map(Rule::comparison) {
             comparison.narrow(&mut written, &|other| other == var);
         }
-        let limit = Some(written[var].hi).filter(|&hi| hi < INFINITY).unwrap_or(own.limits.hi);
+        let limit = Some(written[var].hi)
+            .filter(|&hi| hi < INFINITY)
+            .unwrap_or(if own.role == Role::Unwritten { own.range.hi } else { own.limits.hi });
         let is_counted = |rule: &Rule| {
             model
                 .path(rule.scope, model.test)

@@ -47,6 +47,10 @@ impl Set {
         self.ranges.iter().any(|range| range.contains(value))
     }
 
+    pub(crate) fn has_numbers(&self) -> bool {
+        self.ranges[0].lo < self.first_word
+    }
+
     pub(crate) fn code(&self, word: &str) -> Option<i128> {
         Some(self.first_word + self.words.iter().position(|own| own == word)? as i128)
     }

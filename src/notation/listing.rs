@@ -118,10 +118,13 @@ impl<'a> Candidate<'a> {
     fn nodes(&mut self, nodes: &[Node]) -> Option<()> {
         nodes.iter().try_for_each(|node| match node {
             Node::Line(line) => self.line(line),
-            Node::Repeat { scope, body, .. } => self.open(*scope, true)?.try_for_each(|row| {
-                self.rows[*scope] = row;
-                self.nodes(body)
-            }),
+            Node::Repeat { scope, body, ending, .. } => {
+                ending.iter().for_each(|it| self.cell(it.count));
+                self.open(*scope, true)?.try_for_each(|row| {
+                    self.rows[*scope] = row;
+                    self.nodes(body)
+                })
+            }
         })
     }
 

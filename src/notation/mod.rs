@@ -27,6 +27,7 @@ mod summary;
 mod syntax;
 #[cfg(test)]
 pub(crate) mod tests;
+mod write;
 
 pub(crate) use data::Data;
 pub(crate) use description::Description;

@@ -6,6 +6,7 @@ use super::domain::Domain;
 pub(crate) use super::expr::VarId;
 use super::expr::{Comparison, Expr};
 use super::interval::Interval;
+use crate::input::MAX_INPUT_BYTES;
 
 pub(crate) type ScopeId = usize;
 
@@ -60,6 +61,8 @@ pub(crate) struct Var {
     pub(crate) role: Role,
     pub(crate) presence: Option<Presence>,
     pub(crate) domain: Domain,
+    /// An integer is written with so many digits, by leading zeros. 0 for none.
+    pub(crate) padding: usize,
     /// What reading accepts; for a word, its length.
     pub(crate) limits: Interval,
     /// The part of the limits that drawing can use.
@@ -72,6 +75,8 @@ pub(crate) enum Role {
     Element,
     /// Which kind a line is, from 0.
     Kind,
+    /// A count that the input does not write: of lines up to an ending, or of a line's fields.
+    Unwritten,
     Position,
     /// How often a field has a value, or a word a character, within one test.
     Tally {
@@ -90,7 +95,16 @@ pub(crate) enum Node {
         scope: ScopeId,
         body: Vec<Node>,
         declared: Range<VarId>,
+        ending: Option<Ending>,
     },
+}
+
+/// How a repetition ends whose count the input does not write.
+#[derive(Clone, Debug)]
+pub(crate) struct Ending {
+    pub(crate) count: VarId,
+    /// With none, it is the end of the file.
+    pub(crate) closing: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -109,6 +123,10 @@ pub(crate) enum Field {
     Literal(String),
     Single(VarId),
     Array(VarId),
+    /// The count of the array after it, which takes the fields that the others leave.
+    Length(VarId),
+    /// Literals and single fields with no space between them.
+    Template(Vec<Field>),
 }
 
 #[derive(Clone, Debug)]
@@ -183,6 +201,13 @@ pub(crate) struct Budget {
     pub(crate) levels: Vec<(VarId, Expr)>,
 }
 
+impl Field {
+    /// A template's parts, or else the field itself.
+    pub(crate) fn parts(&self) -> &[Self] {
+        if let Self::Template(parts) = self { parts } else { std::slice::from_ref(self) }
+    }
+}
+
 impl Presence {
     pub(crate) fn has(self, kind: i128) -> bool {
         self.kinds >> kind & 1 == 1
@@ -193,12 +218,17 @@ impl Var {
     /// An integer with no bounds yet.
     pub(crate) fn new(name: String, at: usize, scope: ScopeId, role: Role) -> Self {
         let (domain, limits) = (Domain::Integer, Interval::ALL);
-        Self { name, at, scope, role, presence: None, domain, limits, range: limits }
+        Self { name, at, scope, role, presence: None, domain, padding: 0, limits, range: limits }
     }
 
-    /// Whether an input spells it.
+    /// Whether an input gives its values.
     pub(crate) fn is_field(&self) -> bool {
-        matches!(self.role, Role::Single | Role::Element | Role::Kind)
+        matches!(self.role, Role::Single | Role::Element | Role::Kind | Role::Unwritten)
+    }
+
+    /// Whether it is a count that nothing but the size of an input bounds.
+    pub(crate) fn is_unbounded(&self) -> bool {
+        self.role == Role::Unwritten && self.limits.hi == MAX_INPUT_BYTES as i128
     }
 
     /// Whether `other` stands wherever this does, as far as kinds of line go.
@@ -283,7 +313,7 @@ impl Model {
         let field = &self.vars[var];
         let width = match field.domain {
             Domain::Word(_) => Expr::Var(var).plus(1),
-            _ => Expr::Constant(field.domain.width(field.range) + 1),
+            _ => Expr::Constant(field.domain.width(field.range).max(field.padding as i128) + 1),
         };
         // A triangle is taken for its square.
         let last_position = |rows: Expr, scope: ScopeId| {

@@ -1,7 +1,7 @@
 //! How a description was read, in words.
 
 use super::Format;
-use super::domain::{Domain, alphabet_spelling};
+use super::domain::{Domain, alphabet_spelling, in_quotes};
 use super::model::{Field, Model, Node, Var};
 use crate::input::counted;
 
@@ -25,34 +25,57 @@ impl Format {
 }
 
 fn layout(model: &Model, nodes: &[Node], indent: &str, lines: &mut Vec<String>) {
-    let field = |field: &Field| match *field {
-        Field::Literal(ref text) => super::domain::in_quotes(text),
-        Field::Single(var) => model.vars[var].name.clone(),
-        Field::Array(var) => {
-            format!("{}[{}]", model.vars[var].name, model.scopes[model.vars[var].scope].spelling)
-        }
-    };
     for node in nodes {
         match node {
             Node::Line(line) => {
-                let kinds = line
-                    .kinds
-                    .iter()
-                    .map(|kind| kind.iter().map(field).collect::<Vec<_>>().join(" "));
+                let kinds = line.kinds.iter().map(|kind| {
+                    kind.iter().filter_map(|it| field(model, it)).collect::<Vec<_>>().join(" ")
+                });
                 lines.push(format!("{indent}{}", kinds.collect::<Vec<_>>().join(" or ")));
             }
-            Node::Repeat { scope, body, .. } => {
+            Node::Repeat { scope, body, ending, .. } => {
                 let noun = if *scope == model.test { "tests" } else { "times" };
-                lines.push(format!("{indent}{} {noun}:", model.scopes[*scope].spelling));
+                let count = &model.scopes[*scope].spelling;
+                // An unnamed count is described in words.
+                let count = if ending.is_some() && count.contains(' ') {
+                    String::new()
+                } else {
+                    format!("{count} ")
+                };
+                let until = ending.as_ref().map_or(String::new(), |it| {
+                    format!(" until {}", it.closing.as_deref().map_or("EOF".to_owned(), in_quotes))
+                });
+                lines.push(format!("{indent}{count}{noun}{until}:"));
                 layout(model, body, &format!("{indent}    "), lines);
             }
         }
     }
 }
 
+fn field(model: &Model, field: &Field) -> Option<String> {
+    Some(match *field {
+        Field::Literal(ref text) => in_quotes(text),
+        Field::Single(var) => model.vars[var].name.clone(),
+        Field::Array(var) => {
+            format!("{}[{}]", model.vars[var].name, model.scopes[model.vars[var].scope].spelling)
+        }
+        Field::Length(_) => return None,
+        Field::Template(ref parts) => template(model, parts),
+    })
+}
+
+pub(super) fn template(model: &Model, parts: &[Field]) -> String {
+    let part = |part: &Field| match part {
+        Field::Literal(text) => text.clone(),
+        _ => format!("{{{}}}", field(model, part).unwrap_or_default()),
+    };
+    format!("`{}`", parts.iter().map(part).collect::<String>())
+}
+
 fn values(var: &Var) -> String {
     let [lo, hi] = [var.limits.lo, var.limits.hi].map(|end| var.domain.spelling(end));
     match &var.domain {
+        _ if var.is_unbounded() => format!("any count from {lo} on, drawn up to {}", var.range.hi),
         Domain::Integer => format!("an integer from {lo} to {hi}"),
         Domain::Decimal { digits, is_padded } => {
             let (most, digits) =

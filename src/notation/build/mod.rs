@@ -20,7 +20,7 @@ use state::{Planned, Taken};
 use super::data::{Data, Rows};
 use super::draw::Sampler;
 use super::interval::{INFINITY, Interval};
-use super::model::{Law, LayoutLine, Model, Node, ROOT, Role, ScopeId, VarId};
+use super::model::{Ending, Law, LayoutLine, Model, Node, ROOT, Role, ScopeId, VarId};
 
 /// How often a row is tried before the row around it is.
 const ROW_ATTEMPTS: usize = 8;
@@ -127,11 +127,12 @@ impl<'a, 'g> Builder<'a, 'g> {
         for node in nodes {
             match node {
                 Node::Line(line) => self.line(line)?,
-                Node::Repeat { scope, body, declared } => {
+                Node::Repeat { scope, body, declared, ending } => {
+                    ending.iter().try_for_each(|it| self.cell(it.count))?;
                     let mut spent = Vec::new();
                     for row in self.open(*scope, true)? {
                         spent.clone_from(&self.spent);
-                        self.row(*scope, row, body, declared, &spent)?;
+                        self.row(*scope, row, (body, ending.as_ref()), declared, &spent)?;
                     }
                 }
             }
@@ -143,13 +144,15 @@ impl<'a, 'g> Builder<'a, 'g> {
         &mut self,
         scope: ScopeId,
         row: usize,
-        body: &[Node],
+        (body, ending): (&[Node], Option<&Ending>),
         declared: &Range<VarId>,
         spent: &[i128],
     ) -> Result<(), DeadEnd> {
         for attempt in 1.. {
             self.enter(scope, row, attempt > 1);
-            let Err(dead_end) = self.nodes(body) else { break };
+            let built =
+                self.nodes(body).and_then(|()| self.differs_from_closing(&body[0], ending, row));
+            let Err(dead_end) = built else { break };
             if attempt == ROW_ATTEMPTS
                 || *self.steps_left < 0
                 || self.scopes[scope].old_row.is_some()
@@ -161,6 +164,21 @@ impl<'a, 'g> Builder<'a, 'g> {
             self.by_field = &self.constraints.cautious;
         }
         Ok(())
+    }
+
+    fn differs_from_closing(
+        &self,
+        first: &Node,
+        ending: Option<&Ending>,
+        row: usize,
+    ) -> Result<(), DeadEnd> {
+        let (Node::Line(line), Some(Ending { count, closing: Some(closing) })) = (first, ending)
+        else {
+            return Ok(());
+        };
+        let mut text = Vec::new();
+        self.data.write_line(self.model, line, row, &mut text);
+        if text.trim_ascii_end() == closing.as_bytes() { Err(DeadEnd(*count)) } else { Ok(()) }
     }
 
     fn line(&mut self, line: &LayoutLine) -> Result<(), DeadEnd> {

@@ -36,7 +36,7 @@ impl Sampler<'_> {
             return out.resize(count, self.scaled(size, range));
         }
         if self.model.is_tests_count(var) {
-            let tests = self.tests(range);
+            let tests = self.tests(range, !self.model.vars[var].is_unbounded());
             return out.push(self.scaled(tests, range));
         }
         let is_inner = self.model.is_repeated(self.model.vars[var].scope);
@@ -153,7 +153,7 @@ impl Sampler<'_> {
         self.uniform(Interval::new(least.min(most), most))
     }
 
-    fn tests(&mut self, range: Interval) -> i128 {
+    fn tests(&mut self, range: Interval, is_bounded: bool) -> i128 {
         let wanted = match (self.strategy, self.size) {
             (Strategy::ManyTests, Size::Tiny) => Interval::new(2, 4),
             (Strategy::ManyTests, Size::Small) => Interval::new(10, 16),
@@ -161,7 +161,9 @@ impl Sampler<'_> {
             (Strategy::ManyTests, Size::Large) => Interval::new(301, 1000),
             (Strategy::ManyTests, Size::Max) => Interval::point(range.hi),
             // With no sum to share, the limit is every test at its largest.
-            (Strategy::Limits | Strategy::Uniform, Size::Max) if self.model.budgets.is_empty() => {
+            (Strategy::Limits | Strategy::Uniform, Size::Max)
+                if self.model.budgets.is_empty() && is_bounded =>
+            {
                 Interval::point(range.hi)
             }
             (_, Size::Max) => Interval::point(1),

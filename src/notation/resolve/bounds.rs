@@ -1,6 +1,7 @@
 //! Each field's constant limits, worked out from the rules.
 
 use super::implied;
+use crate::input::MAX_INPUT_BYTES;
 use crate::notation::domain::Domain;
 use crate::notation::expr::Expr;
 use crate::notation::fault::{Fault, fault};
@@ -12,6 +13,10 @@ pub(super) const MAX_VALUE: i128 = 1 << 125;
 
 /// `a < b` with `b < a` narrows by one a round. What is left is found when a case is drawn.
 const MAX_ROUNDS: usize = 40;
+
+/// A count that nothing bounds is drawn up to this, or until its records have so many bytes.
+const MOST_DRAWN: i128 = 1000;
+const MOST_DRAWN_BYTES: i128 = 2 << 20;
 
 /// How far a rule may narrow a field.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -93,6 +98,13 @@ pub(super) fn settle(model: &mut Model, signed: &[(Expr, i128, usize)]) -> Resul
     let proven = stated(model, |_| true)?;
     let all: Vec<&Rule> = model.rules.iter().chain(&model.implied).collect();
     let mut found = vec![proven.clone(), narrow_all(model, &all, proven, Trust::Proven)?];
+    let is_unbounded =
+        |&var: &VarId| model.vars[var].role == Role::Unwritten && found[1][var].hi == INFINITY;
+    let unbounded: Vec<VarId> = model.fields().filter(is_unbounded).collect();
+    if !unbounded.is_empty() {
+        unbounded.iter().for_each(|&var| found[1][var].hi = MAX_INPUT_BYTES as i128);
+        found[1] = narrow_all(model, &all, found[1].clone(), Trust::Proven)?;
+    }
     let is_open = |range: &Interval| range.abs().hi == INFINITY;
     if model.fields().any(|var| is_open(&found[1][var])) {
         found.push(narrow_all(model, &all, found[1].clone(), Trust::Meant)?);
@@ -124,7 +136,26 @@ pub(super) fn settle(model: &mut Model, signed: &[(Expr, i128, usize)]) -> Resul
     }
     implied::add_room(model);
     let all: Vec<&Rule> = model.rules.iter().chain(&model.implied).collect();
-    let ranges = narrow_all(model, &all, limits(model), Trust::Proven)?;
+    let mut ranges = narrow_all(model, &all, limits(model), Trust::Proven)?;
+    // Inner counts first, since they size the records of the outer ones.
+    for &var in unbounded.iter().rev() {
+        ranges[var].hi = ranges[var].nearest(most_drawn(model, var, &ranges));
+        ranges = narrow_all(model, &all, ranges, Trust::Proven)?;
+    }
     model.vars.iter_mut().zip(ranges).for_each(|(var, range)| var.range = range);
     Ok(())
+}
+
+/// How far an unbounded count is drawn. No right solution is written for a thousand large records, so
+/// those are fewer. Tests can be many and tiny, which the sampler sees to.
+fn most_drawn(model: &Model, count: VarId, ranges: &[Interval]) -> i128 {
+    let is_counted = |scope: &usize| model.scopes[*scope].count == Expr::Var(count);
+    let Some(scope) = (1..model.scopes.len()).find(is_counted).filter(|&it| it != model.test)
+    else {
+        return MOST_DRAWN;
+    };
+    let inner = model.fields().filter(|&var| model.encloses(scope, model.vars[var].scope));
+    let bytes =
+        inner.map(|var| model.bytes(var, scope).range(ranges).hi).fold(0, i128::saturating_add);
+    (MOST_DRAWN_BYTES / bytes.max(1)).clamp(3, MOST_DRAWN)
 }

@@ -3,6 +3,7 @@
 mod ambiguity;
 mod bounds;
 mod chain;
+mod endings;
 mod implied;
 mod layout;
 mod names;
@@ -33,6 +34,12 @@ struct Resolver<'a> {
     model: Model,
     names: Names,
     domains: HashMap<String, Domain>,
+    /// How many digits each padded integer has.
+    paddings: HashMap<String, usize>,
+    /// The first subscript of each array that the layout lists.
+    first_indices: HashMap<String, i128>,
+    /// The unwritten counts whose own records are being laid out.
+    unfinished: Vec<VarId>,
     /// The names that the layout has declared so far.
     declared: HashMap<String, VarId>,
     lines: Vec<LayoutLine>,
@@ -72,8 +79,11 @@ pub(crate) fn resolve(document: &Document) -> Result<Model, Fault> {
     ordered.try_for_each(|statement| resolver.statement(statement))?;
     statements().try_for_each(|statement| resolver.refuse_unmeetable_start(statement))?;
 
+    resolver.set_default_limits()?;
+
     let Resolver { mut model, signed, mut readings, .. } = resolver;
     bounds::settle(&mut model, &signed)?;
+    endings::refuse_unreadable(&model, &model.layout)?;
     readings.sort_by_key(|&(at, _)| at);
     readings.dedup();
     let of_one_rule = |group: &[(usize, String)]| {
@@ -116,6 +126,9 @@ impl<'a> Resolver<'a> {
             model,
             names,
             domains: HashMap::new(),
+            paddings: HashMap::new(),
+            first_indices: HashMap::new(),
+            unfinished: Vec::new(),
             declared: HashMap::new(),
             lines: Vec::new(),
             parents: Vec::new(),
@@ -142,7 +155,11 @@ impl<'a> Resolver<'a> {
 
     fn statement(&mut self, statement: &Statement) -> Result<(), Fault> {
         match &statement.claim {
-            Claim::Chain(chain) if chain.decimals().is_none() => self.chain(statement, chain),
+            Claim::Chain(chain)
+                if chain.spelling("decimals").or(chain.spelling("digits")).is_none() =>
+            {
+                self.chain(statement, chain)
+            }
             Claim::Chain(_) | Claim::Alphabet { .. } | Claim::Set { .. } => Ok(()),
             Claim::Property(word, subject) => self.property(word, subject),
             Claim::AllDistinct(names) => self.all_distinct(names, statement.at),

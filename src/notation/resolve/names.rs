@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::input::quoted;
 use crate::notation::fault::{Fault, fault};
-use crate::notation::syntax::{EntryShape, Form, Layout, Term};
+use crate::notation::syntax::{Count, Entry, Form, Layout, Term};
 
 const MAX_NAMES: usize = 200;
 
@@ -29,19 +29,19 @@ impl Names {
         for item in layout {
             match item {
                 Layout::Line(_, kinds) => {
-                    for entry in kinds.iter().flatten() {
-                        if let EntryShape::Single(name) | EntryShape::Array { name, .. } =
-                            &entry.shape
-                        {
-                            self.add(name, entry.at)?;
-                        }
-                    }
+                    let mut names = kinds.iter().flatten().flat_map(Entry::names);
+                    names.try_for_each(|(name, at)| self.add(name, at))?;
                 }
-                Layout::Tests(count, body) => {
+                Layout::Tests(Count::Written(count), body) => {
                     self.add(count.name().unwrap_or_default(), count.at)?;
                     self.collect(body)?;
                 }
-                Layout::Repeat(_, body) => self.collect(body)?,
+                Layout::Tests(count, body) | Layout::Repeat(count, body) => {
+                    if let Count::Until { at, name: Some(name), .. } = count {
+                        self.add(name, *at)?;
+                    }
+                    self.collect(body)?;
+                }
             }
         }
         Ok(())

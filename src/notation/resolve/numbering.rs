@@ -9,7 +9,8 @@ use crate::notation::syntax::{Claim, Statement, Term};
 
 /// A line's first two names, if they could be the ends of an edge.
 pub(super) fn ends(line: &LayoutLine) -> Option<[VarId; 2]> {
-    let mut names = line.kinds[0].iter().filter(|it| !matches!(it, Field::Literal(_)));
+    let mut names =
+        line.kinds[0].iter().flat_map(Field::parts).filter(|it| !matches!(it, Field::Literal(_)));
     match (names.next()?, names.next()?) {
         (&Field::Single(u), &Field::Single(v)) => Some([u, v]),
         _ => None,

@@ -11,6 +11,7 @@ use crate::notation::model::{Graph, Law, VarId};
 use crate::notation::syntax::{Claim, Form, Statement, Term};
 
 const MAX_DECIMALS: i128 = 18;
+const MAX_PADDING: i128 = 36;
 
 impl Resolver<'_> {
     /// Notes an alphabet, a set or decimals. The layout needs them, so they are read first.
@@ -19,7 +20,12 @@ impl Resolver<'_> {
             Claim::Alphabet { names, letters } => (&names[..], Domain::Word(letters.clone())),
             Claim::Set { names, members } => (&names[..], Domain::Set(self.set(members)?)),
             Claim::Chain(chain) => {
-                let Some((name, digits, is_padded)) = chain.decimals() else { return Ok(()) };
+                if let Some((name, digits, is_exact)) = chain.spelling("digits") {
+                    return self.padding(name, digits, is_exact);
+                }
+                let Some((name, digits, is_padded)) = chain.spelling("decimals") else {
+                    return Ok(());
+                };
                 let digits = match self.constant(digits)? {
                     count @ 1..=MAX_DECIMALS => count as u32,
                     _ => {
@@ -34,13 +40,7 @@ impl Resolver<'_> {
             _ => return Ok(()),
         };
         for term in names {
-            let name = self.names.mention(term)?.name;
-            if self.domains.insert(name.to_owned(), domain.clone()).is_some() {
-                return fault(
-                    term.at,
-                    format!("`{name}` already has an alphabet, a set or decimals"),
-                );
-            }
+            let name = self.add_domain(term, domain.clone())?;
             self.readings.push((
                 statement.at,
                 match &domain {
@@ -53,6 +53,33 @@ impl Resolver<'_> {
                 },
             ));
         }
+        Ok(())
+    }
+
+    fn add_domain<'t>(&mut self, term: &'t Term, domain: Domain) -> Result<&'t str, Fault> {
+        let name = self.names.mention(term)?.name;
+        match self.domains.insert(name.to_owned(), domain) {
+            None => Ok(name),
+            Some(_) => fault(
+                term.at,
+                format!("`{name}` already has an alphabet, a set, digits or decimals"),
+            ),
+        }
+    }
+
+    /// `digits(h) = 2`.
+    fn padding(&mut self, field: &Term, digits: &Term, is_exact: bool) -> Result<(), Fault> {
+        let count = self.constant(digits)?;
+        if !is_exact || !(1..=MAX_PADDING).contains(&count) {
+            let hint = "for a number with no leading zeros, bound its value, as in `n < 10^100`";
+            return fault(
+                digits.at,
+                format!("`digits(x) = 2` pads with zeros, to 1 to {MAX_PADDING} digits; {hint}"),
+            );
+        }
+        let name = self.add_domain(field, Domain::Integer)?;
+        self.paddings.insert(name.to_owned(), count as usize);
+        self.readings.push((field.at, format!("digits({name}) = {count}, with leading zeros")));
         Ok(())
     }
 

@@ -121,10 +121,20 @@ impl Resolver<'_> {
             Form::Call("count", terms) if !context.is_count => {
                 Fraction::whole(Expr::Var(self.tally(&terms[0], &terms[1], context)?))
             }
+            Form::Call("len", names) => {
+                let own = &self.model.vars[self.var(&names[0])?];
+                if own.role != Role::Element {
+                    let hint =
+                        "a word's length is `|s|`, and `k lines until EOF:` names a count of lines";
+                    return fault(term.at, format!("`len` is for an array; {hint}"));
+                }
+                Fraction::whole(self.model.scopes[own.scope].count.clone())
+            }
             Form::Call(function, _) => {
                 let example = match *function {
                     "sum" => "an upper bound, such as `sum(n) ≤ 10^5`",
                     "decimals" => "`decimals(x) = 6` or `decimals(x) ≤ 6`",
+                    "digits" => "`digits(h) = 2`",
                     _ => "a rule, such as `count(s = 'a') = k`",
                 };
                 return fault(term.at, format!("`{function}` stands only in {example}"));
@@ -312,6 +322,7 @@ impl Resolver<'_> {
             Form::Text(text) => in_quotes(text),
             Form::Ellipsis => "…".to_owned(),
             Form::Call("count", terms) => format!("count({})", all(terms, " = ")),
+            Form::Call("len", terms) => format!("len({})", all(terms, "").trim_end_matches("_i")),
             Form::Call(function, terms) => format!("{function}({})", all(terms, ", ")),
             Form::Tuple(terms) => format!("({})", all(terms, ", ")),
             Form::Bars(inner) => format!("|{}|", self.reading(inner)),

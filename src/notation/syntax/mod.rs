@@ -3,8 +3,10 @@
 mod alphabet;
 mod ambiguity;
 mod layout;
+mod listed_array;
 mod phrase;
 mod rule;
+mod template;
 mod term;
 mod token;
 
@@ -12,7 +14,7 @@ use std::collections::HashMap;
 use std::iter::Peekable;
 use std::vec::IntoIter;
 
-pub(super) use layout::{Entry, EntryShape, Layout};
+pub(super) use layout::{Count, Entry, EntryShape, Layout};
 pub(super) use rule::{Chain, Claim, Statement, rises};
 pub(super) use term::{Form, Term};
 use token::{Kind, MAX_DEPTH, QUOTES, Token, Tokens, is_space, needed, takes, tokenize};

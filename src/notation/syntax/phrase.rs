@@ -2,7 +2,11 @@
 
 use crate::notation::Fault;
 
-const SPELLINGS: [(&[&str], &str); 4] = [
+const SPELLINGS: [(&[&str], &str); 5] = [
+    (
+        &["until eof", "end of file", "end of input"],
+        "lines to the end of the file are written `lines until EOF: a b`",
+    ),
     (&["sum of"], "a total is written `sum(n) ≤ 2·10^5`"),
     (
         &["test cases", "testcases", "cases:"],

@@ -65,8 +65,8 @@ impl Statement {
 }
 
 impl Chain {
-    /// The name and the digits of `decimals(x) = 6` or `decimals(x) ≤ 6`, and whether it is the first.
-    pub(in crate::notation) fn decimals(&self) -> Option<(&Term, &Term, bool)> {
+    /// The name and the digits of `function(x) = 6` or `function(x) ≤ 6`, and whether it is the first.
+    pub(in crate::notation) fn spelling(&self, function: &str) -> Option<(&Term, &Term, bool)> {
         let [left, right] = &self.lists[..] else { return None };
         let (call, digits) = match self.relations[0] {
             "=" | "≤" => (&left[..], &right[..]),
@@ -74,7 +74,9 @@ impl Chain {
             _ => return None,
         };
         match (call, digits) {
-            ([Term { form: Form::Call("decimals", names), .. }], [digits]) if !self.is_per_test => {
+            ([Term { form: Form::Call(own, names), .. }], [digits])
+                if *own == function && !self.is_per_test =>
+            {
                 Some((&names[0], digits, self.relations[0] == "="))
             }
             _ => None,

@@ -37,7 +37,7 @@ pub(in crate::notation) enum Form {
     Bars(Box<Term>),
     /// One of `+ - * / ^`.
     Binary(&'static str, Box<Term>, Box<Term>),
-    /// `min`, `max`, `sum` or `decimals`; or `count`, with what is counted and its value.
+    /// `min`, `max`, `sum`, `decimals`, `digits` or `len`; or `count`, with what is counted and its value.
     Call(&'static str, Vec<Term>),
     Tuple(Vec<Term>),
     Ellipsis,
@@ -110,7 +110,7 @@ impl Term {
         !self.has(&|form| matches!(form, Form::Name(_) | Form::Ellipsis))
     }
 
-    fn joined(self, operator: &'static str, right: Self) -> Self {
+    pub(super) fn joined(self, operator: &'static str, right: Self) -> Self {
         Self::new(self.at, Form::Binary(operator, self.into(), right.into()))
     }
 }
@@ -204,6 +204,11 @@ fn atom(input: &mut Tokens<'_>, place: Place) -> Result<Term, Fault> {
     let item = |input: &mut Tokens<'_>| term(input, Place { is_listed: true, ..place });
     let form = match first.kind {
         Kind::Number => return number(input, place),
+        Kind::Name if is_call(input) => {
+            let function = if first.text == "len" { "len" } else { "digits" };
+            let field = delimited((any, any), name, needed(")")).parse_next(input)?;
+            Form::Call(function, vec![field])
+        }
         Kind::Name => return name(input),
         Kind::Quoted => Form::Text(literal(any.parse_next(input)?)?),
         Kind::Mark("…") => mark("…").value(Form::Ellipsis).parse_next(input)?,
@@ -238,6 +243,13 @@ fn atom(input: &mut Tokens<'_>, place: Place) -> Result<Term, Fault> {
         _ => return first.unexpected("a number or a name"),
     };
     Ok(Term::new(first.at, form))
+}
+
+/// `len(a)` or `digits(a)`. Neither word is reserved, so `len(n-1)` may be a product.
+fn is_call(input: Tokens<'_>) -> bool {
+    matches!(input, [function, open, field, close, ..]
+        if (function.is_word("len") || function.is_word("digits"))
+            && open.is("(") && field.kind == Kind::Name && close.is(")"))
 }
 
 /// A name, with `a[i][j]` and `aᵢ` spelled as LaTeX would.

@@ -69,6 +69,8 @@ pub(super) enum Kind {
     Quoted,
     /// With its brackets.
     Alphabet,
+    /// With its backticks.
+    Template,
     /// A symbol or a reserved word, in its one spelling.
     Mark(&'static str),
     /// Every line has one, so that there is always a place to point at.
@@ -91,6 +93,11 @@ impl Token<'_> {
 
     pub(super) fn is_any(&self, marks: &[&str]) -> bool {
         marks.iter().any(|mark| self.is(mark))
+    }
+
+    /// Whether it is this word, which is not reserved.
+    pub(super) fn is_word(&self, word: &str) -> bool {
+        self.kind == Kind::Name && self.text == word
     }
 
     pub(super) fn is_keyword(&self) -> bool {
@@ -136,6 +143,12 @@ impl ParserError<Tokens<'_>> for Fault {
 /// Takes the next token if it is this mark.
 pub(super) fn mark<'a>(mark: &'static str) -> impl Parser<Tokens<'a>, Token<'a>, Fault> {
     any.verify(move |token: &Token<'_>| token.is(mark))
+}
+
+pub(super) fn takes_word(input: &mut Tokens<'_>, word: &str) -> bool {
+    let is_there = input[0].is_word(word);
+    *input = &input[usize::from(is_there)..];
+    is_there
 }
 
 pub(super) fn takes(input: &mut Tokens<'_>, wanted: &'static str) -> bool {
@@ -184,6 +197,7 @@ fn unreadable(rest: &str) -> String {
     let found = quoted(rest.split(is_space).next().unwrap_or_default());
     match first {
         '[' => "this alphabet has no closing `]`".to_owned(),
+        '`' => "this field has no closing backtick".to_owned(),
         '#' => "a comment after text starts with `//`, and a literal `#` needs quotes".to_owned(),
         '.' => "a point needs a digit on each side, and no line ends with one".to_owned(),
         _ if QUOTES.iter().any(|&(open, _)| open == first) => "this quote is not closed".to_owned(),
@@ -203,7 +217,8 @@ fn blank(input: &mut &str) -> Lexed<()> {
 
 fn kind(input: &mut &str) -> Lexed<Kind> {
     let superscript = (opt('⁻'), take_while(1.., SUPERSCRIPTS)).value(Kind::Superscript);
-    alt((word, number, superscript, quotation, symbol)).parse_next(input)
+    let template = ('`', take_till(0.., '`'), '`').value(Kind::Template);
+    alt((word, number, superscript, quotation, template, symbol)).parse_next(input)
 }
 
 fn word(input: &mut &str) -> Lexed<Kind> {

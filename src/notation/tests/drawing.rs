@@ -60,19 +60,41 @@ const PIECES: &[&str] = &[
     "a@ b@ c@ (0 ≤ a@, b@, c@; a@ + b@ + c@ = V)\nd@[3] (0 ≤ d@ ≤ V)\ne@ (d@ ≤ e@ ≤ V)",
 ];
 
+/// Pieces that `describe` cannot be expected to find among others.
+const RARE_PIECES: &[&str] = &[
+    "lines until '0 0': a@ b@ (0 ≤ a@, b@ ≤ V)",
+    "k@ times until '0':\n  n@ (0 ≤ n@ ≤ 9, 0 ≤ k@ ≤ N)\n  a@_0 … a@_{n@-1} (0 ≤ a@ ≤ V)",
+    "k@ lines until '1': a@[] (k@ ≤ N, len(a@) ≤ 5, 0 ≤ a@ ≤ V)",
+    "a@[] 0 (0 ≤ len(a@) ≤ N, permutation a@)",
+    "n@ (1 ≤ n@ ≤ N)\nn@ lines: `{h@}{m@}` `{s@}={x@}` (digits(h@) = 2, digits(m@) = 3, s@ in [a-c], |s@| ≤ 3, |x@| ≤ V)",
+];
+
+/// With pieces of every kind.
+fn any_descriptions(most_pieces: usize) -> impl proptest::strategy::Strategy<Value = String> {
+    let heads = ["", "", "t tests (1 ≤ t ≤ 20)\n", "t tests until EOF (t ≤ 20)\n"];
+    made_of(heads.into(), [PIECES, RARE_PIECES].concat(), most_pieces)
+}
+
 pub(crate) fn descriptions(
     most_pieces: usize,
 ) -> impl proptest::strategy::Strategy<Value = String> {
+    made_of(vec!["", "t tests (1 ≤ t ≤ 20)\n"], PIECES.into(), most_pieces)
+}
+
+fn made_of(
+    heads: Vec<&'static str>,
+    pieces: Vec<&'static str>,
+    most_pieces: usize,
+) -> impl proptest::strategy::Strategy<Value = String> {
     let piece = (
-        select(PIECES),
+        select(pieces),
         select(&["3", "10", "60", "2000"][..]),
         select(&["2", "9", "1000", "10^18", "10^30"][..]),
     );
-    (any::<bool>(), vec(piece, 1..=most_pieces)).prop_map(|(has_tests, pieces)| {
+    (select(heads), vec(piece, 1..=most_pieces)).prop_map(|(head, pieces)| {
         let named = |(at, (piece, n, v)): (usize, (&str, &str, &str))| {
             piece.replace('@', &at.to_string()).replace('N', n).replace('V', v) + "\n"
         };
-        let head = if has_tests { "t tests (1 ≤ t ≤ 20)\n" } else { "" };
         head.to_owned() + &pieces.into_iter().enumerate().map(named).collect::<String>()
     })
 }
@@ -95,7 +117,7 @@ proptest! {
     }))]
 
     #[test]
-    fn drawn_cases_are_exact_and_reading_undoes_writing(text in descriptions(3), seed: u64) {
+    fn drawn_cases_are_exact_and_reading_undoes_writing(text in any_descriptions(3), seed: u64) {
         let format = load(&text);
         for (strategy, &size) in STRATEGIES.into_iter().zip(Size::ALL.iter().cycle().skip(seed as usize % 5)) {
             let case = drawn(&format, strategy, size, seed);
@@ -106,7 +128,7 @@ proptest! {
 
     /// Follows every step, so the case must end as small as a case can be.
     #[test]
-    fn shrinking_steps_lead_through_valid_cases_to_a_tiny_one(text in descriptions(3), seed: u64) {
+    fn shrinking_steps_lead_through_valid_cases_to_a_tiny_one(text in any_descriptions(3), seed: u64) {
         let format = load(&text);
         let tokens = |data: &_| format.write(data).split_ascii_whitespace().count();
         let mut data = drawn(&format, Strategy::Swarm, Size::Small, seed).data;
@@ -128,7 +150,7 @@ proptest! {
     }
 
     #[test]
-    fn mutations_are_valid_and_new(text in descriptions(3), seed: u64) {
+    fn mutations_are_valid_and_new(text in any_descriptions(3), seed: u64) {
         let format = load(&text);
         let case = drawn(&format, Strategy::Swarm, Size::Small, seed);
         let mutant = format.mutate(&case.data, &mut Gen::new(Size::Tiny, seed, &[])).unwrap();

@@ -7,7 +7,7 @@ use crate::input::Mode;
 
 /// `/` stands for a line end. Each bad input has some words of its error.
 #[track_caller]
-fn assert_means(description: &str, good: &[&str], bad: &[(&str, &str)]) {
+pub(super) fn assert_means(description: &str, good: &[&str], bad: &[(&str, &str)]) {
     let format = load(description);
     let read = |input: &str| format.read(input.replace('/', "\n").as_bytes(), Mode::Exact);
     for input in good {
@@ -230,7 +230,7 @@ fn a_broken_rule_is_shown_at_the_value_that_breaks_it() {
     );
 }
 
-fn reading(text: impl AsRef<[u8]>) -> (Vec<String>, Vec<[String; 2]>, Vec<String>) {
+pub(super) fn reading(text: impl AsRef<[u8]>) -> (Vec<String>, Vec<[String; 2]>, Vec<String>) {
     let format = try_load(text).unwrap_or_else(|error| panic!("{error}"));
     (format.layout_reading(), format.field_readings(), format.rule_readings().to_vec())
 }

@@ -1,6 +1,7 @@
 //! The notation, from the text of a description to the inputs that it accepts, draws and shrinks.
 
 pub(crate) mod drawing;
+mod layouts;
 mod listing;
 mod meaning;
 mod migrations;

@@ -3,7 +3,7 @@
 use super::try_load;
 
 #[track_caller]
-fn assert_refused(rows: &[(&str, &str, &str)]) {
+pub(super) fn assert_refused(rows: &[(&str, &str, &str)]) {
     let wrong = |&(text, place, words): &(&str, &str, &str)| {
         let found = try_load(text).map_or_else(
             |it| format!("{}:{} {}", it.line(), it.column(), it.message()),
@@ -120,7 +120,7 @@ fn a_layout_that_is_unclear_is_refused() {
         ("", "1:1", "no line describes"),
         ("n—(", "1:2", "a count is followed"),
         ("n, m", "1:2", "not commas"),
-        ("n\na_1 … a_n", "2:5", "a[n]"),
+        ("n\na … z", "2:3", "a[n]"),
         ("n\nn lines:\n  x", "2:9", "times:"),
         ("n\nn lines: x\n  y", "3:3", "which block"),
         ("n\nn times:\nx", "2:1", "indented"),

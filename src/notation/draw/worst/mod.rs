@@ -123,6 +123,7 @@ impl Sampler<'_> {
         };
         let (root, few) = (most.max(0).isqrt(), 2);
         let size = match roles.shares_bound[var] {
+            _ if self.model.is_tests_count(var) && own.is_unbounded() => 1,
             _ if self.model.is_tests_count(var) => {
                 self.decide_among(&[1, 1, 1, 1, 1, 1, root, most, most])
             }

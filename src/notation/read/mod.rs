@@ -1,11 +1,18 @@
 //! From text to values: the layout, each field's spelling, and its limits. `check` has the rest.
 
+mod template;
+mod value;
+
 use std::ops::Range;
+
+pub(super) use template::unclear_part;
+use value::complaint;
+pub(super) use value::{alphabet, value};
 
 use super::check::check;
 use super::data::{Data, Rows};
-use super::domain::{Domain, alphabet_spelling};
-use super::model::{Field, LayoutLine, Model, Node, ROOT, ScopeId, Var, VarId};
+use super::domain::Domain;
+use super::model::{Ending, Field, LayoutLine, Model, Node, ROOT, ScopeId, VarId};
 use crate::input::{InputError, MAX_INPUT_BYTES, Mode, SPACES, counted, quoted, untidy_spot};
 
 /// The values of `text`, if it keeps every rule.
@@ -70,6 +77,9 @@ impl<'a> DataReader<'a> {
         for node in nodes {
             match node {
                 Node::Line(line) => self.line(line).map_err(|fault| self.explain(line, fault))?,
+                Node::Repeat { scope, body, ending: Some(ending), .. } => {
+                    self.until(*scope, body, ending)?;
+                }
                 Node::Repeat { scope, body, .. } => {
                     for row in self.open(*scope)? {
                         self.rows[*scope] = row;
@@ -79,6 +89,63 @@ impl<'a> DataReader<'a> {
             }
         }
         Ok(())
+    }
+
+    fn until(&mut self, scope: ScopeId, body: &[Node], ending: &Ending) -> Result<(), Misread> {
+        let parent_row = self.rows[self.model.scopes[scope].parent];
+        let first = self.data.open(scope, parent_row, 0).start;
+        loop {
+            let next = self.rest_of_line(None);
+            match (next, &ending.closing) {
+                (None, None) => break,
+                (None, Some(closing)) => {
+                    let missing = format!(
+                        "expected the closing line `{closing}`, found the end of the input"
+                    );
+                    return Err((self.text.len(), missing));
+                }
+                (Some(line), Some(closing)) if fields_of(line).eq(closing.split(' ')) => {
+                    let kinds =
+                        vec![closing.split(' ').map(|it| Field::Literal(it.to_owned())).collect()];
+                    let line =
+                        LayoutLine { at: 0, scope: ROOT, kind: None, kinds, vars: Vec::new() };
+                    self.nodes(&[Node::Line(line)])?;
+                    break;
+                }
+                _ => {}
+            }
+            self.rows[scope] = self.data.row_count(scope);
+            self.data.starts[scope][parent_row + 1] += 1;
+            self.nodes(body)?;
+        }
+        self.note_count(ending.count, self.data.row_count(scope) - first)
+    }
+
+    /// Keeps a count that the input does not write.
+    fn note_count(&mut self, var: VarId, count: usize) -> Result<(), Misread> {
+        let (own, count) = (&self.model.vars[var], count as i128);
+        if !own.limits.contains(count) || self.sought == Some((var, self.rows[own.scope])) {
+            let (word, limit) = if count < own.limits.lo {
+                ("least", own.limits.lo)
+            } else {
+                ("most", own.limits.hi)
+            };
+            return Err((
+                self.at,
+                format!("expected {} to be at {word} {limit}, found {count}", own.name),
+            ));
+        }
+        self.data.columns[var].values.push(count);
+        Ok(())
+    }
+
+    /// What is left of this line, or with none the next line, which is not taken.
+    fn rest_of_line(&mut self, line: Option<Range<usize>>) -> Option<&'a str> {
+        let place = (self.line.clone(), self.at, self.next_line);
+        let line = line.or_else(|| self.take_line().then(|| self.line.clone())?);
+        let rest = line.map(|line| &self.text[self.at..line.end]);
+        (self.line, self.at, self.next_line) = place;
+        rest
     }
 
     fn open(&mut self, scope: ScopeId) -> Result<Range<usize>, Misread> {
@@ -135,8 +202,14 @@ impl<'a> DataReader<'a> {
                 }
             }
         }
-        for field in fields {
+        for (position, field) in fields.iter().enumerate() {
             match *field {
+                Field::Length(var) => {
+                    let rest = self.rest_of_line(self.line.clone()).unwrap_or_default();
+                    let after_array = fields.len() - position - 2;
+                    self.note_count(var, fields_of(rest).count().saturating_sub(after_array))?;
+                }
+                Field::Template(ref parts) => self.template(parts, self.rows[line.scope])?,
                 Field::Single(var) => drop(self.cell(var, self.rows[line.scope], "")?),
                 Field::Array(var) => {
                     let rows = self.open(self.model.vars[var].scope)?;
@@ -167,6 +240,30 @@ impl<'a> DataReader<'a> {
         self.finish_line()
     }
 
+    fn template(&mut self, parts: &[Field], row: usize) -> Result<(), Misread> {
+        let model = self.model;
+        let misread = |at, found: &str| {
+            (at, format!("expected {}, found {found}", super::summary::template(model, parts)))
+        };
+        let (start, token) = self.token(false).map_err(|(at, found)| misread(at, found))?;
+        let mut done = 0;
+        for part in parts {
+            let (rest, at) = (&token[done..], start + done);
+            let len = match *part {
+                Field::Single(var) => template::longest_value(&model.vars[var], rest),
+                Field::Literal(ref text) if rest.starts_with(text) => text.len(),
+                _ => 0,
+            };
+            match *part {
+                _ if len == 0 => return Err(misread(at, &quoted(token))),
+                Field::Single(var) => drop(self.keep(var, row, at, &rest[..len])?),
+                _ => {}
+            }
+            done += len;
+        }
+        if done < token.len() { Err(misread(start + done, &quoted(token))) } else { Ok(()) }
+    }
+
     fn is_at_line_end(&self) -> bool {
         self.line.as_ref().is_some_and(|line| {
             self.at == line.end
@@ -187,7 +284,7 @@ impl<'a> DataReader<'a> {
         }
         let end = self.line.as_ref().map_or(self.at, |line| line.end);
         let rest = self.text[self.at..end].trim_start_matches(SPACES);
-        let more = counted(rest.split(SPACES).filter(|it| !it.is_empty()).count(), "more field");
+        let more = counted(fields_of(rest).count(), "more field");
         Err((end - rest.len(), format!("expected the end of the line, found {more}")))
     }
 
@@ -220,6 +317,12 @@ impl<'a> DataReader<'a> {
         let own = &self.model.vars[var];
         let (at, token) = (self.token(own.domain.has_space()))
             .map_err(|(at, found)| (at, format!("expected {plural}{}, found {found}", own.name)))?;
+        self.keep(var, row, at, token)
+    }
+
+    #[inline(always)]
+    fn keep(&mut self, var: VarId, row: usize, at: usize, token: &str) -> Result<i128, Misread> {
+        let own = &self.model.vars[var];
         let value = value(own, &self.alphabets[var], token, self.is_exact)
             .filter(|&it| own.limits.contains(it));
         let Some(value) = value.filter(|_| self.sought != Some((var, row))) else {
@@ -253,97 +356,17 @@ impl<'a> DataReader<'a> {
             let rows = self.data.under(scope, self.rows[self.model.scopes[scope].parent]);
             let noun = if scope == self.model.test { "test" } else { "record" };
             let number = self.rows[scope] - rows.start + 1;
-            message = format!("{noun} {number} of {}: {message}", rows.len());
+            let is_counted = self.model.scopes[scope].count.vars().iter().all(|&var| {
+                self.data.columns[var].values.len() > self.rows[self.model.vars[var].scope]
+                    || !self.model.vars[var].is_field()
+            });
+            let total = if is_counted { format!(" of {}", rows.len()) } else { String::new() };
+            message = format!("{noun} {number}{total}: {message}");
         }
         (at, message)
     }
 }
 
-fn alphabet(var: &Var) -> [bool; 256] {
-    let mut has = [false; 256];
-    var.domain.letters().into_iter().flatten().for_each(|&letter| has[usize::from(letter)] = true);
-    has
-}
-
-/// What `token` is kept as, if it is of the field's domain.
-#[inline]
-fn value(var: &Var, alphabet: &[bool; 256], token: &str, is_exact: bool) -> Option<i128> {
-    match &var.domain {
-        Domain::Integer => integer(token, is_exact),
-        Domain::Word(_) => {
-            let is_trimmed = !token.starts_with(' ') && !token.ends_with(' ');
-            let is_letter = |byte: u8| alphabet[usize::from(byte)];
-            (is_trimmed && token.bytes().all(is_letter)).then_some(token.len() as i128)
-        }
-        Domain::Set(set) => set.code(token).or_else(|| {
-            integer(token, is_exact).filter(|&it| it < set.first_word && set.contains(it))
-        }),
-        &Domain::Decimal { digits, is_padded } => {
-            let (whole, fraction) = token.split_once('.').unwrap_or((token, ""));
-            let kept = if is_exact { fraction } else { fraction.trim_end_matches('0') };
-            let missing = digits.checked_sub(kept.len().try_into().ok()?)?;
-            let size = whole.strip_prefix('-').unwrap_or(whole);
-            if token.ends_with('.') || (is_exact && is_padded && missing > 0) {
-                return None;
-            }
-            let small = if kept.is_empty() { 0 } else { natural(kept)? * 10_i128.pow(missing) };
-            let size = integer(size, is_exact).filter(|_| !size.starts_with('-'))?;
-            let size = size.checked_mul(var.domain.unit())?.checked_add(small)?;
-            if whole.starts_with('-') {
-                (size > 0 || !is_exact).then_some(-size)
-            } else {
-                Some(size)
-            }
-        }
-    }
-}
-
-#[inline(always)]
-fn integer(token: &str, is_exact: bool) -> Option<i128> {
-    let digits = token.strip_prefix('-').unwrap_or(token);
-    if is_exact && digits.starts_with('0') && token.len() > 1 {
-        return None;
-    }
-    natural(digits).map(|size| if digits.len() < token.len() { -size } else { size })
-}
-
-#[inline]
-fn natural(digits: &str) -> Option<i128> {
-    let step =
-        |value: u64, byte: u8| byte.is_ascii_digit().then(|| value * 10 + u64::from(byte - b'0'));
-    match digits.len() {
-        0 => None,
-        1..=19 => digits.bytes().try_fold(0, step).map(i128::from),
-        _ => digits.parse().ok().filter(|_| digits.bytes().all(|byte| byte.is_ascii_digit())),
-    }
-}
-
-/// Why `token` is no value of the field.
-#[cold]
-fn complaint(var: &Var, token: &str, is_exact: bool) -> String {
-    let (name, found) = (&var.name, quoted(token));
-    let ordinary = value(var, &alphabet(var), token, false).filter(|&it| var.limits.contains(it));
-    let [lo, hi] = [var.limits.lo, var.limits.hi].map(|end| var.domain.spelling(end));
-    let wanted = match (&var.domain, ordinary) {
-        (Domain::Word(_), _) if value(var, &alphabet(var), token, is_exact).is_some() => {
-            let lengths = if lo == hi { lo } else { format!("{lo} to {hi}") };
-            return format!(
-                "expected {name} of {lengths} characters, found {}: {found}",
-                token.len()
-            );
-        }
-        (Domain::Word(letters), _) => format!("of {}", alphabet_spelling(letters)),
-        (_, Some(value)) => format!("as `{}`", var.domain.spelling(value)),
-        (Domain::Set(set), _) if set.hull() == var.limits => format!("in {}", set.spelling()),
-        (Domain::Set(set), _) => format!("in {} and from {lo} to {hi}", set.spelling()),
-        (Domain::Decimal { digits, is_padded }, _) => {
-            let most = if *is_padded { "" } else { "at most " };
-            format!(
-                "from {lo} to {hi}, with {most}{} after the point",
-                counted(*digits as usize, "digit")
-            )
-        }
-        (Domain::Integer, _) => format!("from {lo} to {hi}"),
-    };
-    format!("expected {name} {wanted}, found {found}")
+fn fields_of(line: &str) -> impl Iterator<Item = &str> {
+    line.split(SPACES).filter(|it| !it.is_empty())
 }

@@ -121,7 +121,7 @@ fn all_inputs(
 fn add_to(totals: &mut [Totals], data: &Data) {
     for (totals, column) in totals.iter_mut().zip(&data.columns) {
         let values = column.values.iter().copied().filter(|&value| value != ABSENT);
-        totals.range = values.clone().map(Interval::point).fold(totals.range, seen::hull);
+        totals.range = values.clone().map(Interval::point).fold(totals.range, Interval::hull);
         totals.sum = totals.sum.max(values.fold(0, i128::saturating_add));
     }
 }

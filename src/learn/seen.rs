@@ -23,11 +23,6 @@ pub(super) struct Seen {
     has_letter: [bool; 256],
 }
 
-/// The least range that has both.
-pub(super) fn hull(a: Interval, b: Interval) -> Interval {
-    Interval::new(a.lo.min(b.lo), a.hi.max(b.hi))
-}
-
 impl Seen {
     pub(super) fn new() -> Self {
         let (count, lengths, is_length, numbers, words) = Default::default();
@@ -46,7 +41,7 @@ impl Seen {
     pub(super) fn add(&mut self, token: &str, in_view: &[Option<i64>]) {
         self.count += 1;
         let length = Interval::point(token.len() as i128);
-        self.lengths = Some(hull(self.lengths.unwrap_or(length), length));
+        self.lengths = Some(self.lengths.unwrap_or(length).hull(length));
         let is_length = self.is_length.get_or_insert_with(|| vec![true; in_view.len()]);
         is_length
             .iter_mut()
@@ -62,7 +57,7 @@ impl Seen {
             Some((value, digits)) => {
                 let (count, range) =
                     self.numbers.entry(digits).or_insert((0, Interval::point(value)));
-                (*count, *range) = (*count + 1, hull(*range, Interval::point(value)));
+                (*count, *range) = (*count + 1, range.hull(Interval::point(value)));
             }
             None if self.words.len() < 2 && self.words.iter().all(|it| it != token) => {
                 self.words.push(token.to_owned())
@@ -82,7 +77,9 @@ impl Seen {
             let scale = 10_i128.pow(digits - own);
             Interval::new(range.lo * scale, range.hi * scale)
         });
-        self.words.is_empty().then(|| (digits, scaled.reduce(hull).unwrap_or(Interval::point(1))))
+        self.words
+            .is_empty()
+            .then(|| (digits, scaled.reduce(Interval::hull).unwrap_or(Interval::point(1))))
     }
 
     /// If all were integers, but for one mark for a missing one: their range, and that mark.

@@ -28,7 +28,7 @@ pub(crate) fn check(model: &Model, data: &Data) -> Result<(), Violation> {
     model.rules.iter().filter(is_open).try_for_each(|rule| RuleCheck { model, data, rule }.run())
 }
 
-/// Whether a comparison, a difference of tuples or a parity holds in the current rows.
+/// Whether a rule on the values of one row holds in the current rows.
 #[inline]
 pub(crate) fn holds<'a>(model: &Model, data: &'a Data, rule: &'a Rule, rows: &[usize]) -> bool {
     if !data.has_all(model, &rule.vars, rows) {
@@ -41,6 +41,7 @@ pub(crate) fn holds<'a>(model: &Model, data: &'a Data, rule: &'a Rule, rows: &[u
     };
     match &rule.law {
         Law::Compare(it) => it.excess(&|var| data.value(model, var, rows)) == Some(0),
+        Law::Condition(it) => it.holds(&|var| data.value(model, var, rows)),
         Law::Differ(pairs) => {
             pairs.iter().any(|(a, b)| operand(a).zip(operand(b)).is_some_and(|(a, b)| a != b))
         }
@@ -84,7 +85,7 @@ impl<'a> RuleCheck<'a> {
                 let is_kept = !data.has_all(model, &rule.vars, rows) || excess() == Some(0);
                 if is_kept { Ok(()) } else { Err(self.with_values(rows)) }
             }),
-            Law::Compare(_) | Law::Differ(_) | Law::Parity { .. } => {
+            Law::Compare(_) | Law::Condition(_) | Law::Differ(_) | Law::Parity { .. } => {
                 self.each(rule.scope, |rows| {
                     if holds(model, data, rule, rows) {
                         Ok(())
@@ -220,7 +221,9 @@ impl<'a> RuleCheck<'a> {
             let own = &model.vars[var];
             let value = value_or_tally(model, data, var, rows);
             match own.domain.letters() {
-                Some(_) if rule.comparison().is_some() => format!("|{}| = {value}", own.name),
+                Some(_) if !matches!(rule.law, Law::Differ(_)) => {
+                    format!("|{}| = {value}", own.name)
+                }
                 Some(_) => format!("{} = {}", own.name, self.shown(var, rows[own.scope])),
                 None => format!("{} = {}", own.name, own.domain.spelling(value)),
             }
@@ -236,7 +239,7 @@ impl<'a> RuleCheck<'a> {
                 let span = data.within(model, model.vars[of].scope, outer, rows[outer]);
                 Some((of, span.rev().find(|&row| data.columns[of].values[row] != ABSENT)?))
             }
-            Role::Position => None,
+            Role::Position | Role::Previous(_) | Role::First(_) => None,
             _ => Some((var, rows[model.vars[var].scope])),
         });
         self.violation(cells.max(), &found)

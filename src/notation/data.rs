@@ -141,11 +141,28 @@ impl Data {
     pub(crate) fn value(&self, model: &Model, var: VarId, rows: &[usize]) -> i128 {
         let field = &model.vars[var];
         let row = rows[field.scope];
-        if field.role == Role::Position {
-            return (row - self.starts[field.scope][rows[model.scopes[field.scope].parent]] + 1)
-                as i128;
+        match field.role {
+            Role::Position => (row - self.first_row(model, field.scope, rows) + 1) as i128,
+            Role::Previous(of) | Role::First(of) => {
+                self.columns[of].values[self.source_row(model, var, rows)]
+            }
+            _ => self.columns[var].values[row],
         }
-        self.columns[var].values[row]
+    }
+
+    /// The first row of the current repetition of `scope`.
+    pub(crate) fn first_row(&self, model: &Model, scope: ScopeId, rows: &[usize]) -> usize {
+        self.starts[scope][rows[model.scopes[scope].parent]]
+    }
+
+    /// The row that a previous or a first value is from. The first row is its own previous one.
+    pub(crate) fn source_row(&self, model: &Model, var: VarId, rows: &[usize]) -> usize {
+        let own = &model.vars[var];
+        let first = self.first_row(model, own.scope, rows);
+        match own.role {
+            Role::Previous(_) => rows[own.scope].saturating_sub(1).max(first),
+            _ => first,
+        }
     }
 
     pub(crate) fn eval(&self, model: &Model, expr: &Expr, rows: &[usize]) -> Option<i128> {

@@ -19,7 +19,7 @@ pub(crate) enum Operator {
     Add,
     Subtract,
     Multiply,
-    /// Rounds down. Only a count has it: a comparison is multiplied out instead.
+    /// Rounds down. A comparison with an exact quotient is multiplied out instead.
     Divide,
     Power,
     Min,

@@ -75,7 +75,7 @@ impl Format {
         let (at, rule) = rule.map_or((0, "these rules".to_owned()), |it| {
             (it.at, format!("`{}` together with the other rules", it.reading))
         });
-        let hint = "if some can, leave it to a `validator` and a `generator`";
+        let hint = "if some can, leave it to a `transform`";
         Fault::new(at, format!("it seems that no input can meet {rule}; {hint}"))
     }
 

@@ -41,6 +41,11 @@ impl Interval {
         Self::new(self.lo.max(other.lo), self.hi.min(other.hi))
     }
 
+    /// The least range that has both.
+    pub(crate) fn hull(self, other: Self) -> Self {
+        Self::new(self.lo.min(other.lo), self.hi.max(other.hi))
+    }
+
     /// The member nearest to `value`.
     pub(crate) fn nearest(self, value: i128) -> i128 {
         value.min(self.hi).max(self.lo)

@@ -4,6 +4,7 @@
 mod build;
 mod categories;
 pub(crate) mod check;
+mod condition;
 pub(crate) mod data;
 mod description;
 mod dimensions;

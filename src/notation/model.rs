@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::condition::Condition;
 use super::domain::Domain;
 pub(crate) use super::expr::VarId;
 use super::expr::{Comparison, Expr};
@@ -78,6 +79,9 @@ pub(crate) enum Role {
     /// A count that the input does not write: of lines up to an ending, or of a line's fields.
     Unwritten,
     Position,
+    /// A field's value in the row before, and in the first row of the repetition.
+    Previous(VarId),
+    First(VarId),
     /// How often a field has a value, or a word a character, within one test.
     Tally {
         of: VarId,
@@ -143,6 +147,7 @@ pub(crate) struct Rule {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Law {
     Compare(Comparison),
+    Condition(Condition),
     /// In at least one pair the two differ.
     Differ(Vec<(Operand, Operand)>),
     /// The total of `term` within each row of `over` is at most `bound`.
@@ -250,7 +255,36 @@ impl Graph {
     }
 }
 
+impl Role {
+    /// The field that it repeats from another row.
+    pub(crate) fn source(self) -> Option<VarId> {
+        if let Self::Previous(of) | Self::First(of) = self { Some(of) } else { None }
+    }
+}
+
+impl Law {
+    /// See `Comparison::narrow`. A law that is not about ranges leaves them alone.
+    #[inline]
+    pub(crate) fn narrow(&self, ranges: &mut [Interval], free: &impl Fn(VarId) -> bool) -> bool {
+        match self {
+            Self::Compare(comparison) => comparison.narrow(ranges, free),
+            Self::Condition(condition) => condition.narrow(ranges, free),
+            _ => true,
+        }
+    }
+}
+
 impl Rule {
+    pub(crate) fn condition(&self) -> Option<&Condition> {
+        if let Law::Condition(condition) = &self.law { Some(condition) } else { None }
+    }
+
+    /// Its comparison, or those of its options where it speaks of every row.
+    pub(crate) fn comparisons(&self) -> impl Iterator<Item = &Comparison> {
+        let options = self.condition().filter(|it| it.only_if.is_empty()).map(|it| &it.options);
+        self.comparison().into_iter().chain(options.into_iter().flatten().flatten())
+    }
+
     pub(crate) fn comparison(&self) -> Option<&Comparison> {
         if let Law::Compare(comparison) = &self.law { Some(comparison) } else { None }
     }

@@ -1,7 +1,7 @@
 //! What each field is to the size of a case.
 
 use super::expr::Expr;
-use super::model::{Law, Model, Role, VarId};
+use super::model::{Law, Model, Role, Rule, VarId};
 use crate::input::MAX_INPUT_BYTES;
 
 #[derive(Clone, Debug)]
@@ -49,7 +49,7 @@ impl Roles {
             !is_size[var]
                 && own.role == Role::Single
                 && own.domain.unit() == 1
-                && comparisons().filter_map(|rule| rule.comparison()).any(|it| {
+                && model.rules.iter().flat_map(Rule::comparisons).any(|it| {
                     it.right.vars().contains(&var) && it.left.vars().iter().any(is_bounded)
                 })
         };

@@ -1,6 +1,6 @@
 //! One value: the target for it, or the nearest thing that the rules allow.
 
-use super::state::Taken;
+use super::state::{Planned, Taken};
 use super::{Builder, DeadEnd};
 use crate::notation::check::holds;
 use crate::notation::data::ABSENT;
@@ -57,7 +57,11 @@ impl Builder<'_, '_> {
     fn row_range(&mut self, var: VarId) -> Interval {
         let (model, constraints) = (self.model, &self.by_field[var]);
         let own = &model.vars[var];
-        let mut range = self.planned[var].range;
+        let Planned { mut range, ref row_ranges, .. } = self.planned[var];
+        if !row_ranges.is_empty() {
+            range =
+                range.meet(row_ranges[self.rows[own.scope] - self.scopes[own.scope].rows.start]);
+        }
         if let Some(lookahead) = &constraints.row {
             range = range.meet(self.look(lookahead));
         }
@@ -65,15 +69,14 @@ impl Builder<'_, '_> {
             let (mut rows, mut ranges) = (self.rows.clone(), self.ranges.clone());
             let outcome =
                 self.data.each_row(model, (rule.scope, own.scope), &mut rows, &mut |rows| {
-                    for &other in &rule.vars[..rule.vars.len() - 1] {
+                    for &other in rule.vars.iter().filter(|&&it| it != var) {
                         match self.data.value(model, other, rows) {
                             ABSENT => return Ok(()),
                             value => ranges[other] = Interval::point(value),
                         }
                     }
                     ranges[var] = range;
-                    let is_possible =
-                        rule.comparison().is_some_and(|it| it.narrow(&mut ranges, &|it| it == var));
+                    let is_possible = rule.law.narrow(&mut ranges, &|it| it == var);
                     range = ranges[var];
                     if is_possible { Ok(()) } else { Err(()) }
                 });
@@ -120,8 +123,8 @@ impl Builder<'_, '_> {
             if !indices.contains(index) {
                 continue;
             }
-            let value =
-                self.untaken(var, constraints.lattice.member(index), range).ok_or(DeadEnd(var))?;
+            let value = self.within_options(var, constraints.lattice.member(index), range);
+            let value = self.untaken(var, value, range).ok_or(DeadEnd(var))?;
             self.data.columns[var].values.push(value);
             if self.is_accepted(var) {
                 return Ok(());
@@ -130,6 +133,33 @@ impl Builder<'_, '_> {
             *self.steps_left -= 1;
         }
         Err(DeadEnd(var))
+    }
+
+    /// `value`, or what one option of each rule with `or` makes of it.
+    fn within_options(&mut self, var: VarId, mut value: i128, mut range: Interval) -> i128 {
+        let (model, constraints) = (self.model, &self.by_field[var]);
+        for rule in constraints.residual.iter().map(|&number| &model.rules[number]) {
+            let is_of_this_row = rule.scope == model.vars[var].scope;
+            let Some(condition) =
+                rule.condition().filter(|it| is_of_this_row && it.options.len() > 1)
+            else {
+                continue;
+            };
+            for &other in &rule.vars {
+                self.ranges[other] = if other == var { range } else { self.known(other) };
+            }
+            let outcomes = condition.outcomes(&[var], &mut self.ranges).unwrap_or_default();
+            let options: Vec<Interval> = outcomes.into_iter().map(|it| it[0]).collect();
+            let distance = |it: &&Interval| (it.nearest(value).abs_diff(value), it.hi < value);
+            let Some(&nearest) = options.iter().min_by_key(distance) else { continue };
+            range = nearest;
+            if self.planned[var].mixing > 0 && self.sampler.chance(self.planned[var].mixing) {
+                range = self.sampler.one_of(&options);
+                value = self.sampler.adapted(var, value, range, false, &self.data);
+            }
+            value = constraints.lattice.snap(value, range).unwrap_or(value);
+        }
+        value
     }
 
     /// The first member of the range from `value` on, or else from its start, that no group has had.

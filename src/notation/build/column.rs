@@ -18,6 +18,11 @@ impl Builder<'_, '_> {
         if self.model.vars[var].role == Role::Allowance {
             return Interval::point(self.allowances[var]);
         }
+        if let Some(of) = self.model.vars[var].role.source() {
+            let value =
+                self.data.columns[of].values.get(self.data.source_row(self.model, var, &self.rows));
+            return value.map_or(self.model.vars[of].range, |&it| Interval::point(it));
+        }
         match self.data.value(self.model, var, &self.rows) {
             ABSENT => Interval::ALL,
             value => Interval::point(value),
@@ -97,13 +102,16 @@ impl Builder<'_, '_> {
         let graph = model.graphs().find(|graph| graph.ends.contains(&var));
 
         let mut targets = std::mem::take(&mut self.planned[var].targets);
+        let dealt = self.dealt[var].take().filter(|it| old.is_empty() && it.len() == count);
         match graph {
+            _ if dealt.is_some() => targets = dealt.unwrap_or_default(),
             _ if old.len() == count && !old.contains(&ABSENT) => old.clone_into(&mut targets),
             Some(graph) if old.is_empty() && var == graph.ends[0] => {
                 targets = self.edges(graph, count)?
             }
-            // An edge's second vertex was chosen together with its first.
-            Some(_) if old.is_empty() && targets.len() == count => {}
+            _ if old.is_empty() && constraints.trend.is_some() => {
+                targets = self.chain(var, count, range)
+            }
             _ => {
                 self.sampler.numbers(var, count, range, &self.data, &mut targets);
                 self.afford(var, range, &mut targets);
@@ -118,14 +126,28 @@ impl Builder<'_, '_> {
             if constraints.is_distinct {
                 constraints.lattice.spread(&mut targets, range);
             }
-            match constraints.order {
-                Some((true, _)) => targets.sort_unstable(),
-                Some((false, _)) => targets.sort_unstable_by(|a, b| b.cmp(a)),
+            match constraints.order.map(|it| it.0).or(constraints.trend) {
+                Some(true) => targets.sort_unstable(),
+                Some(false) => targets.sort_unstable_by(|a, b| b.cmp(a)),
                 None => {}
             }
         }
-        let is_bound = graph.is_some() || constraints.order.is_some();
-        self.planned[var] = Planned { repetition, range, targets, shortest: 0, is_bound };
+        let row_ranges = if constraints.is_sequenced { self.row_ranges(var)? } else { Vec::new() };
+        let is_shuffled =
+            constraints.is_sequenced && constraints.is_distinct && constraints.order.is_none();
+        if is_shuffled {
+            super::sequence::swap_into_place(&mut targets, &row_ranges);
+        }
+        let is_bound = graph.is_some()
+            || constraints.order.is_some()
+            || constraints.trend.is_some()
+            || is_shuffled;
+        let has_options =
+            constraints.residual.iter().any(|&it| model.rules[it].condition().is_some());
+        let mixing =
+            if has_options && old.is_empty() && !is_bound { self.sampler.mixing(var) } else { 0 };
+        self.planned[var] =
+            Planned { repetition, range, targets, row_ranges, mixing, shortest: 0, is_bound };
         Ok(())
     }
 
@@ -166,7 +188,7 @@ impl Builder<'_, '_> {
         }
     }
 
-    /// The targets for the first ends of a graph's edges. Those for the second are left in its plan.
+    /// The targets for the first ends of a graph's edges. Those for the second are dealt to it.
     fn edges(&mut self, graph: &Graph, count: usize) -> Result<Vec<i128>, DeadEnd> {
         let [u, v] = graph.ends;
         let value = |expr: &Expr| self.data.eval(self.model, expr, &self.rows).ok_or(DeadEnd(u));
@@ -191,7 +213,7 @@ impl Builder<'_, '_> {
         if count > 0 && sides[0].meet(sides[1]).is_empty() {
             let edges = self.sampler.bipartite_edges(graph, sides, count).ok_or(DeadEnd(u))?;
             let (from, to) = edges.into_iter().unzip();
-            self.planned[v].targets = to;
+            self.dealt[v] = Some(to);
             return Ok(from);
         }
         let edges = self
@@ -202,7 +224,7 @@ impl Builder<'_, '_> {
             if (rises && a > b) || (falls && a < b) { (b, a) } else { (a, b) }
         };
         let (from, to) = edges.into_iter().map(turned).map(|(a, b)| (first + a, first + b)).unzip();
-        self.planned[v].targets = to;
+        self.dealt[v] = Some(to);
         Ok(from)
     }
 }

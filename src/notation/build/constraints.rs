@@ -1,6 +1,7 @@
 //! For each field, which rules bear on it when its turn comes, worked out once.
 
 use super::lattice::Lattice;
+use super::sequence;
 use crate::notation::check::has_tally;
 use crate::notation::expr::{Comparison, Expr, Relation};
 use crate::notation::interval::Interval;
@@ -14,7 +15,7 @@ pub(super) struct Lookahead {
     /// These may be anywhere in their ranges. The field itself is the first.
     pub(super) open: Vec<VarId>,
     /// Nearest to the field first.
-    pub(super) steps: Vec<Comparison>,
+    pub(super) steps: Vec<Law>,
 }
 
 #[derive(Clone, Debug)]
@@ -33,6 +34,10 @@ pub(super) struct FieldConstraints {
     /// Whether the values rise, and whether strictly.
     pub(super) order: Option<(bool, bool)>,
     pub(super) is_distinct: bool,
+    /// Rules on certain elements or on neighbours give its rows different ranges.
+    pub(super) is_sequenced: bool,
+    /// Whether rules on neighbours make it rise, if they make it rise or fall.
+    pub(super) trend: Option<bool>,
     /// The groups, by number, that must be asked whether a value is new.
     pub(super) groups: Vec<usize>,
     /// The budgets, by number, whose term this field completes.
@@ -77,7 +82,10 @@ impl Constraints {
         };
         let groups: Vec<Group> = model.rules.iter().filter_map(group).collect();
         let ranges = model.ranges();
-        let is_live = |rule: &&Rule| rule.comparison().is_some_and(|it| !it.always_holds(&ranges));
+        let is_live = |rule: &&Rule| {
+            rule.condition().is_some()
+                || rule.comparison().is_some_and(|it| !it.always_holds(&ranges))
+        };
         let live: Vec<&Rule> = model.rules.iter().chain(&model.implied).filter(is_live).collect();
         let all = |is_bold| {
             let planner = Planner { model, ranges: &ranges, live: &live, is_bold };
@@ -118,16 +126,21 @@ impl Planner<'_> {
         }
 
         let completed = |is_it: &dyn Fn(&Rule) -> bool| -> Vec<usize> {
-            let is_own = |rule: &Rule| rule.vars.last() == Some(&var) && !has_tally(model, rule);
+            let is_own = |rule: &Rule| {
+                rule.vars.iter().rfind(|&&it| model.vars[it].is_field()) == Some(&var)
+                    && !has_tally(model, rule)
+            };
             (0..model.rules.len())
                 .filter(|&at| is_own(&model.rules[at]) && is_it(&model.rules[at]))
                 .collect()
         };
         let lattice = Lattice::of(model, var);
-        let backward = completed(&|rule| rule.comparison().is_some() && rule.scope != own.scope);
+        let backward = completed(&|rule| {
+            matches!(rule.law, Law::Compare(_) | Law::Condition(_)) && rule.scope != own.scope
+        });
         let residual = completed(&|rule| match &rule.law {
             Law::Compare(it) => !is_settled_by_range(it, var) && !it.always_holds(self.ranges),
-            Law::Differ(_) => true,
+            Law::Differ(_) | Law::Condition(_) => true,
             Law::Parity { .. } => matches!(lattice, Lattice::Set(_)),
             _ => false,
         });
@@ -150,7 +163,13 @@ impl Planner<'_> {
             false => group.vars.contains(&var) && !(is_planned && is_alone(group)),
         };
         let completes = |&at: &usize| model.budgets[at].term.vars().into_iter().max() == Some(var);
+        let is_in_scope = |it: &VarId| model.vars[*it].scope == own.scope;
+        let is_placed = |law: &Law| matches!(law, Law::Condition(it) if it.only_if.iter().flat_map(Comparison::vars).any(|it| is_in_scope(&it)));
+        let is_sequenced =
+            is_repeated && own.presence.is_none() && whole.steps.iter().any(is_placed);
         FieldConstraints {
+            is_sequenced,
+            trend: is_sequenced.then(|| sequence::trend(model, var, &whole)).flatten(),
             whole,
             row: varies.then_some(row),
             backward,
@@ -169,7 +188,7 @@ impl Planner<'_> {
     /// Whether `other` has its value at the turn of `var`; `in_row` counts those of the same row.
     fn is_known(&self, var: VarId, other: VarId, in_row: bool) -> bool {
         let (own, theirs) = (&self.model.vars[var], &self.model.vars[other]);
-        (other < var || theirs.role == Role::Allowance)
+        (other < var || theirs.role == Role::Allowance || theirs.role.source().is_some())
             && self.model.encloses(theirs.scope, own.scope)
             && (in_row || theirs.scope != own.scope)
     }
@@ -208,7 +227,7 @@ impl Planner<'_> {
             let linked: Vec<&Rule> =
                 unused.extract_if(.., |rule| rule.vars.contains(&link)).collect();
             for rule in linked.iter().filter(is_usable) {
-                lookahead.steps.extend(rule.comparison().cloned());
+                lookahead.steps.push(rule.law.clone());
                 rule.vars.iter().for_each(|&other| self.note(&mut lookahead, var, other, in_row));
             }
         }

@@ -8,6 +8,7 @@ mod cell;
 mod column;
 mod constraints;
 mod lattice;
+mod sequence;
 mod state;
 mod tally;
 
@@ -61,6 +62,8 @@ struct Builder<'a, 'g> {
     ranges: Vec<Interval>,
     allowances: Vec<i128>,
     planned: Vec<Planned>,
+    /// Targets that were chosen together with an earlier field's, as an edge's second end is.
+    dealt: Vec<Option<Vec<i128>>>,
     seen: Vec<Taken>,
     /// For each budget, how much is used.
     spent: Vec<i128>,
@@ -110,6 +113,7 @@ impl<'a, 'g> Builder<'a, 'g> {
             ranges: model.ranges(),
             allowances: vec![INFINITY; model.vars.len()],
             planned: vec![Planned::default(); model.vars.len()],
+            dealt: vec![None; model.vars.len()],
             seen: vec![Taken::default(); constraints.groups.len()],
             spent: vec![0; model.budgets.len()],
             ceilings: vec![vec![0; model.scopes.len()]; model.budgets.len()],

@@ -33,6 +33,10 @@ pub(super) struct Planned {
     pub(super) repetition: usize,
     pub(super) range: Interval,
     pub(super) targets: Vec<i128>,
+    /// Each row's own range, where they differ by position.
+    pub(super) row_ranges: Vec<Interval>,
+    /// How often, in percent, a row takes any option of a rule with `or`, and not the nearest.
+    pub(super) mixing: u32,
     /// Words that are shorter than this have nearly run out.
     pub(super) shortest: i128,
     /// The targets depend on one another, so a row does not draw its own anew.
@@ -45,6 +49,8 @@ impl Default for Planned {
             repetition: usize::MAX,
             range: Interval::ALL,
             targets: Vec::new(),
+            row_ranges: Vec::new(),
+            mixing: 0,
             shortest: 0,
             is_bound: false,
         }

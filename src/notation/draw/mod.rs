@@ -199,6 +199,15 @@ impl<'a> Sampler<'a> {
         }
     }
 
+    /// How often, in percent, a field takes any option of a rule with `or`, whatever its target.
+    pub(super) fn mixing(&mut self, var: VarId) -> u32 {
+        if self.roles.is_size[var] { 0 } else { self.one_of(&[0, 15, 60, 100, 100]) }
+    }
+
+    pub(super) fn chance(&mut self, percent: u32) -> bool {
+        self.g.chance(percent)
+    }
+
     pub(super) fn shuffle<T>(&mut self, items: &mut [T]) {
         self.g.shuffle(items);
     }

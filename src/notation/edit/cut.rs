@@ -50,7 +50,7 @@ fn bounded_by(model: &Model, var: VarId) -> Vec<VarId> {
     let (seeds, mut visited) = (found.len(), 0);
     while let Some(&bound) = found.get(visited) {
         visited += 1;
-        for it in model.rules.iter().filter_map(|rule| rule.comparison()) {
+        for it in model.rules.iter().flat_map(|rule| rule.comparisons()) {
             if let (&Expr::Var(other), Relation::Less | Relation::AtMost) = (&it.left, it.relation)
                 && it.right.vars().contains(&bound)
                 && !found.contains(&other)

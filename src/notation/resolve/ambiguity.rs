@@ -6,7 +6,7 @@ use super::terms::Fraction;
 use super::{Resolver, TermContext};
 use crate::notation::domain::{Domain, alphabet_spelling, integer_spelling, lost_power};
 use crate::notation::expr::Expr;
-use crate::notation::fault::{Choice, Fault, ambiguous};
+use crate::notation::fault::{Choice, Fault, ambiguous, fault};
 use crate::notation::model::{ROOT, Role, VarId};
 use crate::notation::syntax::{Chain, Claim, Form, Statement, Term, rises};
 
@@ -21,7 +21,13 @@ struct DecimalBound<'a> {
 
 impl Resolver<'_> {
     pub(super) fn refuse_ambiguous(&mut self, statement: &Statement) -> Result<(), Fault> {
-        self.refuse_idle_subscript(statement)?;
+        let parts = || statement.terms().into_iter().flat_map(Term::parts);
+        if parts().any(|it| it.form == Form::Ellipsis)
+            || parts().all(|it| self.names.certain(it).is_none())
+        {
+            self.refuse_idle_subscript(statement)?;
+        }
+        self.refuse_lookup(statement)?;
         let Claim::Chain(chain) = &statement.claim else { return Ok(()) };
         self.refuse_self_bound(statement, chain)?;
         self.refuse_decimal_bound(statement, chain)
@@ -29,6 +35,26 @@ impl Resolver<'_> {
 
     pub(super) fn source(&self, span: Range<usize>) -> &str {
         &self.document.text[span]
+    }
+
+    /// `a_i` beside the field `i` or a later one, where it may be the element that `i` picks.
+    fn refuse_lookup(&self, statement: &Statement) -> Result<(), Fault> {
+        let terms = statement.terms();
+        let latest = terms.iter().flat_map(|term| self.named(term)).max();
+        let is_lookup = |part: &&Term| {
+            let letters = self.names.mention(part).map_or(Vec::new(), |it| it.letters());
+            letters
+                .iter()
+                .filter_map(|it| self.declared.get(&it.to_string()))
+                .any(|&index| Some(index) <= latest)
+        };
+        match terms.iter().flat_map(|it| it.parts()).find(is_lookup) {
+            Some(part) => fault(
+                part.at,
+                "is this every element, or the one that a field picks? For every one, leave the subscript out; for the other, use a `transform`",
+            ),
+            None => Ok(()),
+        }
     }
 
     /// `a_i` where `a` does not repeat: a forgotten array, or the letters of a word.
@@ -63,7 +89,7 @@ impl Resolver<'_> {
         let (written, name) = (self.source(span.clone()), &self.model.vars[first].name);
         if is_whole_word {
             let question = format!(
-                "is `{written}` each letter, or the whole word? Letters that differ place by place need a `validator`"
+                "is `{written}` each letter, or the whole word? Letters that differ place by place need a `transform`"
             );
             let choices = self
                 .without_letter(first, &parts, bare())

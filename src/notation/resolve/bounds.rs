@@ -38,6 +38,9 @@ fn narrow_all(
         for scope in &model.scopes[1..] {
             ranges[scope.position].hi = scope.count.range(&ranges).hi.max(1);
         }
+        for (var, own) in model.vars.iter().enumerate() {
+            ranges[var] = ranges[own.role.source().unwrap_or(var)];
+        }
         for budget in &model.budgets {
             if budget.term.range(&ranges).lo >= 0 {
                 let most = budget.bound.range(&ranges).hi;
@@ -47,15 +50,14 @@ fn narrow_all(
         for rule in rules {
             let is_free = |&var: &VarId| {
                 let own = &model.vars[var];
-                !matches!(own.role, Role::Position | Role::Allowance)
-                    && model.encloses(own.scope, rule.scope)
+                !matches!(
+                    own.role,
+                    Role::Position | Role::Allowance | Role::Previous(_) | Role::First(_)
+                ) && model.encloses(own.scope, rule.scope)
                     && (trust == Trust::Meant || model.surely_applies(rule, var, &ranges))
             };
             let free: Vec<VarId> = rule.vars.iter().copied().filter(is_free).collect();
-            if rule
-                .comparison()
-                .is_some_and(|it| !it.narrow(&mut ranges, &|var| free.contains(&var)))
-            {
+            if !rule.law.narrow(&mut ranges, &|var| free.contains(&var)) {
                 return unmeetable(rule);
             }
         }

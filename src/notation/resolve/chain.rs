@@ -1,42 +1,67 @@
 //! From a chain such as `1 ≤ l ≤ r ≤ n` to rules on two terms each.
 
+use super::conditions::options_of;
+use super::elements::Placement;
 use super::names::certain_elements;
 use super::terms::{Fraction, length_or_size, worked_out};
 use super::{Resolver, TermContext};
+use crate::notation::condition::Condition;
 use crate::notation::domain::Domain;
 use crate::notation::expr::{Comparison, Expr, Relation};
 use crate::notation::fault::{Fault, fault};
 use crate::notation::model::{Law, Operand, ROOT, Role, VarId};
-use crate::notation::syntax::{Chain, Form, Statement, Term, rises};
+use crate::notation::syntax::{Chain, Claim, Form, Statement, Term, rises};
+
+fn is_sum(term: &Term) -> bool {
+    matches!(term.form, Form::Call("sum", _))
+}
 
 impl Resolver<'_> {
     pub(super) fn chain(&mut self, statement: &Statement, chain: &Chain) -> Result<(), Fault> {
         let mut chain = chain.clone();
-        self.close_ellipses(&mut chain)?;
-        let terms = || chain.lists.iter().flatten();
-        let is_sum = |term: &Term| matches!(term.form, Form::Call("sum", _));
-        if chain.is_per_test && !terms().any(is_sum) {
+        for equation in self.close_ellipses(&mut chain)? {
+            self.chain(statement, &equation)?;
+        }
+        let terms: Vec<&Term> = chain.lists.iter().flatten().collect();
+        if chain.is_per_test && !terms.iter().any(|term| is_sum(term)) {
             return fault(statement.at, "`per test` follows only a bound on a `sum`");
         }
-        let position = self.chain_position(&chain)?;
-        let context = TermContext { position, is_count: false, line: statement.line };
-        for (left, relation, right) in self.pairs(&chain)? {
-            // Every pair is turned to rise.
-            let (left, relation, right) = match relation {
-                "≥" => (right, "≤", left),
-                ">" => (right, "<", left),
-                _ => (left, relation, right),
-            };
+        let (position, has_each) = (self.chain_position(&terms)?, self.has_each(&terms));
+        for (left, relation, right) in self.rising_pairs(&chain)? {
+            if let Some(word) = self.as_order(left, relation, right) {
+                self.property(word, &Term::new(left.at, Form::Name(self.field_name(left))))?;
+                continue;
+            }
+            let Placement { only_if, shift } = self.place(&[left, right], has_each)?;
+            let position = position.clone().map(|it| it.plus(-shift));
+            let context = TermContext { position, is_count: false, line: statement.line };
             let mut reading = format!("{} {relation} {}", self.reading(left), self.reading(right));
-            let law = if is_sum(left) && rises(relation).is_some() {
+            let mut law = if is_sum(left) && rises(relation).is_some() {
                 reading += if chain.is_per_test { " per test" } else { " over the whole file" };
                 self.sum(left, relation == "<", right, chain.is_per_test, &context)?
             } else {
                 self.pair(left, relation, right, &context)?
             };
+            if !only_if.is_empty() || self.has_earlier_value() {
+                law = Law::Condition(Condition { only_if, options: options_of(law, left.at)? });
+            }
+            self.elements.clear();
             self.add_rule(law, statement.at, reading)?;
         }
         Ok(())
+    }
+
+    /// Its pairs, each turned to rise.
+    pub(super) fn rising_pairs<'a>(
+        &self,
+        chain: &'a Chain,
+    ) -> Result<Vec<(&'a Term, &'static str, &'a Term)>, Fault> {
+        let turned = |(left, relation, right)| match relation {
+            "≥" => (right, "≤", left),
+            ">" => (right, "<", left),
+            _ => (left, relation, right),
+        };
+        Ok(self.pairs(chain)?.into_iter().map(turned).collect())
     }
 
     /// The fields that a term names. Unknown ones are reported when it is read.
@@ -46,17 +71,18 @@ impl Resolver<'_> {
         self.model.fields().filter(is_named).collect()
     }
 
-    fn chain_position(&self, chain: &Chain) -> Result<Option<Expr>, Fault> {
-        let terms = || chain.lists.iter().flatten();
-        let Some(at) =
-            terms().find(|it| it.has(&|form| self.names.is_position(form))).map(|it| it.at)
-        else {
-            return Ok(None);
-        };
-        let vars: Vec<VarId> = terms().flat_map(|term| self.named(term)).collect();
+    /// What `i` stands for among these terms, if they have it.
+    pub(super) fn chain_position(&self, terms: &[&Term]) -> Result<Option<Expr>, Fault> {
+        let has_position = |term: &&&Term| term.has(&|form| self.names.is_position(form));
+        let Some(at) = terms.iter().find(has_position).map(|it| it.at) else { return Ok(None) };
+        let vars: Vec<VarId> = terms.iter().flat_map(|term| self.named(term)).collect();
         let position = self.position(self.deepest(&vars, at)?, at)?;
-        let is_from_two = vars.iter().any(|var| self.parents.contains(var));
-        Ok(position.map(|position| position.plus(is_from_two.into())))
+        let mut firsts = vars.iter().filter_map(|&var| self.first_index(var));
+        let first = firsts.next().unwrap_or(1);
+        if firsts.any(|other| other != first) {
+            return fault(at, "where does `i` start? These arrays start at different subscripts");
+        }
+        Ok(position.map(|position| position.plus(first - 1)))
     }
 
     pub(super) fn pairs<'a>(
@@ -111,7 +137,7 @@ impl Resolver<'_> {
         Ok(pairs)
     }
 
-    fn pair(
+    pub(super) fn pair(
         &mut self,
         left: &Term,
         relation: &str,
@@ -133,13 +159,18 @@ impl Resolver<'_> {
             "=" => Relation::Equal,
             _ => Relation::Differs,
         };
-        if relation == Relation::Differs {
-            return Ok(match self.operands(left, right, context)? {
+        let has_text = [left, right].iter().any(|it| matches!(it.form, Form::Text(_)));
+        if relation == Relation::Differs || (relation == Relation::Equal && has_text) {
+            return match self.operands(left, right, context)? {
                 (Operand::Number(left), Operand::Number(right)) => {
-                    Law::Compare(Comparison { left, relation, right })
+                    Ok(Law::Compare(Comparison { left, relation, right }))
                 }
-                words => Law::Differ(vec![words]),
-            });
+                _ if relation == Relation::Equal => fault(
+                    left.at,
+                    "a whole word is only said to differ; for a few words, use a set",
+                ),
+                words => Ok(Law::Differ(vec![words])),
+            };
         }
         let (a, b, _) = self.fraction(left, context)?.align(self.fraction(right, context)?);
         let bounded_below = if relation == Relation::Equal { &[left, right][..] } else { &[right] };
@@ -147,6 +178,7 @@ impl Resolver<'_> {
             if let (Some(text), Form::Bars(inner)) = (term.listed_name(), &term.form)
                 && !self.names.is_position(&inner.form)
                 && self.model.vars[self.var(inner)?].domain.is_numeric()
+                && !self.is_compared_bare(inner)
             {
                 return length_or_size(
                     term,
@@ -160,8 +192,20 @@ impl Resolver<'_> {
         Ok(Law::Compare(Comparison { left: a, relation, right: b }))
     }
 
+    /// Whether some rule compares the field itself, which shows it to be a number.
+    fn is_compared_bare(&self, field: &Term) -> bool {
+        let chains =
+            self.document.statements.iter().filter(|it| matches!(it.claim, Claim::Chain(_)));
+        let is_it =
+            |term: &Term| term.name().is_some() && self.field_name(term) == self.field_name(field);
+        chains.flat_map(Statement::terms).any(is_it)
+    }
+
     /// `a_i ≠ a_j` speaks of two elements at once.
     fn refuse_mixed_subscripts(&self, left: &Term, right: &Term) -> Result<(), Fault> {
+        if !self.elements.is_empty() {
+            return Ok(());
+        }
         let seen = std::cell::RefCell::new(Vec::new());
         let is_mixed = |form: &Form| {
             let Form::Name(text) = form else { return false };
@@ -265,92 +309,5 @@ impl Resolver<'_> {
         let bound = limit.plus(-i128::from(is_strict));
         [&term, &bound].into_iter().try_for_each(|side| worked_out(side, sum.at))?;
         Ok(Law::Sum { term, bound, over })
-    }
-
-    /// Turns `a_1, a_2, …, a_n` and `a_1 < a_2 < … < a_n` into `a_i`, the second with its order.
-    fn close_ellipses(&mut self, chain: &mut Chain) -> Result<(), Fault> {
-        let is_dots = |term: &Term| term.form == Form::Ellipsis;
-        for list in chain.lists.iter_mut().filter(|list| list.len() > 1) {
-            while let Some(dots) = list.iter().position(is_dots) {
-                let (run, each) = self.run_around(list, dots)?;
-                list.splice(run, [each]);
-            }
-        }
-        while let Some(dots) = chain.lists.iter().position(|list| is_dots(&list[0])) {
-            let terms: Vec<Term> = chain.lists.iter().map(|list| list[0].clone()).collect();
-            let (run, each) = self.run_around(&terms, dots)?;
-            let relations: Vec<_> = chain.relations.drain(run.start..run.end - 1).collect();
-            let is_plain = chain.lists[run.clone()].iter().all(|list| list.len() == 1);
-            let word = match relations[0] {
-                _ if !is_plain || relations.iter().any(|it| *it != relations[0]) => None,
-                "<" => Some("increasing"),
-                "≤" => Some("non-decreasing"),
-                ">" => Some("decreasing"),
-                "≥" => Some("non-increasing"),
-                _ => None,
-            };
-            let Some(word) = word else {
-                return fault(terms[dots].at, "an order has the same one of `< ≤ > ≥` all along");
-            };
-            // Only then does a bound at either end hold for every element.
-            let mut beside = chain.relations[run.start.saturating_sub(1)..]
-                .iter()
-                .take(1 + usize::from(run.start > 0));
-            if beside.any(|relation| rises(relation) != rises(relations[0])) {
-                return certain_elements(terms[run.start].at);
-            }
-            self.property(word, &each)?;
-            chain.lists.splice(run, [vec![each]]);
-        }
-        Ok(())
-    }
-
-    /// The elements around an ellipsis, which must be all of one field, and a term for each of them.
-    fn run_around(
-        &mut self,
-        terms: &[Term],
-        dots: usize,
-    ) -> Result<(std::ops::Range<usize>, Term), Fault> {
-        let element = |term: &Term| {
-            let mention = self.names.split(term.name()?)?;
-            Some((mention.name.to_owned(), Term::read(mention.subscript, term.at)?))
-        };
-        let elements: Vec<_> = terms.iter().map(element).collect();
-        let at = terms[dots].at;
-        let Some(Some((name, _))) = elements.get(dots + 1).cloned() else {
-            return certain_elements(at);
-        };
-        let is_own =
-            |it: &&Option<(String, Term)>| it.as_ref().is_some_and(|(own, _)| *own == name);
-        let run = dots - elements[..dots].iter().rev().take_while(is_own).count()
-            ..dots + 1 + elements[dots + 1..].iter().take_while(is_own).count();
-        let context = TermContext { is_count: true, ..TermContext::default() };
-        let mut indices = Vec::new();
-        for (_, index) in elements[run.clone()].iter().flatten() {
-            indices.push(self.integer(index, &context).or_else(|_| certain_elements(index.at))?);
-        }
-        let var = self.declared[&name];
-        let count = &self.model.scopes[self.model.vars[var].scope].count;
-        let is_whole = [1009, 77_003].into_iter().all(|sample: i128| {
-            let value = |expr: &Expr| expr.value(&|var| sample + 13 * var as i128);
-            let values: Option<Vec<i128>> = indices.iter().map(value).collect();
-            values.zip(value(count)).is_some_and(|(values, count)| {
-                let (head, tail) = values.split_at(dots - run.start);
-                let rises_by_one = |part: &[i128]| {
-                    part.windows(2).all(|two| two[1].checked_sub(two[0]) == Some(1))
-                };
-                let is_start = |first: &i128| {
-                    (0..=1).contains(first) || (*first == 2 && self.parents.contains(&var))
-                };
-                head.first().is_some_and(is_start)
-                    && rises_by_one(head)
-                    && rises_by_one(tail)
-                    && tail[tail.len() - 1].checked_sub(head[0] - 1) == Some(count)
-            })
-        });
-        if !is_whole {
-            return certain_elements(terms[run.start].at);
-        }
-        Ok((run.clone(), Term::new(terms[run.start].at, Form::Name(name))))
     }
 }

@@ -1,6 +1,7 @@
 //! Comparisons that follow from the rules: a tree has n - 1 edges, and ten distinct values need a
 //! range of ten. With them, a count is drawn so that what it counts can be drawn too.
 
+use crate::notation::condition::Condition;
 use crate::notation::domain::Domain;
 use crate::notation::expr::{Comparison, Expr, Operator, Relation};
 use crate::notation::interval::Interval;
@@ -108,6 +109,9 @@ pub(super) fn add_room(model: &mut Model) {
             Law::Compare(comparison) if rule.vars.contains(&scope.position) => {
                 at_last_position(model, &rule, comparison)
             }
+            Law::Condition(condition) => {
+                chain_length(model, condition, &scope.count).into_iter().collect()
+            }
             _ => Vec::new(),
         };
         needs.into_iter().for_each(|need| imply(model, &rule, scope.parent, need));
@@ -144,6 +148,29 @@ fn at_last_position(model: &Model, rule: &Rule, comparison: &Comparison) -> Vec<
         return Vec::new();
     }
     vec![Comparison { left, relation: comparison.relation, right: outer_bound(model, *var, true) }]
+}
+
+/// For `r_i < l_{i+1}` with `l_i ≤ r_i`: the values must have room for every strict step.
+fn chain_length(model: &Model, condition: &Condition, count: &Expr) -> Option<Comparison> {
+    let ([_], [option]) = (&condition.only_if[..], &condition.options[..]) else { return None };
+    let [Comparison { left: Expr::Var(before), relation, right: Expr::Var(low) }] = option[..]
+    else {
+        return None;
+    };
+    let Role::Previous(high) = model.vars[before].role else { return None };
+    let is_within_row =
+        |it: &&Comparison| (&it.left, &it.right) == (&Expr::Var(low), &Expr::Var(high));
+    let within_row = model.rules.iter().filter_map(Rule::comparison).find(is_within_row)?.relation;
+    let step = |relation| match relation {
+        Relation::Differs => None,
+        _ => Some(i128::from(relation == Relation::Less)),
+    };
+    let (between, within) = (step(relation)?, step(within_row)?);
+    let span = outer_bound(model, high, true).minus(outer_bound(model, low, false));
+    Some(Comparison::at_most(
+        count.clone().times(Expr::Constant(between + within)),
+        span.plus(between),
+    ))
 }
 
 /// At most how many values a field can take within one repetition.

@@ -149,7 +149,7 @@ impl Resolver<'_> {
         if let [Entry { at, shape: EntryShape::Single(name) }, _, ..] = &kinds[0][..]
             && self.declared.contains_key(name)
         {
-            let hint = "what the notation cannot say needs a `validator`";
+            let hint = "what the notation cannot say needs a `transform`";
             return fault(
                 *at,
                 format!("this is no rule, and as a layout line it declares `{name}` again; {hint}"),

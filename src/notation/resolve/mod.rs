@@ -3,8 +3,12 @@
 mod ambiguity;
 mod bounds;
 mod chain;
+mod conditions;
+mod elements;
+mod ellipses;
 mod endings;
 mod implied;
+mod index_ranges;
 mod layout;
 mod names;
 mod numbering;
@@ -42,6 +46,8 @@ struct Resolver<'a> {
     unfinished: Vec<VarId>,
     /// The names that the layout has declared so far.
     declared: HashMap<String, VarId>,
+    /// In the comparison in hand, what each name of a certain element stands for, by its place.
+    elements: HashMap<usize, VarId>,
     lines: Vec<LayoutLine>,
     /// Beside these fields, `i` starts at 2.
     parents: Vec<VarId>,
@@ -72,6 +78,8 @@ pub(crate) fn resolve(document: &Document) -> Result<Model, Fault> {
             resolver.parents.push(resolver.var(subject)?);
         }
     }
+    let rules = resolver.rules()?;
+    let statements = || rules.iter().copied();
     statements().try_for_each(|statement| resolver.refuse_ambiguous(statement))?;
     // Where a permutation starts depends on the bounds, which may stand anywhere.
     let is_chain = |statement: &&Statement| matches!(statement.claim, Claim::Chain(_));
@@ -130,6 +138,7 @@ impl<'a> Resolver<'a> {
             first_indices: HashMap::new(),
             unfinished: Vec::new(),
             declared: HashMap::new(),
+            elements: HashMap::new(),
             lines: Vec::new(),
             parents: Vec::new(),
             signed: Vec::new(),
@@ -159,6 +168,10 @@ impl<'a> Resolver<'a> {
                 if chain.spelling("decimals").or(chain.spelling("digits")).is_none() =>
             {
                 self.chain(statement, chain)
+            }
+            Claim::Either(chains) => self.either(statement, chains),
+            Claim::Set { names, members } if self.is_of_expressions(members) => {
+                names.iter().try_for_each(|name| self.set_of_expressions(statement, name, members))
             }
             Claim::Chain(_) | Claim::Alphabet { .. } | Claim::Set { .. } => Ok(()),
             Claim::Property(word, subject) => self.property(word, subject),
@@ -231,6 +244,7 @@ impl<'a> Resolver<'a> {
         };
         let mut vars = match &law {
             Law::Compare(comparison) => comparison.vars(),
+            Law::Condition(condition) => condition.vars(),
             Law::Differ(pairs) => {
                 pairs.iter().flat_map(|(a, b)| [a, b]).flat_map(of_operand).collect()
             }
@@ -242,6 +256,7 @@ impl<'a> Resolver<'a> {
             | Law::Permutation(var)
             | Law::Parents(var) => vec![*var],
         };
+        vars.extend(vars.clone().iter().filter_map(|&var| self.model.vars[var].role.source()));
         vars.sort_unstable();
         vars.dedup();
         let scope =

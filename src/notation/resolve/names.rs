@@ -1,6 +1,6 @@
 //! The declared names, and the ways in which a rule may spell one.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use crate::input::quoted;
 use crate::notation::fault::{Fault, fault};
@@ -8,7 +8,8 @@ use crate::notation::syntax::{Count, Entry, Form, Layout, Term};
 
 const MAX_NAMES: usize = 200;
 
-pub(super) struct Names(HashSet<String>);
+/// Each with its place in the order of the layout.
+pub(super) struct Names(HashMap<String, usize>);
 
 /// A declared name as a rule mentions it.
 #[derive(Clone, Copy)]
@@ -20,7 +21,7 @@ pub(super) struct Mention<'a> {
 
 impl Names {
     pub(super) fn of(layout: &[Layout]) -> Result<Self, Fault> {
-        let mut names = Self(HashSet::new());
+        let mut names = Self(HashMap::new());
         names.collect(layout)?;
         Ok(names)
     }
@@ -51,7 +52,8 @@ impl Names {
         if !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
             return fault(at, "a declared name has only Latin letters, digits and `_`");
         }
-        self.0.insert(name.to_owned());
+        let place = self.0.len();
+        self.0.entry(name.to_owned()).or_insert(place);
         if self.0.len() > MAX_NAMES {
             return fault(at, format!("a description has at most {MAX_NAMES} names"));
         }
@@ -59,12 +61,29 @@ impl Names {
     }
 
     pub(super) fn has(&self, name: &str) -> bool {
-        self.0.contains(name)
+        self.0.contains_key(name)
     }
 
     /// Whether this is `i`, and `i` is no field.
     pub(super) fn is_position(&self, form: &Form) -> bool {
         matches!(form, Form::Name(name) if name == "i" && !self.has(name))
+    }
+
+    /// Whether `text`, below a field's name, stands for every position. `i` and `j` do so even if a
+    /// later field has that name, as the index of a query often has.
+    pub(super) fn is_index(&self, text: &str, field: &str) -> bool {
+        match self.0.get(text) {
+            Some(place) => matches!(text, "i" | "j") && Some(place) > self.0.get(field),
+            None => text.len() == 1 && text.starts_with(|c: char| c.is_ascii_alphabetic()),
+        }
+    }
+
+    /// The field that a term names, where it means certain elements or neighbours.
+    pub(super) fn certain<'a>(&self, term: &'a Term) -> Option<Mention<'a>> {
+        let mention = self.split(term.name()?).filter(|_| self.mention(term).is_err())?;
+        let is_word =
+            mention.subscript.len() > 1 && mention.subscript.chars().all(char::is_alphabetic);
+        Some(mention).filter(|it| !is_word || self.has(it.subscript))
     }
 
     /// The declared name in `text`, with any subscript.
@@ -83,7 +102,7 @@ impl Names {
         let Some(text) = term.name() else { return fault(term.at, "expected a field's name") };
         let Some(mention) = self.split(text) else { return self.unknown(text, term.at) };
         let letters = mention.letters();
-        let is_any = |letter: &char| letter.is_ascii_alphabetic() && !self.has(&letter.to_string());
+        let is_any = |letter: &char| self.is_index(&letter.to_string(), mention.name);
         let is_each = letters.len() <= 3
             && letters.iter().all(is_any)
             && letters.iter().collect::<HashSet<_>>().len() == letters.len();
@@ -96,7 +115,7 @@ impl Names {
     }
 
     fn unknown<T>(&self, text: &str, at: usize) -> Result<T, Fault> {
-        let mut known: Vec<&str> = self.0.iter().map(String::as_str).collect();
+        let mut known: Vec<&str> = self.0.keys().map(String::as_str).collect();
         known.sort_unstable();
         let hint = match known.iter().find(|name| name.eq_ignore_ascii_case(text)) {
             Some(name) => format!("letter case counts, and the layout has `{name}`"),
@@ -114,6 +133,6 @@ impl Mention<'_> {
 }
 
 pub(super) fn certain_elements<T>(at: usize) -> Result<T, Fault> {
-    let hint = "a rule holds for every element, as in `a_i ≤ 9` or `a_1 < a_2 < … < a_n`";
-    fault(at, format!("this is a rule on certain elements, which needs a `validator`; {hint}"))
+    let hint = "a comparison speaks of every element, of one, of the first and another, or of two neighbours; for more, use a `transform`";
+    fault(at, format!("this rule on certain elements cannot be said; {hint}"))
 }

@@ -18,7 +18,7 @@ pub(super) fn ends(line: &LayoutLine) -> Option<[VarId; 2]> {
 }
 
 /// `a - b`, if that is the same for any values of the fields, as two arbitrary ones show.
-fn constant_difference(a: &Expr, b: &Expr) -> Option<i128> {
+pub(super) fn constant_difference(a: &Expr, b: &Expr) -> Option<i128> {
     let [one, other] = [1009, 77_003].map(|sample: i128| {
         let value = |expr: &Expr| expr.value(&|var| sample + 13 * var as i128);
         value(a)?.checked_sub(value(b)?)

@@ -18,6 +18,7 @@ impl Resolver<'_> {
     pub(super) fn domain(&mut self, statement: &Statement) -> Result<(), Fault> {
         let (names, domain) = match &statement.claim {
             Claim::Alphabet { names, letters } => (&names[..], Domain::Word(letters.clone())),
+            Claim::Set { members, .. } if self.is_of_expressions(members) => return Ok(()),
             Claim::Set { names, members } => (&names[..], Domain::Set(self.set(members)?)),
             Claim::Chain(chain) => {
                 if let Some((name, digits, is_exact)) = chain.spelling("digits") {

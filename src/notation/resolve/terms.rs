@@ -58,6 +58,9 @@ pub(super) fn worked_out(expr: &Expr, at: usize) -> Result<(), Fault> {
 
 impl Resolver<'_> {
     pub(super) fn var(&self, term: &Term) -> Result<VarId, Fault> {
+        if let Some(&var) = self.elements.get(&term.at).filter(|_| term.name().is_some()) {
+            return Ok(var);
+        }
         let name = self.names.mention(term)?.name;
         match self.declared.get(name) {
             Some(&var) => Ok(var),
@@ -121,6 +124,14 @@ impl Resolver<'_> {
             Form::Call("count", terms) if !context.is_count => {
                 Fraction::whole(Expr::Var(self.tally(&terms[0], &terms[1], context)?))
             }
+            Form::Call(function @ ("floor" | "ceil"), terms) => {
+                let exact = TermContext { is_count: false, ..context.clone() };
+                let Fraction { mut top, under } = self.fraction(&terms[0], &exact)?;
+                if *function == "ceil" {
+                    top = top.join(Operator::Add, under.clone().plus(-1));
+                }
+                Fraction::whole(top.join(Operator::Divide, under))
+            }
             Form::Call("len", names) => {
                 let own = &self.model.vars[self.var(&names[0])?];
                 if own.role != Role::Element {
@@ -140,7 +151,10 @@ impl Resolver<'_> {
                 return fault(term.at, format!("`{function}` stands only in {example}"));
             }
             Form::Text(_) => {
-                return fault(term.at, "a word stands only beside `≠`, in a set or in `count`");
+                return fault(
+                    term.at,
+                    "a word stands only beside `≠` or `=`, in a set or in `count`",
+                );
             }
             Form::Tuple(_) => {
                 return fault(term.at, "a tuple stands only beside `≠` or after `distinct`");
@@ -154,8 +168,10 @@ impl Resolver<'_> {
     fn bars(&mut self, inner: &Term, context: &TermContext) -> Result<Fraction, Fault> {
         if inner.name().is_some() && !self.names.is_position(&inner.form) {
             let var = self.var(inner)?;
-            let (own, is_bare) =
-                (&self.model.vars[var], self.names.mention(inner)?.subscript.is_empty());
+            let (own, is_bare) = (
+                &self.model.vars[var],
+                self.names.mention(inner).is_ok_and(|it| it.subscript.is_empty()),
+            );
             let name = &own.name;
             match own.domain {
                 Domain::Word(_) => return Ok(Fraction::whole(Expr::Var(var))),
@@ -307,11 +323,13 @@ impl Resolver<'_> {
         {
             return Domain::Decimal { digits: under.ilog10(), is_padded: false }.spelling(top);
         }
+        let is_certain = self.elements.contains_key(&term.at);
         let mut all = |terms: &[Term], between| {
             terms.iter().map(|it| self.reading(it)).collect::<Vec<_>>().join(between)
         };
         match &term.form {
             Form::Number { digits, exponent } => format!("{digits}e{exponent}"),
+            Form::Name(text) if is_certain => text.clone(),
             Form::Name(text) => self.names.split(text).map_or(text.clone(), |mention| {
                 let is_array = self
                     .declared
@@ -322,6 +340,8 @@ impl Resolver<'_> {
             Form::Text(text) => in_quotes(text),
             Form::Ellipsis => "…".to_owned(),
             Form::Call("count", terms) => format!("count({})", all(terms, " = ")),
+            Form::Call("floor", terms) => format!("⌊{}⌋", all(terms, "")),
+            Form::Call("ceil", terms) => format!("⌈{}⌉", all(terms, "")),
             Form::Call("len", terms) => format!("len({})", all(terms, "").trim_end_matches("_i")),
             Form::Call(function, terms) => format!("{function}({})", all(terms, ", ")),
             Form::Tuple(terms) => format!("({})", all(terms, ", ")),

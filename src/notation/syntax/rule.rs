@@ -5,7 +5,7 @@ use winnow::prelude::*;
 use winnow::token::any;
 
 use super::alphabet::letters;
-use super::term::{Form, Place, RELATIONS, Term, name, term};
+use super::term::{Form, Place, RELATIONS, Term, encloses_rules, name, term};
 use super::token::{Kind, RULE_WORDS, Token, Tokens, mark, needed, span_since, takes};
 use crate::notation::fault::{Fault, fault};
 
@@ -18,11 +18,15 @@ pub(in crate::notation) struct Statement {
     /// Where the layout line that it stands on or under starts.
     pub(in crate::notation) line: Option<usize>,
     pub(in crate::notation) claim: Claim,
+    /// It stands in parentheses right after another rule.
+    pub(in crate::notation) is_trailing: bool,
 }
 
 #[derive(Clone, Debug)]
 pub(in crate::notation) enum Claim {
     Chain(Chain),
+    /// At least one of these holds.
+    Either(Vec<Chain>),
     Alphabet {
         names: Vec<Term>,
         letters: Vec<u8>,
@@ -56,6 +60,7 @@ impl Statement {
     pub(in crate::notation) fn terms(&self) -> Vec<&Term> {
         match &self.claim {
             Claim::Chain(chain) => chain.lists.iter().flatten().collect(),
+            Claim::Either(chains) => chains.iter().flat_map(|it| &it.lists).flatten().collect(),
             Claim::Alphabet { names, .. }
             | Claim::Set { names, .. }
             | Claim::AllDistinct(names) => names.iter().collect(),
@@ -98,7 +103,14 @@ pub(super) fn statements(
             end: span_since(before, input).end,
             line,
             claim,
+            is_trailing: false,
         });
+        if encloses_rules(input) {
+            let trailing =
+                delimited(any, |input: &mut _| self::statements(input, line), needed(")"))
+                    .parse_next(input)?;
+            statements.extend(trailing.into_iter().map(|it| Statement { is_trailing: true, ..it }));
+        }
         if !is_over(input) && !takes(input, ",") && !takes(input, ";") {
             return input[0].unexpected("`,` or `;` before the next rule");
         }
@@ -133,8 +145,23 @@ fn claim(input: &mut Tokens<'_>) -> Result<Claim, Fault> {
             refuse_trailing_name(input, hint)?;
             Ok(Claim::Property(word, subject))
         }
-        _ => chain_or_membership(input),
+        _ => either(input),
     }
+}
+
+/// A chain or a membership, or chains with `or` between them.
+fn either(input: &mut Tokens<'_>) -> Result<Claim, Fault> {
+    let at = input[0].at;
+    let mut claims: Vec<Claim> =
+        separated(1.., chain_or_membership, mark("or")).parse_next(input)?;
+    if claims.len() == 1 {
+        return Ok(claims.swap_remove(0));
+    }
+    let chain = |claim| match claim {
+        Claim::Chain(chain) if !chain.is_per_test => Ok(chain),
+        _ => fault(at, "`or` joins comparisons, as in `a_i = -1 or 1 ≤ a_i ≤ n`"),
+    };
+    claims.into_iter().map(chain).collect::<Result<_, _>>().map(Claim::Either)
 }
 
 fn one_rule_or_two<T>(comma: Token<'_>, hint: &str) -> Result<T, Fault> {

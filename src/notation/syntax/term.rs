@@ -37,7 +37,7 @@ pub(in crate::notation) enum Form {
     Bars(Box<Term>),
     /// One of `+ - * / ^`.
     Binary(&'static str, Box<Term>, Box<Term>),
-    /// `min`, `max`, `sum`, `decimals`, `digits` or `len`; or `count`, with what is counted and its value.
+    /// `min`, `max`, `floor`, `ceil`, `sum`, `decimals`, `digits` or `len`; or `count`, with what is counted and its value.
     Call(&'static str, Vec<Term>),
     Tuple(Vec<Term>),
     Ellipsis,
@@ -134,7 +134,7 @@ fn product(input: &mut Tokens<'_>, place: Place) -> Result<Term, Fault> {
         let next = input[0];
         let operator = match ["*", "/"].into_iter().find(|operator| takes(input, operator)) {
             Some(operator) => operator,
-            None if !is_side_by_side(&last, input) => return Ok(product),
+            None if !is_side_by_side(&last, input) || encloses_rules(input) => return Ok(product),
             None if is_divisor || matches!(last.form, Form::Binary("^", ..)) => {
                 return fault(next.at, "this could be grouped in two ways; add parentheses or `·`");
             }
@@ -145,6 +145,12 @@ fn product(input: &mut Tokens<'_>, place: Place) -> Result<Term, Fault> {
         product = product.joined(operator, last.clone());
     }
     fault(input[0].at, format!("a product has at most {MAX_OPERANDS} factors"))
+}
+
+/// Whether a parenthesis opens here whose first term is compared with another.
+pub(super) fn encloses_rules(input: Tokens<'_>) -> bool {
+    let is_telling = |token: &&Token<'_>| token.nesting() != 0 || token.is_any(&RELATIONS);
+    input[0].is("(") && input[1..].iter().find(is_telling).is_some_and(|it| it.nesting() == 0)
 }
 
 /// `2n`, `2(n-1)` and `n(n-1)`. Not `a(i)`, which could be an element.
@@ -221,6 +227,21 @@ fn atom(input: &mut Tokens<'_>, place: Place) -> Result<Term, Fault> {
                 return Ok(items.swap_remove(0));
             }
             Form::Tuple(items)
+        }
+        Kind::Mark("∑") => {
+            *input = &input[1..];
+            Form::Call("sum", vec![product(input, place)?])
+        }
+        Kind::Mark("⌊") => {
+            Form::Call("floor", vec![delimited(any, inner, needed("⌋")).parse_next(input)?])
+        }
+        Kind::Mark("⌈") => {
+            Form::Call("ceil", vec![delimited(any, inner, needed("⌉")).parse_next(input)?])
+        }
+        Kind::Mark(r"\frac") => {
+            let braced = || delimited(needed("{"), inner, needed("}"));
+            let (_, top, under) = (any, braced(), braced()).parse_next(input)?;
+            Form::Binary("/", top.into(), under.into())
         }
         Kind::Mark("count") => {
             let kind = mark("kind").map(|it| Term::new(it.at, Form::Name("kind".into())));

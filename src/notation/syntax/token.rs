@@ -39,7 +39,14 @@ const TERM_WORDS: [&str; 9] =
     ["sum", "per", "test", "decimals", "count", "kind", "on", "min", "max"];
 
 /// Each mark, then its other spellings.
-const MARKS: [(&str, &[&str]); 12] = [
+const MARKS: [(&str, &[&str]); 19] = [
+    ("∑", &["Σ", r"\sum"]),
+    ("⌊", &[r"\lfloor"]),
+    ("⌋", &[r"\rfloor"]),
+    ("⌈", &[r"\lceil"]),
+    ("⌉", &[r"\rceil"]),
+    (r"\frac", &[r"\dfrac", r"\tfrac"]),
+    ("^", &["**"]),
     ("max", &[r"\max"]),
     ("min", &[r"\min"]),
     ("≤", &["<=", "⩽", "≦", r"\le", r"\leq", r"\leqslant"]),
@@ -53,8 +60,7 @@ const MARKS: [(&str, &[&str]); 12] = [
     ("in", &["∈", r"\in"]),
     ("|", &["∣", r"\lvert", r"\rvert", r"\vert"]),
 ];
-const PLAIN_MARKS: [&str; 14] =
-    ["..", "=", "+", "/", "^", "(", ")", "[", "]", "{", "}", ",", ";", ":"];
+const PLAIN_MARKS: [&str; 13] = ["..", "=", "+", "/", "(", ")", "[", "]", "{", "}", ",", ";", ":"];
 
 pub(super) const QUOTES: [(char, char); 5] =
     [('\'', '\''), ('"', '"'), ('‘', '’'), ('’', '’'), ('“', '”')];
@@ -198,6 +204,9 @@ fn unreadable(rest: &str) -> String {
     match first {
         '[' => "this alphabet has no closing `]`".to_owned(),
         '`' => "this field has no closing backtick".to_owned(),
+        '_' if rest.starts_with("_{") => {
+            "a subscript follows a name; a total has none: `∑a`, or `sum(a)`".to_owned()
+        }
         '#' => "a comment after text starts with `//`, and a literal `#` needs quotes".to_owned(),
         '.' => "a point needs a digit on each side, and no line ends with one".to_owned(),
         _ if QUOTES.iter().any(|&(open, _)| open == first) => "this quote is not closed".to_owned(),
@@ -258,7 +267,7 @@ fn symbol(input: &mut &str) -> Lexed<Kind> {
     let command = preceded('\\', take_while(1.., |c: char| c.is_ascii_alphabetic())).take();
     let text = alt((
         command,
-        alt(("<=", ">=", "!=", "...", "..")),
+        alt(("<=", ">=", "!=", "**", "...", "..")),
         "==".value("="),
         preceded('\\', alt(("{", "}"))),
         any.take(),

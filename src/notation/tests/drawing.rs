@@ -65,6 +65,13 @@ const RARE_PIECES: &[&str] = &[
     "lines until '0 0': a@ b@ (0 ≤ a@, b@ ≤ V)",
     "k@ times until '0':\n  n@ (0 ≤ n@ ≤ 9, 0 ≤ k@ ≤ N)\n  a@_0 … a@_{n@-1} (0 ≤ a@ ≤ V)",
     "k@ lines until '1': a@[] (k@ ≤ N, len(a@) ≤ 5, 0 ≤ a@ ≤ V)",
+    "n@ c@ (2 ≤ n@ ≤ N, 1 ≤ c@ ≤ V)\na@[n@] (0 = a@_1 < … < a@_{n@} = c@)\np@[n@] (permutation p@, p@_1 = n@)",
+    "n@ (1 ≤ n@ ≤ N)\na@[n@] (|a@_i| ≤ V, |a@_i - a@_{i+1}| ≤ 1, a@_1 = 0, a@_{n@} = 0)",
+    "n@ (2 ≤ n@ ≤ N)\na@[n@] (0 ≤ a@_i ≤ V, a@_i ≠ a@_{i+1}, a@_1 ≠ a@_{n@})\nb@[n@] (0 ≤ b@ ≤ V, b@_i ≤ a@_{i+1})",
+    "n@ c@ (1 ≤ n@ ≤ N, 1 ≤ c@ ≤ V)\nn@ lines: l@ r@ (0 ≤ l@ < r@ ≤ c@, r@_i < l@_{i+1})",
+    "n@ (1 ≤ n@ ≤ N)\na@[n@] (a@_i = -1 or 1 ≤ a@_i ≤ n@)\nd@[n@] (d@_i in {0, a@_i, V})",
+    "n@ (1 ≤ n@ ≤ N)\na@[n@] (1 ≤ a@ ≤ V, a@_{i+1} = a@_i + 1 or a@_{i+1} = 1)",
+    "n@ (1 ≤ n@ ≤ 30)\nn@ lines: d@[n@] (0 ≤ d@ ≤ V, d@_{i,i} = 0, d@_{i,j} ≠ d@_{i,j+1})",
     "a@[] 0 (0 ≤ len(a@) ≤ N, permutation a@)",
     "n@ (1 ≤ n@ ≤ N)\nn@ lines: `{h@}{m@}` `{s@}={x@}` (digits(h@) = 2, digits(m@) = 3, s@ in [a-c], |s@| ≤ 3, |x@| ≤ V)",
 ];

@@ -1,5 +1,6 @@
 //! The notation, from the text of a description to the inputs that it accepts, draws and shrinks.
 
+mod conditions;
 pub(crate) mod drawing;
 mod layouts;
 mod listing;

@@ -38,12 +38,9 @@ fn what_could_be_one_rule_or_two_is_refused() {
 }
 
 #[test]
-fn rules_on_certain_elements_are_refused() {
+fn rules_on_pairs_or_stretches_of_elements_are_refused() {
     assert_refused(&[
         ("n\nn lines: x[i]", "2:10", "single field or a triangle"),
-        ("n\na[n] (a_1 = 0)", "2:7", "certain elements"),
-        ("n\na[n] (a_n ≤ 5)", "2:7", "certain elements"),
-        ("n\na[n] (a_i < a_{i+1})", "2:13", "certain elements"),
         ("n\na[n] (a[i] ≠ a[j])", "2:14", "certain elements"),
         ("n\nn lines: a[n] (a_{i,j} = a_{j,i})", "2:26", "certain elements"),
         ("n\na[n] (a_2 < … < a_n)", "2:7", "certain elements"),

@@ -5,9 +5,9 @@ use std::ops::Range;
 use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
 use super::data::{ABSENT, Data, Rows};
-use super::graph;
 use super::interval::Interval;
-use super::model::{Law, Model, Operand, ROOT, Role, Rule, ScopeId, VarId};
+use super::model::{Law, Model, Operand, ROOT, Reach, Role, Rule, ScopeId, VarId};
+use super::structures::{brackets, convex, divisors, graph, letters, long_integer, primes, total};
 use crate::input::quoted;
 
 pub(crate) struct Violation {
@@ -30,42 +30,62 @@ pub(crate) fn check(model: &Model, data: &Data) -> Result<(), Violation> {
 
 /// Whether a rule on the values of one row holds in the current rows.
 #[inline]
-pub(crate) fn holds<'a>(model: &Model, data: &'a Data, rule: &'a Rule, rows: &[usize]) -> bool {
+pub(crate) fn holds(model: &Model, data: &Data, rule: &Rule, rows: &[usize]) -> bool {
+    holds_for(model, data, rule, rows, &|var| data.value(model, var, rows))
+}
+
+/// The same, with each number as `field` gives it.
+#[inline]
+pub(crate) fn holds_for<'a>(
+    model: &Model,
+    data: &'a Data,
+    rule: &'a Rule,
+    rows: &[usize],
+    field: &impl Fn(VarId) -> i128,
+) -> bool {
     if !data.has_all(model, &rule.vars, rows) {
         return true;
     }
+    let word = |var: VarId| data.columns[var].word(rows[model.vars[var].scope]);
     let operand = |operand: &'a Operand| match operand {
-        Operand::Number(expr) => Some((data.eval(model, expr, rows)?, &[][..])),
-        &Operand::Word(var) => Some((0, data.columns[var].word(rows[model.vars[var].scope]))),
+        Operand::Number(expr) => Some((expr.value(field)?, &[][..])),
+        &Operand::Word(var) => Some((0, word(var))),
         Operand::Text(text) => Some((0, text.as_bytes())),
     };
     match &rule.law {
-        Law::Compare(it) => it.excess(&|var| data.value(model, var, rows)) == Some(0),
-        Law::Condition(it) => it.holds(&|var| data.value(model, var, rows)),
+        Law::Compare(it) => it.excess(field) == Some(0),
+        Law::Condition(it) => it.holds(field),
         Law::Differ(pairs) => {
             pairs.iter().any(|(a, b)| operand(a).zip(operand(b)).is_some_and(|(a, b)| a != b))
         }
-        Law::Parity { var, is_odd } => (data.value(model, *var, rows) % 2 != 0) == *is_odd,
+        &Law::Parity { var, is_odd } => (field(var) % 2 != 0) == is_odd,
+        &Law::Prime(var) => primes::check::is_prime(field(var)),
+        &Law::Power { var, base } => divisors::check::is_power(field(var), base),
+        Law::Divides { divisor, multiple } => {
+            let values = divisor.value(field).zip(multiple.value(field));
+            values.is_some_and(|(divisor, multiple)| divisors::check::divides(divisor, multiple))
+        }
+        &Law::Balanced(var) => brackets::check::is_balanced(word(var)),
+        Law::Letters(it) => letters::check::holds(it, word(it.word), field),
+        Law::LongInteger(it) => long_integer::check::holds(it, word(it.var)),
         _ => true,
     }
 }
 
-/// The value of a field, a position or a tally in the current rows.
-pub(crate) fn value_or_tally(model: &Model, data: &Data, var: VarId, rows: &[usize]) -> i128 {
-    let Role::Tally { of, value } = model.vars[var].role else {
+/// The value of a field, a position, a tally or a total in the current rows.
+pub(crate) fn value_or_aggregate(model: &Model, data: &Data, var: VarId, rows: &[usize]) -> i128 {
+    let role = model.vars[var].role;
+    let (Role::Tally { of, .. } | Role::Total(of)) = role else {
         return data.value(model, var, rows);
     };
     let (column, outer) = (&data.columns[of], model.vars[var].scope);
     let span = data.within(model, model.vars[of].scope, outer, rows[outer]);
+    let Role::Tally { value, .. } = role else { return total::check::total(&column.values[span]) };
     match model.vars[of].domain.letters() {
         Some(_) => memchr::memchr_iter(value as u8, &column.letters[column.letter_span(span)])
             .count() as i128,
         None => column.values[span].iter().filter(|&&own| own == value).count() as i128,
     }
-}
-
-pub(crate) fn has_tally(model: &Model, rule: &Rule) -> bool {
-    rule.vars.iter().any(|&var| matches!(model.vars[var].role, Role::Tally { .. }))
 }
 
 struct RuleCheck<'a> {
@@ -80,20 +100,24 @@ impl<'a> RuleCheck<'a> {
         let parent = model.scopes[rule.scope].parent;
         let repetition = |rows: &Rows| data.under(rule.scope, rows[parent]);
         match &rule.law {
-            Law::Compare(comparison) if has_tally(model, rule) => self.each(rule.scope, |rows| {
-                let excess = || comparison.excess(&|var| value_or_tally(model, data, var, rows));
-                let is_kept = !data.has_all(model, &rule.vars, rows) || excess() == Some(0);
-                if is_kept { Ok(()) } else { Err(self.with_values(rows)) }
+            _ if model.has_aggregate(rule) => self.each(rule.scope, |rows| {
+                let field = |var| value_or_aggregate(model, data, var, rows);
+                holds_for(model, data, rule, rows, &field)
+                    .then_some(())
+                    .ok_or_else(|| self.with_values(rows))
             }),
-            Law::Compare(_) | Law::Condition(_) | Law::Differ(_) | Law::Parity { .. } => {
-                self.each(rule.scope, |rows| {
-                    if holds(model, data, rule, rows) {
-                        Ok(())
-                    } else {
-                        Err(self.with_values(rows))
-                    }
-                })
-            }
+            Law::Compare(_)
+            | Law::Condition(_)
+            | Law::Differ(_)
+            | Law::Parity { .. }
+            | Law::Prime(_)
+            | Law::Power { .. }
+            | Law::Divides { .. }
+            | Law::Balanced(_)
+            | Law::Letters(_)
+            | Law::LongInteger(_) => self.each(rule.scope, |rows| {
+                holds(model, data, rule, rows).then_some(()).ok_or_else(|| self.with_values(rows))
+            }),
             Law::Sum { term, bound, over } => self.each(*over, |rows| {
                 let (mut total, last) = (Some(0_i128), term.vars().into_iter().max());
                 let (bound, mut culprit) = (data.eval(model, bound, rows), None);
@@ -146,16 +170,46 @@ impl<'a> RuleCheck<'a> {
                 Ok(())
             }),
             Law::Permutation(_) | Law::Parents(_) => Ok(()),
-            Law::Graph(own) => self.each(parent, |rows| {
-                let span = repetition(rows);
-                let [from, to] = own.ends.map(|end| &data.columns[end].values[span.clone()]);
+            Law::Graph(own) => self.pairs(own.ends, |from, to, rows| {
                 let vertices = data.eval(model, &own.vertices(), rows).unwrap_or(i128::MAX);
-                graph::check(own, vertices, from, to).map_err(|(edge, found)| {
-                    let row = edge.map(|edge| span.start + edge).or(span.clone().last());
-                    self.violation(row.map(|row| (own.ends[0], row)), found)
-                })
+                graph::check::check(own, vertices, from, to)
             }),
+            Law::Reach(Reach { graph: own, from: start, to: end }) => {
+                self.pairs(own.ends, |from, to, rows| {
+                    let value = |expr| data.eval(model, expr, rows).unwrap_or(i128::MAX);
+                    let reached = graph::check::reached(own, value(start), from, to);
+                    let is_met = match end {
+                        Some(end) => reached.contains(&value(end)),
+                        None => {
+                            reached.len() as i128
+                                == data.eval(model, &own.vertices(), rows).unwrap_or(0)
+                        }
+                    };
+                    is_met.then_some(()).ok_or((None, "a vertex that is out of reach"))
+                })
+            }
+            &Law::Convex { coordinates, is_clockwise } => {
+                self.pairs(coordinates, |x, y, _| convex::check::check(x, y, is_clockwise))
+            }
         }
+    }
+
+    /// Checks each repetition of two fields as a whole. `check` gives the row at fault, if one is, and
+    /// what was found.
+    fn pairs(
+        &self,
+        vars: [VarId; 2],
+        check: impl Fn(&[i128], &[i128], &Rows) -> Result<(), (Option<usize>, &'static str)>,
+    ) -> Result<(), Violation> {
+        let parent = self.model.scopes[self.rule.scope].parent;
+        self.each(parent, |rows| {
+            let span = self.data.under(self.rule.scope, rows[parent]);
+            let [first, second] = vars.map(|var| &self.data.columns[var].values[span.clone()]);
+            check(first, second, rows).map_err(|(at, found)| {
+                let row = at.map(|at| span.start + at).or(span.clone().last());
+                self.violation(row.map(|row| (vars[0], row)), found)
+            })
+        })
     }
 
     fn each(
@@ -219,9 +273,9 @@ impl<'a> RuleCheck<'a> {
         let Self { model, data, rule } = *self;
         let value = |&var: &VarId| {
             let own = &model.vars[var];
-            let value = value_or_tally(model, data, var, rows);
+            let value = value_or_aggregate(model, data, var, rows);
             match own.domain.letters() {
-                Some(_) if !matches!(rule.law, Law::Differ(_)) => {
+                Some(_) if rule.law.is_about_ranges() || matches!(rule.law, Law::Parity { .. }) => {
                     format!("|{}| = {value}", own.name)
                 }
                 Some(_) => format!("{} = {}", own.name, self.shown(var, rows[own.scope])),
@@ -229,12 +283,12 @@ impl<'a> RuleCheck<'a> {
             }
         };
         let mut found = rule.vars.iter().map(value).collect::<Vec<_>>().join(", ");
-        let field = |var| value_or_tally(model, data, var, rows);
+        let field = |var| value_or_aggregate(model, data, var, rows);
         if rule.comparison().is_some_and(|it| it.excess(&field).is_none()) {
             found += ", with which it overflows 128 bits";
         }
         let cells = rule.vars.iter().filter_map(|&var| match model.vars[var].role {
-            Role::Tally { of, .. } => {
+            Role::Tally { of, .. } | Role::Total(of) => {
                 let outer = model.vars[var].scope;
                 let span = data.within(model, model.vars[of].scope, outer, rows[outer]);
                 Some((of, span.rev().find(|&row| data.columns[of].values[row] != ABSENT)?))

@@ -200,8 +200,20 @@ impl Data {
 
     /// Visits every row of `scope`.
     pub(crate) fn for_rows(&self, model: &Model, scope: ScopeId, mut visit: impl FnMut(&Rows)) {
-        let mut rows = vec![0; model.scopes.len()];
-        let Ok(()) = self.each_row(model, (scope, ROOT), &mut rows, &mut |rows| {
+        self.for_rows_within(model, (scope, ROOT), &mut vec![0; model.scopes.len()], |rows| {
+            visit(rows)
+        });
+    }
+
+    /// Like `each_row`, for a visit that cannot fail.
+    pub(crate) fn for_rows_within(
+        &self,
+        model: &Model,
+        scopes: (ScopeId, ScopeId),
+        rows: &mut Rows,
+        mut visit: impl FnMut(&mut Rows),
+    ) {
+        let Ok(()) = self.each_row(model, scopes, rows, &mut |rows| {
             visit(rows);
             Ok::<(), std::convert::Infallible>(())
         });

@@ -1,6 +1,6 @@
 //! The text of a `.twin` file, from its bytes to a format.
 
-use super::syntax::{self, Document, Setting};
+use super::syntax::{self, Document, Setting, TwoWayLines};
 use super::{Fault, Format, resolve};
 use crate::input::{InputError, Mode, with_text};
 
@@ -22,7 +22,13 @@ impl Description {
     }
 
     pub(crate) fn parse(text: &str) -> Result<Self, Fault> {
-        syntax::parse(text).map(Self)
+        let with_rules = syntax::parse(text, TwoWayLines::Rules);
+        if with_rules.as_ref().is_ok_and(|it| !it.has_two_way_line) {
+            return with_rules.map(Self);
+        }
+        // `prime p` declares two fields in a file that makes sense so.
+        let with_fields = syntax::parse(text, TwoWayLines::Fields).ok();
+        with_fields.filter(|it| resolve::resolve(it).is_ok()).map_or(with_rules, Ok).map(Self)
     }
 
     pub(crate) fn settings(&self) -> &[Setting] {

@@ -85,6 +85,16 @@ impl Expr {
         }
     }
 
+    /// Whether a field is one of the terms that it adds or subtracts.
+    pub(crate) fn adds(&self, var: VarId) -> bool {
+        match self {
+            Self::Binary(Operator::Add | Operator::Subtract, left, right) => {
+                left.adds(var) || right.adds(var)
+            }
+            _ => *self == Self::Var(var),
+        }
+    }
+
     pub(crate) fn nodes(&self) -> usize {
         match self {
             Self::Constant(_) | Self::Var(_) => 1,

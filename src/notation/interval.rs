@@ -133,3 +133,7 @@ pub(crate) fn root(value: i128, degree: u32) -> i128 {
         if larger.checked_pow(degree).is_some_and(|it| it <= value) { larger } else { root }
     })
 }
+
+pub(crate) fn gcd(a: i128, b: i128) -> i128 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}

@@ -16,7 +16,6 @@ mod fault;
 mod format;
 mod fuzz;
 mod generate;
-mod graph;
 pub(crate) mod interval;
 mod listing;
 pub(crate) mod model;
@@ -24,6 +23,7 @@ mod output;
 pub(crate) mod read;
 pub(crate) mod resolve;
 mod roles;
+mod structures;
 mod summary;
 mod syntax;
 #[cfg(test)]

@@ -7,6 +7,9 @@ use super::domain::Domain;
 pub(crate) use super::expr::VarId;
 use super::expr::{Comparison, Expr};
 use super::interval::Interval;
+pub(crate) use super::structures::graph::{Graph, Reach};
+use super::structures::letters::LetterRule;
+use super::structures::long_integer::LongInteger;
 use crate::input::MAX_INPUT_BYTES;
 
 pub(crate) type ScopeId = usize;
@@ -87,6 +90,8 @@ pub(crate) enum Role {
         of: VarId,
         value: i128,
     },
+    /// What a field's values, or its words' lengths, add up to.
+    Total(VarId),
     /// How much of a sum's bound a row may use while a case is built.
     Allowance,
 }
@@ -176,6 +181,23 @@ pub(crate) enum Law {
     Permutation(VarId),
     Parents(VarId),
     Graph(Graph),
+    Reach(Reach),
+    Convex {
+        coordinates: [VarId; 2],
+        is_clockwise: bool,
+    },
+    Prime(VarId),
+    Power {
+        var: VarId,
+        base: i128,
+    },
+    Divides {
+        divisor: Expr,
+        multiple: Expr,
+    },
+    Balanced(VarId),
+    Letters(LetterRule),
+    LongInteger(LongInteger),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -183,17 +205,6 @@ pub(crate) enum Operand {
     Number(Expr),
     Word(VarId),
     Text(String),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Graph {
-    pub(crate) ends: [VarId; 2],
-    pub(crate) first: Expr,
-    pub(crate) last: Expr,
-    pub(crate) is_simple: bool,
-    pub(crate) is_connected: bool,
-    pub(crate) is_directed: bool,
-    pub(crate) is_acyclic: bool,
 }
 
 /// How a sum's bound is handed down to the rows that use it up.
@@ -245,16 +256,6 @@ impl Var {
     }
 }
 
-impl Graph {
-    pub(crate) fn is_forest(&self) -> bool {
-        self.is_acyclic && !self.is_directed
-    }
-
-    pub(crate) fn vertices(&self) -> Expr {
-        self.last.clone().minus(self.first.clone()).plus(1)
-    }
-}
-
 impl Role {
     /// The field that it repeats from another row.
     pub(crate) fn source(self) -> Option<VarId> {
@@ -263,6 +264,40 @@ impl Role {
 }
 
 impl Law {
+    pub(crate) fn is_about_ranges(&self) -> bool {
+        matches!(self, Self::Compare(_) | Self::Condition(_))
+    }
+
+    /// What it speaks of, in any order and perhaps twice.
+    pub(crate) fn vars(&self) -> Vec<VarId> {
+        let of_operand = |operand: &Operand| match operand {
+            Operand::Number(expr) => expr.vars(),
+            Operand::Word(var) => vec![*var],
+            Operand::Text(_) => Vec::new(),
+        };
+        match self {
+            Self::Compare(comparison) => comparison.vars(),
+            Self::Condition(condition) => condition.vars(),
+            Self::Differ(pairs) => {
+                pairs.iter().flat_map(|(a, b)| [a, b]).flat_map(of_operand).collect()
+            }
+            Self::Sum { term, .. } => term.vars(),
+            Self::Distinct(vars) | Self::AllDistinct { vars, .. } => vars.clone(),
+            Self::Graph(graph) | Self::Reach(Reach { graph, .. }) => graph.ends.to_vec(),
+            Self::Convex { coordinates, .. } => coordinates.to_vec(),
+            Self::Divides { divisor, multiple } => [divisor.vars(), multiple.vars()].concat(),
+            Self::Letters(rule) => rule.vars(),
+            Self::Parity { var, .. }
+            | Self::Order { var, .. }
+            | Self::Permutation(var)
+            | Self::Parents(var)
+            | Self::Prime(var)
+            | Self::Power { var, .. }
+            | Self::Balanced(var)
+            | Self::LongInteger(LongInteger { var, .. }) => vec![*var],
+        }
+    }
+
     /// See `Comparison::narrow`. A law that is not about ranges leaves them alone.
     #[inline]
     pub(crate) fn narrow(&self, ranges: &mut [Interval], free: &impl Fn(VarId) -> bool) -> bool {
@@ -317,6 +352,13 @@ impl Model {
 
     pub(crate) fn graphs(&self) -> impl Iterator<Item = &Graph> {
         self.laws().filter_map(|law| if let Law::Graph(graph) = law { Some(graph) } else { None })
+    }
+
+    /// Whether a rule speaks of a count or a total of a whole test.
+    pub(crate) fn has_aggregate(&self, rule: &Rule) -> bool {
+        rule.vars
+            .iter()
+            .any(|&var| matches!(self.vars[var].role, Role::Tally { .. } | Role::Total(_)))
     }
 
     pub(crate) fn is_tests_count(&self, var: VarId) -> bool {

@@ -40,7 +40,14 @@ impl Roles {
                         })
                 })
         };
-        let is_size: Vec<bool> = (0..model.vars.len()).map(is_size).collect();
+        let is_total_of_sizes =
+            |&var: &VarId| matches!(model.vars[var].role, Role::Total(of) if is_size(of));
+        let bounds_sizes = |var: VarId| {
+            comparisons()
+                .any(|rule| rule.vars.contains(&var) && rule.vars.iter().any(is_total_of_sizes))
+        };
+        let is_size: Vec<bool> =
+            (0..model.vars.len()).map(|var| is_size(var) || bounds_sizes(var)).collect();
         let is_extent = |var: VarId| {
             let own = &model.vars[var];
             let is_bounded = |&other: &VarId| {

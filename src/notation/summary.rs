@@ -2,7 +2,7 @@
 
 use super::Format;
 use super::domain::{Domain, alphabet_spelling, in_quotes};
-use super::model::{Field, Model, Node, Var};
+use super::model::{Field, Law, Model, Node, Var, VarId};
 use crate::input::counted;
 
 impl Format {
@@ -19,8 +19,13 @@ impl Format {
 
     /// Each field's name, and the values that it can have.
     pub(crate) fn field_readings(&self) -> Vec<[String; 2]> {
-        let fields = self.model.fields().map(|var| &self.model.vars[var]);
-        fields.map(|var| [var.name.clone(), values(var)]).collect()
+        let reading = |var: VarId| {
+            let (own, mut laws) = (&self.model.vars[var], self.model.laws());
+            let is_long = laws.any(|law| matches!(law, Law::LongInteger(it) if it.var == var));
+            let as_long = || format!("an integer of up to {} characters", own.limits.hi);
+            [own.name.clone(), if is_long { as_long() } else { values(own) }]
+        };
+        self.model.fields().map(reading).collect()
     }
 }
 

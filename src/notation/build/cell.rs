@@ -37,7 +37,10 @@ impl Builder<'_, '_> {
             }
         }
         match own.domain.letters() {
-            Some(letters) => self.word(var, letters, range.nearest(target), range, old_row)?,
+            Some(letters) => {
+                let len = constraints.lattice.snap(target, range).ok_or(DeadEnd(var))?;
+                self.word(var, letters, len, range, old_row)?;
+            }
             None => self.number(var, target, range)?,
         }
         for &number in &constraints.budgets {
@@ -123,7 +126,10 @@ impl Builder<'_, '_> {
             if !indices.contains(index) {
                 continue;
             }
-            let value = self.within_options(var, constraints.lattice.member(index), range);
+            let member = constraints.lattice.member(index);
+            let value = constraints.lattice.snap(member, range).unwrap_or(member);
+            let value = self.within_options(var, value, range);
+            let value = self.divisible(var, value, range);
             let value = self.untaken(var, value, range).ok_or(DeadEnd(var))?;
             self.data.columns[var].values.push(value);
             if self.is_accepted(var) {
@@ -133,33 +139,6 @@ impl Builder<'_, '_> {
             *self.steps_left -= 1;
         }
         Err(DeadEnd(var))
-    }
-
-    /// `value`, or what one option of each rule with `or` makes of it.
-    fn within_options(&mut self, var: VarId, mut value: i128, mut range: Interval) -> i128 {
-        let (model, constraints) = (self.model, &self.by_field[var]);
-        for rule in constraints.residual.iter().map(|&number| &model.rules[number]) {
-            let is_of_this_row = rule.scope == model.vars[var].scope;
-            let Some(condition) =
-                rule.condition().filter(|it| is_of_this_row && it.options.len() > 1)
-            else {
-                continue;
-            };
-            for &other in &rule.vars {
-                self.ranges[other] = if other == var { range } else { self.known(other) };
-            }
-            let outcomes = condition.outcomes(&[var], &mut self.ranges).unwrap_or_default();
-            let options: Vec<Interval> = outcomes.into_iter().map(|it| it[0]).collect();
-            let distance = |it: &&Interval| (it.nearest(value).abs_diff(value), it.hi < value);
-            let Some(&nearest) = options.iter().min_by_key(distance) else { continue };
-            range = nearest;
-            if self.planned[var].mixing > 0 && self.sampler.chance(self.planned[var].mixing) {
-                range = self.sampler.one_of(&options);
-                value = self.sampler.adapted(var, value, range, false, &self.data);
-            }
-            value = constraints.lattice.snap(value, range).unwrap_or(value);
-        }
-        value
     }
 
     /// The first member of the range from `value` on, or else from its start, that no group has had.
@@ -271,6 +250,7 @@ impl Builder<'_, '_> {
             }
         }
         for attempt in 1..=WORD_TRIES {
+            self.fit_word(var, &mut word, old.is_empty());
             for end in [0, word.len() - 1] {
                 word[end] = if word[end] == b' ' { letters[1] } else { word[end] };
             }

@@ -7,9 +7,8 @@ use super::constraints::Lookahead;
 use super::state::Planned;
 use super::{Builder, DeadEnd};
 use crate::notation::data::ABSENT;
-use crate::notation::expr::{Expr, Relation};
 use crate::notation::interval::Interval;
-use crate::notation::model::{Graph, Role, VarId};
+use crate::notation::model::{Role, VarId};
 
 impl Builder<'_, '_> {
     /// A value that is already there. One that is absent says nothing.
@@ -99,16 +98,16 @@ impl Builder<'_, '_> {
         let repetition = progress.repetition;
         let old = self.template.map_or(&[][..], |it| &it.columns[var].values[old_rows]);
         let old = &old[..old.len().min(count)];
-        let graph = model.graphs().find(|graph| graph.ends.contains(&var));
+        let pair = constraints.pair.map(|number| &model.rules[number]);
+        if let Some(rule) = pair.filter(|it| old.is_empty() && it.vars[0] == var) {
+            self.deal_pair(&rule.law, count)?;
+        }
 
         let mut targets = std::mem::take(&mut self.planned[var].targets);
         let dealt = self.dealt[var].take().filter(|it| old.is_empty() && it.len() == count);
-        match graph {
-            _ if dealt.is_some() => targets = dealt.unwrap_or_default(),
+        match dealt {
+            Some(dealt) => targets = dealt,
             _ if old.len() == count && !old.contains(&ABSENT) => old.clone_into(&mut targets),
-            Some(graph) if old.is_empty() && var == graph.ends[0] => {
-                targets = self.edges(graph, count)?
-            }
             _ if old.is_empty() && constraints.trend.is_some() => {
                 targets = self.chain(var, count, range)
             }
@@ -138,7 +137,7 @@ impl Builder<'_, '_> {
         if is_shuffled {
             super::sequence::swap_into_place(&mut targets, &row_ranges);
         }
-        let is_bound = graph.is_some()
+        let is_bound = pair.is_some()
             || constraints.order.is_some()
             || constraints.trend.is_some()
             || is_shuffled;
@@ -186,45 +185,5 @@ impl Builder<'_, '_> {
         if constraints.budgets.is_empty() {
             self.sampler.note_cut();
         }
-    }
-
-    /// The targets for the first ends of a graph's edges. Those for the second are dealt to it.
-    fn edges(&mut self, graph: &Graph, count: usize) -> Result<Vec<i128>, DeadEnd> {
-        let [u, v] = graph.ends;
-        let value = |expr: &Expr| self.data.eval(self.model, expr, &self.rows).ok_or(DeadEnd(u));
-        let (first, vertices) = (value(&graph.first)?, value(&graph.vertices())?);
-        let relation = |from: VarId, to: VarId| {
-            let comparisons = self.model.rules.iter().filter_map(|rule| rule.comparison());
-            comparisons
-                .filter(move |it| (&it.left, &it.right) == (&Expr::Var(from), &Expr::Var(to)))
-                .map(|it| it.relation)
-        };
-        let is_ordered = |from, to| relation(from, to).any(|it| it != Relation::Differs);
-        let (rises, falls) = (is_ordered(u, v), is_ordered(v, u));
-        let has_no_loops = relation(u, v).chain(relation(v, u)).any(|it| it != Relation::AtMost);
-        let drawn = Graph { is_directed: graph.is_directed && !rises && !falls, ..graph.clone() };
-        // Edges that all rise make no directed cycle.
-        let drawn = Graph {
-            is_acyclic: graph.is_acyclic && drawn.is_directed == graph.is_directed,
-            ..drawn
-        };
-        let by_field = self.by_field;
-        let sides = [u, v].map(|end| self.look(&by_field[end].whole));
-        if count > 0 && sides[0].meet(sides[1]).is_empty() {
-            let edges = self.sampler.bipartite_edges(graph, sides, count).ok_or(DeadEnd(u))?;
-            let (from, to) = edges.into_iter().unzip();
-            self.dealt[v] = Some(to);
-            return Ok(from);
-        }
-        let edges = self
-            .sampler
-            .edges(&drawn, vertices, count, has_no_loops || graph.is_acyclic)
-            .ok_or(DeadEnd(u))?;
-        let turned = |(a, b): (i128, i128)| {
-            if (rises && a > b) || (falls && a < b) { (b, a) } else { (a, b) }
-        };
-        let (from, to) = edges.into_iter().map(turned).map(|(a, b)| (first + a, first + b)).unzip();
-        self.dealt[v] = Some(to);
-        Ok(from)
     }
 }

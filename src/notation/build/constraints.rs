@@ -2,7 +2,7 @@
 
 use super::lattice::Lattice;
 use super::sequence;
-use crate::notation::check::has_tally;
+use crate::notation::domain::Domain;
 use crate::notation::expr::{Comparison, Expr, Relation};
 use crate::notation::interval::Interval;
 use crate::notation::model::{Law, Model, Role, Rule, ScopeId, VarId};
@@ -34,6 +34,8 @@ pub(super) struct FieldConstraints {
     /// Whether the values rise, and whether strictly.
     pub(super) order: Option<(bool, bool)>,
     pub(super) is_distinct: bool,
+    /// The rule, by number, by which it is drawn together with another field.
+    pub(super) pair: Option<usize>,
     /// Rules on certain elements or on neighbours give its rows different ranges.
     pub(super) is_sequenced: bool,
     /// Whether rules on neighbours make it rise, if they make it rise or fall.
@@ -94,6 +96,10 @@ impl Constraints {
         Self { bold: all(true), cautious: all(false), groups }
     }
 
+    pub(in crate::notation) fn is_distinct(&self, var: VarId) -> bool {
+        self.bold[var].is_distinct
+    }
+
     pub(in crate::notation) fn lattice(&self, var: VarId) -> &Lattice {
         &self.bold[var].lattice
     }
@@ -128,20 +134,23 @@ impl Planner<'_> {
         let completed = |is_it: &dyn Fn(&Rule) -> bool| -> Vec<usize> {
             let is_own = |rule: &Rule| {
                 rule.vars.iter().rfind(|&&it| model.vars[it].is_field()) == Some(&var)
-                    && !has_tally(model, rule)
+                    && !model.has_aggregate(rule)
             };
             (0..model.rules.len())
                 .filter(|&at| is_own(&model.rules[at]) && is_it(&model.rules[at]))
                 .collect()
         };
         let lattice = Lattice::of(model, var);
-        let backward = completed(&|rule| {
-            matches!(rule.law, Law::Compare(_) | Law::Condition(_)) && rule.scope != own.scope
-        });
+        let backward = completed(&|rule| rule.law.is_about_ranges() && rule.scope != own.scope);
         let residual = completed(&|rule| match &rule.law {
             Law::Compare(it) => !is_settled_by_range(it, var) && !it.always_holds(self.ranges),
-            Law::Differ(_) | Law::Condition(_) => true,
-            Law::Parity { .. } => matches!(lattice, Lattice::Set(_)),
+            Law::Differ(_) | Law::Condition(_) | Law::Divides { .. } => true,
+            Law::Balanced(_) | Law::Letters(_) | Law::LongInteger(_) => true,
+            Law::Parity { .. } => !matches!(lattice, Lattice::Parity(_)),
+            Law::Prime(_) => !matches!(lattice, Lattice::Primes),
+            Law::Power { .. } => {
+                own.domain != Domain::Integer || matches!(lattice, Lattice::Primes)
+            }
             _ => false,
         });
         let order = model.laws().find_map(|law| match *law {
@@ -168,6 +177,9 @@ impl Planner<'_> {
         let is_sequenced =
             is_repeated && own.presence.is_none() && whole.steps.iter().any(is_placed);
         FieldConstraints {
+            pair: model.rules.iter().position(|it| {
+                matches!(it.law, Law::Graph(_) | Law::Convex { .. }) && it.vars.contains(&var)
+            }),
             is_sequenced,
             trend: is_sequenced.then(|| sequence::trend(model, var, &whole)).flatten(),
             whole,

@@ -7,7 +7,9 @@
 mod cell;
 mod column;
 mod constraints;
+mod fit;
 mod lattice;
+mod pairs;
 mod sequence;
 mod state;
 mod tally;
@@ -16,15 +18,20 @@ use std::ops::Range;
 
 pub(super) use constraints::Constraints;
 use constraints::FieldConstraints;
+pub(super) use lattice::Lattice;
 use state::{Planned, Taken};
 
 use super::data::{Data, Rows};
 use super::draw::Sampler;
 use super::interval::{INFINITY, Interval};
 use super::model::{Ending, Law, LayoutLine, Model, Node, ROOT, Role, ScopeId, VarId};
+use super::structures::total;
 
 /// How often a row is tried before the row around it is.
 const ROW_ATTEMPTS: usize = 8;
+
+/// Building again after a count or a total was met may break it, so they take turns so often.
+const MOST_REBUILDS: usize = 2;
 
 /// No value was left for this field.
 #[derive(Clone, Copy, Debug)]
@@ -40,7 +47,13 @@ pub(super) fn build(
     steps_left: &mut i64,
 ) -> Result<Data, DeadEnd> {
     let mut data = Builder::new(model, constraints, sampler, template, steps_left).run()?;
-    if tally::meet(model, &mut data, sampler) {
+    for _ in 0..MOST_REBUILDS {
+        let has_changed = tally::meet(model, &mut data, sampler);
+        if !(total::draw::meet(model, constraints, &mut data, sampler, template.is_some())
+            || has_changed)
+        {
+            break;
+        }
         data = Builder::new(model, constraints, sampler, Some(&data), steps_left).run()?;
     }
     sort_words(model, &mut data);

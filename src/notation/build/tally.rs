@@ -1,10 +1,12 @@
 //! Meets the `count` rules of a built case, by changing as few characters or values as it can.
 
-use crate::notation::check::{has_tally, value_or_tally};
+use foldhash::HashSet;
+
+use crate::notation::check::value_or_aggregate;
 use crate::notation::data::{ABSENT, Data, Rows};
 use crate::notation::domain::Domain;
 use crate::notation::draw::Sampler;
-use crate::notation::model::{Model, Role, Rule, VarId};
+use crate::notation::model::{Law, Model, Role, Rule, VarId};
 
 /// A search for counts that meet the rules gives up after so many moves.
 const MAX_MOVES: usize = 200;
@@ -20,7 +22,9 @@ struct Pool {
 
 /// True if a number or a kind was changed, so that the case must be built again.
 pub(super) fn meet(model: &Model, data: &mut Data, sampler: &mut Sampler<'_>) -> bool {
-    let rules: Vec<&Rule> = model.rules.iter().filter(|rule| has_tally(model, rule)).collect();
+    let is_tally = |&var: &VarId| matches!(model.vars[var].role, Role::Tally { .. });
+    let rules: Vec<&Rule> =
+        model.rules.iter().filter(|rule| rule.vars.iter().any(is_tally)).collect();
     let mut scopes: Vec<_> = rules.iter().map(|rule| rule.scope).collect();
     scopes.sort_unstable();
     scopes.dedup();
@@ -55,6 +59,23 @@ fn places(model: &Model, data: &Data, of: VarId, rows: &Rows) -> Vec<usize> {
     }
 }
 
+/// Those of the places that a rule on certain letters speaks of.
+fn fixed_letters(model: &Model, data: &Data, of: VarId, rows: &Rows) -> HashSet<usize> {
+    let (scope, mut fixed) = (model.vars[of].scope, HashSet::default());
+    let outer = if model.encloses(model.test, scope) { model.test } else { 0 };
+    for rule in &model.rules {
+        let Law::Letters(letters) = &rule.law else { continue };
+        if letters.word == of {
+            data.for_rows_within(model, (scope, outer), &mut rows.clone(), |rows| {
+                let start = data.columns[of].letter_span(rows[scope]..rows[scope]).start;
+                let limited = letters.limited(&|var| data.value(model, var, rows));
+                fixed.extend(limited.into_iter().flat_map(|it| it.0).map(|place| start + place));
+            });
+        }
+    }
+    fixed
+}
+
 fn pools(model: &Model, data: &Data, rules: &[&Rule], rows: &Rows) -> Vec<Pool> {
     let mut pools = Vec::new();
     for of in model.fields() {
@@ -64,7 +85,7 @@ fn pools(model: &Model, data: &Data, rules: &[&Rule], rows: &Rows) -> Vec<Pool> 
                 && counted == of
                 && rules.iter().any(|rule| rule.vars.contains(&tally))
             {
-                let size = value_or_tally(model, data, tally, rows);
+                let size = value_or_aggregate(model, data, tally, rows);
                 pools.push(Pool { of, counted: Some((tally, value)), size, wanted: size });
             }
         }
@@ -98,7 +119,7 @@ fn excess(model: &Model, data: &Data, rules: &[&Rule], rows: &Rows, pools: &[Poo
     let field =
         |var| match pools.iter().find(|pool| pool.counted.is_some_and(|(tally, _)| tally == var)) {
             Some(pool) => pool.wanted,
-            None => data.value(model, var, rows),
+            None => value_or_aggregate(model, data, var, rows),
         };
     let standing = rules.iter().filter(|rule| data.has_all(model, &rule.vars, rows));
     let excesses = standing.filter_map(|rule| rule.comparison()?.excess(&field));
@@ -140,6 +161,8 @@ fn apply(model: &Model, data: &mut Data, rows: &Rows, pools: &[Pool], sampler: &
     let (is_word, others) = (model.vars[of].domain.letters().is_some(), uncounted(model, pools));
     let mut surplus: Vec<i128> = pools.iter().map(|pool| pool.size - pool.wanted).collect();
     let mut places = places(model, data, of, rows);
+    let fixed = fixed_letters(model, data, of, rows);
+    places.retain(|place| !fixed.contains(place));
     sampler.shuffle(&mut places);
     let column = &mut data.columns[of];
     for place in places {

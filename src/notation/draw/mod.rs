@@ -4,10 +4,8 @@
 //! style, and sizes and values vary apart: an overflow needs large values in a small case, and a
 //! brute force needs small ones.
 
-mod graphs;
 mod numbers;
 mod patterns;
-mod primes;
 mod related;
 mod sizes;
 mod special;
@@ -18,7 +16,8 @@ mod worst;
 use related::Kinship;
 use styles::{Style, WordStyle};
 pub(super) use words::plain_order;
-use worst::{Decisions, Weight};
+use worst::Decisions;
+pub(super) use worst::Weight;
 
 use super::Dictionary;
 use super::build::Constraints;
@@ -60,8 +59,8 @@ pub(super) struct Sampler<'a> {
     constraints: &'a Constraints,
     roles: &'a Roles,
     dictionary: &'a Dictionary,
-    g: &'a mut Gen,
-    strategy: Strategy,
+    pub(super) g: &'a mut Gen,
+    pub(super) strategy: Strategy,
     /// Of the test in hand, which may be smaller than its file's.
     size: Size,
     /// The percentage of each drawn size that is kept. It falls with each case that fails.
@@ -87,7 +86,7 @@ pub(super) struct Sampler<'a> {
     pub(super) is_cut: bool,
     decisions: Decisions,
     /// What the graph in hand asks of its edges' weights.
-    weights: Vec<Weight>,
+    pub(super) weights: Vec<Weight>,
 }
 
 impl<'a> Sampler<'a> {
@@ -202,6 +201,19 @@ impl<'a> Sampler<'a> {
     /// How often, in percent, a field takes any option of a rule with `or`, whatever its target.
     pub(super) fn mixing(&mut self, var: VarId) -> u32 {
         if self.roles.is_size[var] { 0 } else { self.one_of(&[0, 15, 60, 100, 100]) }
+    }
+
+    /// Whether a structure's own values should be small ones.
+    pub(super) fn prefers_small(&mut self) -> bool {
+        match self.strategy {
+            Strategy::SmallValues | Strategy::Plainest => true,
+            Strategy::Uniform | Strategy::Limits | Strategy::Worst => false,
+            _ => self.g.chance(if self.size <= Size::Small { 50 } else { 15 }),
+        }
+    }
+
+    pub(super) fn is_size(&self, var: VarId) -> bool {
+        self.roles.is_size[var]
     }
 
     pub(super) fn chance(&mut self, percent: u32) -> bool {

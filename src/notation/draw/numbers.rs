@@ -3,6 +3,7 @@
 use super::related::Kinship;
 use super::styles::{Pattern, Spread, Style};
 use super::{Sampler, Strategy};
+use crate::notation::build::Lattice;
 use crate::notation::data::Data;
 use crate::notation::domain::Domain;
 use crate::notation::interval::Interval;
@@ -226,6 +227,14 @@ impl Sampler<'_> {
     #[inline]
     fn number(&mut self, var: VarId, style: Style, range: Interval, data: &Data) -> i128 {
         match &self.model.vars[var].domain {
+            // Of powers, nearly any number is nearest to the greatest.
+            Domain::Integer if matches!(self.constraints.lattice(var), Lattice::Set(_)) => {
+                let lattice = self.constraints.lattice(var);
+                match lattice.indices(range) {
+                    indices if indices.is_empty() => range.lo,
+                    indices => lattice.member(self.spread(style.spread, indices, var, data)),
+                }
+            }
             Domain::Integer if style.spread == Spread::Uniform => self.uniform(range),
             Domain::Set(set) if set.ranges.len() == 1 && range.hi - range.lo < 8 => {
                 self.uniform(range)

@@ -1,8 +1,10 @@
 //! Numbers that chance would never draw, and that programs get wrong: powers, primes, pseudoprimes and
 //! the terms of well-known sequences.
 
-use super::primes::{carmichael_up_to, prime_up_to, twice_related_primes_up_to};
 use crate::notation::interval::root;
+use crate::notation::structures::primes::draw::{
+    carmichael_up_to, prime_up_to, twice_related_primes_up_to,
+};
 use crate::problem::Gen;
 
 /// The least composites that pass the Miller–Rabin test for the usual sets of bases.

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::polish;
 use crate::notation::data::{ABSENT, Data, Rows};
 use crate::notation::expr::{Expr, Relation};
-use crate::notation::graph::Components;
 use crate::notation::model::{Graph, Law, Model, ScopeId, VarId};
+use crate::notation::structures::graph::check::Components;
 
 /// What becomes of the values that n bounds, and so may be positions of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

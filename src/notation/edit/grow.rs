@@ -4,7 +4,7 @@ use super::polish;
 use crate::notation::Format;
 use crate::notation::data::{ABSENT, Data};
 use crate::notation::domain::Domain;
-use crate::notation::model::VarId;
+use crate::notation::model::{Law, VarId};
 use crate::problem::{Gen, Size};
 
 /// How the things of a sequence fill a longer one.
@@ -34,8 +34,10 @@ impl Filling {
 
 /// The values to build from, for a case of the size of `g` that is like `data`.
 pub(in crate::notation) fn grown(format: &Format, mut data: Data, g: &mut Gen) -> Data {
-    // Copies of its edges would make no graph of the same kind.
-    let can_lengthen = format.model.graphs().count() == 0 && format.roles.most_count > 0;
+    // Copies of its rows would make no graph or polygon of the same kind.
+    let has_shape =
+        format.model.laws().any(|law| matches!(law, Law::Graph(_) | Law::Convex { .. }));
+    let can_lengthen = !has_shape && format.roles.most_count > 0;
     if can_lengthen {
         lengthen(format, &mut data, g);
     }

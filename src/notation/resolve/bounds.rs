@@ -96,7 +96,8 @@ pub(super) fn settle(model: &mut Model, signed: &[(Expr, i128, usize)]) -> Resul
             return fault(*at, format!("{noun} needs bounds that keep it at {least} or more"));
         }
     }
-    implied::add_bounding(model);
+    let before_allowances = stated(model, |_| true)?;
+    implied::add_bounding(model, &before_allowances);
     let proven = stated(model, |_| true)?;
     let all: Vec<&Rule> = model.rules.iter().chain(&model.implied).collect();
     let mut found = vec![proven.clone(), narrow_all(model, &all, proven, Trust::Proven)?];
@@ -123,7 +124,8 @@ pub(super) fn settle(model: &mut Model, signed: &[(Expr, i128, usize)]) -> Resul
                 continue;
             }
             (Some(_), Some(_), _) => {
-                "has limits that overflow 128 bits; describe it as a word of digits".to_owned()
+                "has limits that overflow 128 bits; a longer integer has only constant bounds"
+                    .to_owned()
             }
             (_, _, Domain::Word(_)) => {
                 format!("has no longest length; add a rule such as `|{name}| ≤ 100`")

@@ -3,18 +3,15 @@
 use super::conditions::options_of;
 use super::elements::Placement;
 use super::names::certain_elements;
-use super::terms::{Fraction, length_or_size, worked_out};
+use super::terms::{length_or_size, worked_out};
+use super::totals::is_plain_bound;
 use super::{Resolver, TermContext};
 use crate::notation::condition::Condition;
 use crate::notation::domain::Domain;
 use crate::notation::expr::{Comparison, Expr, Relation};
 use crate::notation::fault::{Fault, fault};
-use crate::notation::model::{Law, Operand, ROOT, Role, VarId};
+use crate::notation::model::{Law, Operand, VarId};
 use crate::notation::syntax::{Chain, Claim, Form, Statement, Term, rises};
-
-fn is_sum(term: &Term) -> bool {
-    matches!(term.form, Form::Call("sum", _))
-}
 
 impl Resolver<'_> {
     pub(super) fn chain(&mut self, statement: &Statement, chain: &Chain) -> Result<(), Fault> {
@@ -23,11 +20,14 @@ impl Resolver<'_> {
             self.chain(statement, &equation)?;
         }
         let terms: Vec<&Term> = chain.lists.iter().flatten().collect();
-        if chain.is_per_test && !terms.iter().any(|term| is_sum(term)) {
-            return fault(statement.at, "`per test` follows only a bound on a `sum`");
-        }
+        self.refuse_unclear_sum(&chain, statement.at)?;
         let (position, has_each) = (self.chain_position(&terms)?, self.has_each(&terms));
         for (left, relation, right) in self.rising_pairs(&chain)? {
+            if self.is_long_integers_bound(left, relation, right)?
+                || self.letter_rule(left, relation, right)?
+            {
+                continue;
+            }
             if let Some(word) = self.as_order(left, relation, right) {
                 self.property(word, &Term::new(left.at, Form::Name(self.field_name(left))))?;
                 continue;
@@ -36,12 +36,13 @@ impl Resolver<'_> {
             let position = position.clone().map(|it| it.plus(-shift));
             let context = TermContext { position, is_count: false, line: statement.line };
             let mut reading = format!("{} {relation} {}", self.reading(left), self.reading(right));
-            let mut law = if is_sum(left) && rises(relation).is_some() {
+            let mut law = if is_plain_bound(left, relation, right) {
                 reading += if chain.is_per_test { " per test" } else { " over the whole file" };
                 self.sum(left, relation == "<", right, chain.is_per_test, &context)?
             } else {
                 self.pair(left, relation, right, &context)?
             };
+            reading += self.scope_of_totals(&law);
             if !only_if.is_empty() || self.has_earlier_value() {
                 law = Law::Condition(Condition { only_if, options: options_of(law, left.at)? });
             }
@@ -263,51 +264,5 @@ impl Resolver<'_> {
                 format!("this is not of a kind with `{}`", self.model.vars[var].name),
             ),
         }
-    }
-
-    fn sum(
-        &mut self,
-        sum: &Term,
-        is_strict: bool,
-        bound: &Term,
-        is_per_test: bool,
-        context: &TermContext,
-    ) -> Result<Law, Fault> {
-        let Form::Call(_, summed) = &sum.form else { return fault(sum.at, "expected a `sum`") };
-        let (term, limit): (Fraction, _) =
-            (self.fraction(&summed[0], context)?, self.fraction(bound, context)?);
-        let (term, limit, under) = term.align(limit);
-        let is_tally = |var: &VarId| matches!(self.model.vars[*var].role, Role::Tally { .. });
-        if term.vars().is_empty()
-            || under.constant().is_none()
-            || term.vars().iter().chain(&limit.vars()).any(is_tally)
-        {
-            return fault(
-                sum.at,
-                "a `sum` adds up fields, with no `count` and no division by a name",
-            );
-        }
-        let scope = self.deepest(&term.vars(), sum.at)?;
-        let over = if is_per_test { self.test_of(scope) } else { ROOT };
-        for own in limit.vars().into_iter().map(|var| &self.model.vars[var]) {
-            if own.scope == self.model.test && over != own.scope {
-                let name = &own.name;
-                return fault(
-                    bound.at,
-                    format!(
-                        "this sum is over the whole file, but each test has its own `{name}`; add `per test`"
-                    ),
-                );
-            }
-            if !self.model.encloses(own.scope, over) || own.presence.is_some() {
-                return fault(
-                    bound.at,
-                    format!("`{}` has no single value to bound a sum", own.name),
-                );
-            }
-        }
-        let bound = limit.plus(-i128::from(is_strict));
-        [&term, &bound].into_iter().try_for_each(|side| worked_out(side, sum.at))?;
-        Ok(Law::Sum { term, bound, over })
     }
 }

@@ -1,14 +1,18 @@
 //! Comparisons that follow from the rules: a tree has n - 1 edges, and ten distinct values need a
 //! range of ten. With them, a count is drawn so that what it counts can be drawn too.
 
+use crate::input::MAX_INPUT_BYTES;
 use crate::notation::condition::Condition;
 use crate::notation::domain::Domain;
 use crate::notation::expr::{Comparison, Expr, Operator, Relation};
 use crate::notation::interval::Interval;
-use crate::notation::model::{Budget, Graph, Law, Model, ROOT, Role, Rule, ScopeId, Var, VarId};
+use crate::notation::model::{
+    Budget, Graph, Law, Model, ROOT, Reach, Role, Rule, ScopeId, Var, VarId,
+};
+use crate::notation::structures::convex;
 
-/// What sums, trees and graphs imply. A field may get its bounds from these.
-pub(super) fn add_bounding(model: &mut Model) {
+/// What sums and structures imply. A field may get its bounds from these.
+pub(super) fn add_bounding(model: &mut Model, stated: &[Interval]) {
     for rule in model.rules.clone() {
         match &rule.law {
             Law::Sum { term, bound, over } => add_budget(model, &rule, term, bound, *over),
@@ -18,9 +22,54 @@ pub(super) fn add_bounding(model: &mut Model) {
                     imply(model, &rule, model.scopes[rule.scope].parent, comparison);
                 }
             }
+            Law::Reach(Reach { graph, to: None, .. }) => {
+                let scope = model.scopes[rule.scope].clone();
+                imply(
+                    model,
+                    &rule,
+                    scope.parent,
+                    Comparison::at_most(graph.vertices().plus(-1), scope.count),
+                );
+            }
+            Law::Convex { .. } => {
+                let scope = model.scopes[rule.scope].clone();
+                imply(
+                    model,
+                    &rule,
+                    scope.parent,
+                    Comparison::at_most(Expr::Constant(3), scope.count),
+                );
+            }
+            Law::Divides { divisor, multiple } if multiple.range(stated).lo > 0 => {
+                imply(
+                    model,
+                    &rule,
+                    rule.scope,
+                    Comparison::at_most(divisor.clone(), multiple.clone()),
+                );
+            }
             _ => {}
         }
     }
+    for (total, of, rule) in totals(model) {
+        if stated[of].lo >= 0 {
+            imply(
+                model,
+                &rule,
+                model.vars[of].scope,
+                Comparison::at_most(Expr::Var(of), Expr::Var(total)),
+            );
+        }
+    }
+}
+
+/// Each total, with its field and the last rule on it.
+fn totals(model: &Model) -> Vec<(VarId, VarId, Rule)> {
+    let described = |total: VarId| {
+        let Role::Total(of) = model.vars[total].role else { return None };
+        Some((total, of, model.rules.iter().rfind(|rule| rule.vars.contains(&total))?.clone()))
+    };
+    (0..model.vars.len()).filter_map(described).collect()
 }
 
 fn imply(model: &mut Model, source: &Rule, scope: ScopeId, comparison: Comparison) {
@@ -42,7 +91,10 @@ fn edge_counts(graph: &Graph, edges: &Expr) -> Vec<Comparison> {
         comparisons.push(Comparison::at_most(edges.clone(), spanning.clone()));
     } else if graph.is_simple {
         let ways = if graph.is_directed && !graph.is_acyclic { 1 } else { 2 };
-        let ordered_pairs = vertices.times(spanning);
+        let (ways, ordered_pairs) = match graph.is_bipartite {
+            true => (2 * ways, vertices.clone().times(vertices)),
+            false => (ways, vertices.times(spanning)),
+        };
         comparisons
             .push(Comparison::at_most(edges.clone().times(Expr::Constant(ways)), ordered_pairs));
     }
@@ -109,6 +161,18 @@ pub(super) fn add_room(model: &mut Model) {
             Law::Compare(comparison) if rule.vars.contains(&scope.position) => {
                 at_last_position(model, &rule, comparison)
             }
+            &Law::Convex { coordinates, .. } => {
+                let limits: Vec<Interval> = model.vars.iter().map(|var| var.limits).collect();
+                let side = coordinates
+                    .map(|var| limits[var].hi - limits[var].lo)
+                    .into_iter()
+                    .min()
+                    .unwrap_or(0);
+                // So many vertices need long coordinates, and no input has room for more.
+                let most = scope.count.range(&limits).hi.clamp(0, MAX_INPUT_BYTES as i128 / 16);
+                let capacity = convex::draw::capacity(side, most as usize);
+                vec![Comparison::at_most(scope.count, Expr::Constant(capacity as i128))]
+            }
             Law::Condition(condition) => {
                 chain_length(model, condition, &scope.count).into_iter().collect()
             }
@@ -116,6 +180,24 @@ pub(super) fn add_room(model: &mut Model) {
         };
         needs.into_iter().for_each(|need| imply(model, &rule, scope.parent, need));
     }
+    for (total, of, rule) in totals(model) {
+        let outer = model.vars[total].scope;
+        let rows = model.occurrences(model.vars[of].scope, outer);
+        let [least, most] = [false, true].map(|is_upper| {
+            let bound = outer_bound(model, of, is_upper);
+            // A row may lack the field.
+            let wider = if is_upper { Operator::Max } else { Operator::Min };
+            let each = if model.vars[of].presence.is_some() {
+                bound.join(wider, Expr::Constant(0))
+            } else {
+                bound
+            };
+            rows.clone().times(each)
+        });
+        imply(model, &rule, outer, Comparison::at_most(least, Expr::Var(total)));
+        imply(model, &rule, outer, Comparison::at_most(Expr::Var(total), most));
+    }
+    add_parities_of_lengths(model);
     for counted in model.fields().collect::<Vec<_>>() {
         let is_own =
             |&var: &VarId| matches!(model.vars[var].role, Role::Tally { of, .. } if of == counted);
@@ -132,6 +214,31 @@ pub(super) fn add_room(model: &mut Model) {
             .into_iter()
             .fold(Expr::Constant(0), |sum, it| sum.join(Operator::Add, Expr::Var(it)));
         imply(model, &rule, outer, Comparison::at_most(total, places));
+    }
+}
+
+/// With `|s| = n`, n has the parity that the word's length needs.
+fn add_parities_of_lengths(model: &mut Model) {
+    for rule in &model.rules {
+        let Law::Parity { var: word, is_odd } = rule.law else { continue };
+        let is_word = model.vars[word].domain.letters().is_some();
+        for it in model
+            .rules
+            .iter()
+            .filter_map(Rule::comparison)
+            .filter(|it| is_word && it.relation == Relation::Equal)
+        {
+            if let (&Expr::Var(a), &Expr::Var(b)) = (&it.left, &it.right)
+                && (a == word || b == word)
+            {
+                let var = if a == word { b } else { a };
+                model.implied.push(Rule {
+                    law: Law::Parity { var, is_odd },
+                    vars: vec![var],
+                    ..rule.clone()
+                });
+            }
+        }
     }
 }
 

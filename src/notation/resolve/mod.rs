@@ -10,21 +10,24 @@ mod endings;
 mod implied;
 mod index_ranges;
 mod layout;
+mod letters;
+mod long_integers;
 mod names;
 mod numbering;
 mod rules;
+mod structures;
 mod terms;
+mod totals;
 
 use std::collections::HashMap;
 
 use names::Names;
 
-use super::check::has_tally;
 use super::domain::Domain;
 use super::expr::Expr;
 use super::fault::{Fault, fault};
 use super::interval::Interval;
-use super::model::{Law, LayoutLine, Model, Operand, ROOT, Role, Rule, Scope, ScopeId, Var, VarId};
+use super::model::{Law, LayoutLine, Model, ROOT, Role, Rule, Scope, ScopeId, Var, VarId};
 use super::syntax::{COMMENT_OR_DIVISION, Claim, Document, Statement};
 
 /// Lists multiply, so a short chain can stand for very many comparisons.
@@ -42,6 +45,8 @@ struct Resolver<'a> {
     paddings: HashMap<String, usize>,
     /// The first subscript of each array that the layout lists.
     first_indices: HashMap<String, i128>,
+    /// The least and the greatest value of each integer beyond 128 bits.
+    long_integers: HashMap<String, [String; 2]>,
     /// The unwritten counts whose own records are being laid out.
     unfinished: Vec<VarId>,
     /// The names that the layout has declared so far.
@@ -72,25 +77,30 @@ pub(crate) fn resolve(document: &Document) -> Result<Model, Fault> {
     resolver.refuse_doubts()?;
     let statements = || document.statements.iter();
     statements().try_for_each(|statement| resolver.domain(statement))?;
+    resolver.find_long_integers()?;
     resolver.model.layout = resolver.nodes(&document.layout, ROOT)?;
     for statement in statements() {
         if let Claim::Property("parents", subject) = &statement.claim {
             resolver.parents.push(resolver.var(subject)?);
         }
     }
+    resolver.bound_long_integers()?;
     let rules = resolver.rules()?;
     let statements = || rules.iter().copied();
     statements().try_for_each(|statement| resolver.refuse_ambiguous(statement))?;
-    // Where a permutation starts depends on the bounds, which may stand anywhere.
-    let is_chain = |statement: &&Statement| matches!(statement.claim, Claim::Chain(_));
-    let mut ordered = statements().filter(is_chain).chain(statements().filter(|it| !is_chain(it)));
-    ordered.try_for_each(|statement| resolver.statement(statement))?;
+    // Where a permutation starts depends on the bounds, and a path needs its graph. Both may stand anywhere.
+    let mut ordered = rules.clone();
+    ordered.sort_by_key(|it| {
+        (!matches!(it.claim, Claim::Chain(_)), matches!(it.claim, Claim::Reach { .. }))
+    });
+    ordered.into_iter().try_for_each(|statement| resolver.statement(statement))?;
     statements().try_for_each(|statement| resolver.refuse_unmeetable_start(statement))?;
 
     resolver.set_default_limits()?;
 
     let Resolver { mut model, signed, mut readings, .. } = resolver;
     bounds::settle(&mut model, &signed)?;
+    structures::refuse_too_large(&model)?;
     endings::refuse_unreadable(&model, &model.layout)?;
     readings.sort_by_key(|&(at, _)| at);
     readings.dedup();
@@ -136,6 +146,7 @@ impl<'a> Resolver<'a> {
             domains: HashMap::new(),
             paddings: HashMap::new(),
             first_indices: HashMap::new(),
+            long_integers: HashMap::new(),
             unfinished: Vec::new(),
             declared: HashMap::new(),
             elements: HashMap::new(),
@@ -173,7 +184,13 @@ impl<'a> Resolver<'a> {
             Claim::Set { names, members } if self.is_of_expressions(members) => {
                 names.iter().try_for_each(|name| self.set_of_expressions(statement, name, members))
             }
-            Claim::Chain(_) | Claim::Alphabet { .. } | Claim::Set { .. } => Ok(()),
+            Claim::Alphabet { names, letters } => self.certain_letters(names, letters),
+            Claim::Chain(_) | Claim::Set { .. } => Ok(()),
+            Claim::Convex { coordinates, is_clockwise } => self.convex(coordinates, *is_clockwise),
+            Claim::Divides { divisor, multiple } => self.divides(statement, divisor, multiple),
+            Claim::Power { subject, base } => self.power(subject, base),
+            Claim::Reach { from, to } => self.reach(statement, from, to.as_ref()),
+            Claim::Property("balanced", subject) => self.balanced(subject),
             Claim::Property(word, subject) => self.property(word, subject),
             Claim::AllDistinct(names) => self.all_distinct(names, statement.at),
             Claim::Graph { words, first, last } => {
@@ -237,39 +254,14 @@ impl<'a> Resolver<'a> {
 
     fn add_rule(&mut self, law: Law, at: usize, reading: String) -> Result<(), Fault> {
         self.refuse_too_many(1, at)?;
-        let of_operand = |operand: &Operand| match operand {
-            Operand::Number(expr) => expr.vars(),
-            Operand::Word(var) => vec![*var],
-            Operand::Text(_) => Vec::new(),
-        };
-        let mut vars = match &law {
-            Law::Compare(comparison) => comparison.vars(),
-            Law::Condition(condition) => condition.vars(),
-            Law::Differ(pairs) => {
-                pairs.iter().flat_map(|(a, b)| [a, b]).flat_map(of_operand).collect()
-            }
-            Law::Sum { term, .. } => term.vars(),
-            Law::Distinct(vars) | Law::AllDistinct { vars, .. } => vars.clone(),
-            Law::Graph(graph) => graph.ends.to_vec(),
-            Law::Parity { var, .. }
-            | Law::Order { var, .. }
-            | Law::Permutation(var)
-            | Law::Parents(var) => vec![*var],
-        };
+        let mut vars = law.vars();
         vars.extend(vars.clone().iter().filter_map(|&var| self.model.vars[var].role.source()));
         vars.sort_unstable();
         vars.dedup();
         let scope =
             if let Law::AllDistinct { over, .. } = law { over } else { self.deepest(&vars, at)? };
         let rule = Rule { law, scope, vars, at, reading: reading.clone() };
-        if has_tally(&self.model, &rule)
-            && (self.model.is_repeated(scope) || rule.comparison().is_none())
-        {
-            return fault(
-                at,
-                "a `count` is of one whole test, so only that test's single fields bound it",
-            );
-        }
+        self.refuse_misplaced_aggregate(&rule)?;
         let presences = || rule.vars.iter().filter_map(|&var| self.model.vars[var].presence);
         let are_apart =
             presences().any(|a| presences().any(|b| a.kind == b.kind && a.kinds & b.kinds == 0));

@@ -17,6 +17,11 @@ impl Resolver<'_> {
     /// Notes an alphabet, a set or decimals. The layout needs them, so they are read first.
     pub(super) fn domain(&mut self, statement: &Statement) -> Result<(), Fault> {
         let (names, domain) = match &statement.claim {
+            Claim::Alphabet { names, .. }
+                if names.iter().all(|it| self.names.certain(it).is_some()) =>
+            {
+                return Ok(());
+            }
             Claim::Alphabet { names, letters } => (&names[..], Domain::Word(letters.clone())),
             Claim::Set { members, .. } if self.is_of_expressions(members) => return Ok(()),
             Claim::Set { names, members } => (&names[..], Domain::Set(self.set(members)?)),
@@ -57,7 +62,11 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    fn add_domain<'t>(&mut self, term: &'t Term, domain: Domain) -> Result<&'t str, Fault> {
+    pub(super) fn add_domain<'t>(
+        &mut self,
+        term: &'t Term,
+        domain: Domain,
+    ) -> Result<&'t str, Fault> {
         let name = self.names.mention(term)?.name;
         match self.domains.insert(name.to_owned(), domain) {
             None => Ok(name),
@@ -84,7 +93,7 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    fn constant(&mut self, term: &Term) -> Result<i128, Fault> {
+    pub(super) fn constant(&mut self, term: &Term) -> Result<i128, Fault> {
         let value = if term.is_constant() {
             self.integer(term, &TermContext::default())?.constant()
         } else {
@@ -146,7 +155,7 @@ impl Resolver<'_> {
         Ok(Interval::point(value))
     }
 
-    fn integer_field(&self, term: &Term, word: &str) -> Result<VarId, Fault> {
+    pub(super) fn integer_field(&self, term: &Term, word: &str) -> Result<VarId, Fault> {
         let var = self.var(term)?;
         self.need_integer(var, term.at, word).map(|()| var)
     }
@@ -160,7 +169,7 @@ impl Resolver<'_> {
     }
 
     /// A field that repeats within one test.
-    fn repeated_field(&self, term: &Term, word: &str) -> Result<VarId, Fault> {
+    pub(super) fn repeated_field(&self, term: &Term, word: &str) -> Result<VarId, Fault> {
         let var = self.var(term)?;
         if self.model.is_repeated(self.model.vars[var].scope) {
             return Ok(var);
@@ -175,6 +184,17 @@ impl Resolver<'_> {
     pub(super) fn property(&mut self, word: &'static str, subject: &Term) -> Result<(), Fault> {
         let reading = format!("{word} {}", self.reading(subject));
         let law = match (word, &subject.form) {
+            ("odd" | "even", Form::Call("sum", _)) => {
+                let total = self.integer(subject, &TermContext::default())?;
+                let var = total.vars()[0];
+                Law::Parity { var, is_odd: word == "odd" }
+            }
+            ("prime", _) => {
+                let var = self.integer_field(subject, word)?;
+                let from_two = Comparison::at_most(Expr::Constant(2), Expr::Var(var));
+                self.add_rule(Law::Compare(from_two), subject.at, reading.clone())?;
+                Law::Prime(var)
+            }
             ("odd" | "even", _) => {
                 Law::Parity { var: self.integer_field(subject, word)?, is_odd: word == "odd" }
             }
@@ -199,10 +219,14 @@ impl Resolver<'_> {
                 {
                     return fault(subject.at, "the words of a set have no order");
                 }
+                if self.long_integers.contains_key(&self.model.vars[var].name) {
+                    return fault(subject.at, super::long_integers::ONLY_BOUNDS);
+                }
                 let rises = matches!(word, "increasing" | "non-decreasing");
                 Law::Order { var, rises, is_strict: !word.starts_with("non-") }
             }
         };
+        let reading = reading + self.scope_of_totals(&law);
         self.add_rule(law, subject.at, reading)
     }
 
@@ -238,7 +262,7 @@ impl Resolver<'_> {
                 vec![Law::Distinct(vec![var]), Law::Permutation(var)],
             ),
         };
-        let bounds = within(var, Expr::Constant(first), last);
+        let bounds = within(Expr::Var(var), Expr::Constant(first), last);
         bounds.into_iter().chain(laws).try_for_each(|law| self.add_rule(law, at, reading.clone()))
     }
 
@@ -304,14 +328,9 @@ impl Resolver<'_> {
             is_connected: is_tree || has("connected"),
             is_directed: has("directed"),
             is_acyclic: is_tree || has("acyclic"),
+            is_bipartite: has("bipartite"),
         };
-        let around = self.model.scopes[self.model.vars[u].scope].parent;
-        let is_known = |&var: &VarId| {
-            var < u
-                && self.model.encloses(self.model.vars[var].scope, around)
-                && self.model.vars[var].presence.is_none()
-        };
-        if !graph.vertices().vars().iter().all(is_known) {
+        if !self.stands_before(&graph.vertices(), u) {
             return fault(
                 last.at,
                 "the vertices are given by fields that stand once, before the edges",
@@ -328,13 +347,13 @@ impl Resolver<'_> {
         };
         let [a, b] = [u, v].map(|end| &self.model.vars[end].name);
         let reading = format!("{noun} on {from}..{to} with edges {a} {b}");
-        let bounds = [u, v].map(|end| within(end, graph.first.clone(), graph.last.clone()));
+        let bounds =
+            [u, v].map(|end| within(Expr::Var(end), graph.first.clone(), graph.last.clone()));
         let mut laws = bounds.into_iter().flatten().chain([Law::Graph(graph)]);
         laws.try_for_each(|law| self.add_rule(law, at, reading.clone()))
     }
 }
 
-fn within(var: VarId, first: Expr, last: Expr) -> [Law; 2] {
-    [Comparison::at_most(first, Expr::Var(var)), Comparison::at_most(Expr::Var(var), last)]
-        .map(Law::Compare)
+pub(super) fn within(value: Expr, first: Expr, last: Expr) -> [Law; 2] {
+    [Comparison::at_most(first, value.clone()), Comparison::at_most(value, last)].map(Law::Compare)
 }

@@ -4,7 +4,7 @@ use super::{Resolver, TermContext};
 use crate::notation::domain::{Domain, in_quotes};
 use crate::notation::expr::{Expr, Operator};
 use crate::notation::fault::{Fault, fault};
-use crate::notation::interval::Interval;
+use crate::notation::interval::{Interval, gcd};
 use crate::notation::model::{Role, VarId};
 use crate::notation::syntax::{Form, Term};
 
@@ -40,10 +40,6 @@ impl Fraction {
         }
         (self.top.times(theirs.clone()), other.top.times(own), self.under.times(theirs))
     }
-}
-
-fn gcd(a: i128, b: i128) -> i128 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }
 
 /// Refuses an expression with a constant part that could not be worked out.
@@ -132,6 +128,7 @@ impl Resolver<'_> {
                 }
                 Fraction::whole(top.join(Operator::Divide, under))
             }
+            Form::Call("sum", terms) => self.total(&terms[0], context)?,
             Form::Call("len", names) => {
                 let own = &self.model.vars[self.var(&names[0])?];
                 if own.role != Role::Element {
@@ -143,7 +140,6 @@ impl Resolver<'_> {
             }
             Form::Call(function, _) => {
                 let example = match *function {
-                    "sum" => "an upper bound, such as `sum(n) ≤ 10^5`",
                     "decimals" => "`decimals(x) = 6` or `decimals(x) ≤ 6`",
                     "digits" => "`digits(h) = 2`",
                     _ => "a rule, such as `count(s = 'a') = k`",
@@ -246,7 +242,7 @@ impl Resolver<'_> {
         })
     }
 
-    fn divisor(&mut self, divisor: &Expr, at: usize) -> Result<(), Fault> {
+    pub(super) fn divisor(&mut self, divisor: &Expr, at: usize) -> Result<(), Fault> {
         match divisor.constant() {
             Some(..=0) => return fault(at, "a divisor is positive"),
             Some(_) => {}

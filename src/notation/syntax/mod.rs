@@ -6,6 +6,7 @@ mod layout;
 mod listed_array;
 mod phrase;
 mod rule;
+mod structure;
 mod template;
 mod term;
 mod token;
@@ -34,6 +35,8 @@ pub(crate) struct Document {
     pub(super) doubtful_comments: Vec<(usize, Vec<String>)>,
     /// Each number such as `2e-1`, which a field named `e` would make a difference.
     pub(super) doubtful_numbers: Vec<usize>,
+    /// A line such as `prime p` was taken for a rule, and not for two fields.
+    pub(super) has_two_way_line: bool,
 }
 
 /// A `key: value` line. What it means is not the format's business.
@@ -55,7 +58,14 @@ struct Loose<'a> {
 pub(super) const COMMENT_OR_DIVISION: &str =
     "is this a comment or a division? Divide with `/`, or put the comment on a line of its own";
 
-pub(super) fn parse(text: &str) -> Result<Document, Fault> {
+/// What a line such as `prime p` is taken for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum TwoWayLines {
+    Rules,
+    Fields,
+}
+
+pub(super) fn parse(text: &str, two_way: TwoWayLines) -> Result<Document, Fault> {
     let (mut document, mut lines) =
         (Document { text: text.to_owned(), ..Document::default() }, Vec::<Loose<'_>>::new());
     let mut next = 0;
@@ -70,7 +80,7 @@ pub(super) fn parse(text: &str) -> Result<Document, Fault> {
             document.settings.push(setting);
             continue;
         }
-        (document.add_line(line, start, indent, &mut lines))
+        (document.add_line(line, start, indent, two_way, &mut lines))
             .map_err(|fault| phrase::with_spelling(fault, line))?;
     }
     document.layout = arrange(&mut lines.into_iter().peekable(), None, 0)?;
@@ -151,6 +161,7 @@ impl Document {
         line: &str,
         start: usize,
         indent: &'a str,
+        two_way: TwoWayLines,
         lines: &mut Vec<Loose<'a>>,
     ) -> Result<(), Fault> {
         let (tokens, comment) = tokenize(line, start)?;
@@ -160,7 +171,11 @@ impl Document {
         if input[0].kind == Kind::End {
             return Ok(());
         }
-        if is_rule_line(&tokens) {
+        let is_structure = two_way == TwoWayLines::Rules
+            && !is_rule_line(&tokens)
+            && structure::ahead(&tokens).is_some();
+        self.has_two_way_line |= is_structure;
+        if is_structure || is_rule_line(&tokens) {
             let above = lines.last().map(|line| line.at);
             self.statements.extend(rule::statements(&mut input, above)?);
         } else {

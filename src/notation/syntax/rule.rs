@@ -5,11 +5,12 @@ use winnow::prelude::*;
 use winnow::token::any;
 
 use super::alphabet::letters;
+use super::structure;
 use super::term::{Form, Place, RELATIONS, Term, encloses_rules, name, term};
-use super::token::{Kind, RULE_WORDS, Token, Tokens, mark, needed, span_since, takes};
+use super::token::{Kind, RULE_WORDS, Token, Tokens, mark, needed, span_since, takes, takes_word};
 use crate::notation::fault::{Fault, fault};
 
-const ADJECTIVES: [&str; 4] = ["simple", "connected", "directed", "acyclic"];
+const ADJECTIVES: [&str; 5] = ["simple", "connected", "directed", "acyclic", "bipartite"];
 
 #[derive(Clone, Debug)]
 pub(in crate::notation) struct Statement {
@@ -39,6 +40,23 @@ pub(in crate::notation) enum Claim {
     /// A word such as `odd` or `distinct`, and its name or tuple.
     Property(&'static str, Term),
     AllDistinct(Vec<Term>),
+    Convex {
+        coordinates: Term,
+        is_clockwise: bool,
+    },
+    Divides {
+        divisor: Term,
+        multiple: Term,
+    },
+    Power {
+        subject: Term,
+        base: Term,
+    },
+    /// With no `to`, every vertex.
+    Reach {
+        from: Term,
+        to: Option<Term>,
+    },
     /// `words` has `tree`, or the adjectives of a graph. With no `first` vertex it is 1.
     Graph {
         words: Vec<&'static str>,
@@ -64,7 +82,12 @@ impl Statement {
             Claim::Alphabet { names, .. }
             | Claim::Set { names, .. }
             | Claim::AllDistinct(names) => names.iter().collect(),
-            Claim::Property(_, term) | Claim::Graph { last: term, .. } => vec![term],
+            Claim::Divides { divisor, multiple } => vec![divisor, multiple],
+            Claim::Reach { from, to } => [from].into_iter().chain(to).collect(),
+            Claim::Property(_, term)
+            | Claim::Graph { last: term, .. }
+            | Claim::Convex { coordinates: term, .. }
+            | Claim::Power { subject: term, .. } => vec![term],
         }
     }
 }
@@ -121,7 +144,12 @@ pub(super) fn statements(
 }
 
 fn claim(input: &mut Tokens<'_>) -> Result<Claim, Fault> {
+    if let Some((claim, rest)) = structure::ahead(input) {
+        *input = rest;
+        return Ok(claim);
+    }
     match input[0].kind {
+        Kind::Name if starts_bipartite(input) => graph(input),
         Kind::Mark("tree" | "graph" | "simple" | "connected" | "directed" | "acyclic") => {
             graph(input)
         }
@@ -187,7 +215,9 @@ fn names_ahead(mut input: Tokens<'_>) -> (Vec<Term>, Tokens<'_>) {
     let mut names = Vec::new();
     loop {
         let mut rest = input;
-        match takes(&mut rest, ",").then(|| term(&mut rest, Place::FIRST)) {
+        let goes_on =
+            takes(&mut rest, ",") && structure::ahead(rest).is_none() && !starts_bipartite(rest);
+        match goes_on.then(|| term(&mut rest, Place::FIRST)) {
             Some(Ok(item)) if item.listed_name().is_some() || item.form == Form::Ellipsis => {
                 names.push(item);
                 input = rest;
@@ -271,12 +301,18 @@ fn membership(input: &mut Tokens<'_>, names: Vec<Term>) -> Result<Claim, Fault> 
     Ok(Claim::Set { names, members: delimited(any, members, needed("}")).parse_next(input)? })
 }
 
+fn starts_bipartite(input: Tokens<'_>) -> bool {
+    input[0].is_word("bipartite") && (input[1].is("graph") || input[1].is_any(&ADJECTIVES))
+}
+
 fn graph(input: &mut Tokens<'_>) -> Result<Claim, Fault> {
     let mut words = Vec::new();
     if takes(input, "tree") {
         words.push("tree");
     } else {
-        while let Some(word) = ADJECTIVES.into_iter().find(|word| takes(input, word)) {
+        while let Some(word) =
+            ADJECTIVES.into_iter().find(|word| takes(input, word) || takes_word(input, word))
+        {
             words.push(word);
         }
         needed("graph").parse_next(input)?;

@@ -15,6 +15,9 @@ use crate::notation::fault::{Fault, fault};
 /// The most operands of one sum or product, which bounds every walk over a term.
 const MAX_OPERANDS: usize = 64;
 
+/// Of a number such as `1e100`.
+const MAX_EXPONENT: i32 = 1_000_000;
+
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::notation) struct Term {
     pub(in crate::notation) at: usize,
@@ -351,11 +354,14 @@ fn numeral(text: &str, at: usize) -> Result<Term, Fault> {
     let text = text.replace('−', "-").replace(['_', '{', ',', '}'], "");
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((&text, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    match (format!("{whole}{fraction}").parse(), exponent.parse::<i8>()) {
-        (Ok(digits), Ok(exponent)) => {
-            let exponent = i32::from(exponent) - fraction.len() as i32;
+    match (format!("{whole}{fraction}").parse(), exponent.parse::<i32>()) {
+        (Ok(digits), Ok(exponent @ -127..=MAX_EXPONENT)) => {
+            let exponent = exponent - fraction.len() as i32;
             Ok(Term::new(at, Form::Number { digits, exponent }))
         }
-        _ => fault(at, "this number overflows 128 bits"),
+        _ => fault(
+            at,
+            "this number overflows 128 bits; write a longer one with a power, as `10^100`",
+        ),
     }
 }

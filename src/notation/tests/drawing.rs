@@ -72,6 +72,19 @@ const RARE_PIECES: &[&str] = &[
     "n@ (1 ≤ n@ ≤ N)\na@[n@] (a@_i = -1 or 1 ≤ a@_i ≤ n@)\nd@[n@] (d@_i in {0, a@_i, V})",
     "n@ (1 ≤ n@ ≤ N)\na@[n@] (1 ≤ a@ ≤ V, a@_{i+1} = a@_i + 1 or a@_{i+1} = 1)",
     "n@ (1 ≤ n@ ≤ 30)\nn@ lines: d@[n@] (0 ≤ d@ ≤ V, d@_{i,i} = 0, d@_{i,j} ≠ d@_{i,j+1})",
+    "h@ w@ (2 ≤ h@, w@; h@·w@ ≤ 4·N)\nh@ lines: r@ (r@ in [.#S], |r@| = w@, r@_{1,1} = 'S', r@_{h@,w@} = '.', count(r@ = 'S') = 1)",
+    "s@ (s@ in [a-c], |s@| ≤ N, s@_i ≠ s@_{i+1}, s@_1 ≠ 'a')\nt@ (t@ in [()x], |t@| ≤ N, balanced t@)",
+    "n@ (1 ≤ n@ ≤ N)\ns@ (s@ in [(){}], |s@| = n@, balanced s@)",
+    "n@ k@ (1 ≤ n@ ≤ N, 1 ≤ k@ ≤ 10^9)\nn@ lines: b@ a@ (0 ≤ a@ ≤ b@ ≤ 10^9, sum(a@) = k@)",
+    "n@ (1 ≤ n@ ≤ N)\na@[n@] (1 ≤ a@ ≤ 9, even sum(a@))\nb@[n@] (0 ≤ b@ ≤ 20, sum(b@) = sum(a@))",
+    "n@ m@ (1 ≤ n@ ≤ m@ ≤ N)\nn@ lines: k@ a@[k@] (1 ≤ k@, sum(k@) = m@, 1 ≤ a@ ≤ V)",
+    "n@ (1 ≤ n@ ≤ 9)\na@[n@] (-10^50 ≤ a@ < 10^(N + 40), distinct a@)",
+    "n@ k@ (1 ≤ n@ ≤ N, 1 ≤ k@, k@ divides n@)\na@[n@] (|a@_i| ≤ V, k@ divides a@_i)",
+    "n@ (n@ ≤ N, n@ is a power of 2)\np@[n@] (prime p@, p@ ≤ 10^5, distinct p@)",
+    "n@ (3 ≤ n@ ≤ N)\nn@ lines: x@ y@ (|x@|, |y@| ≤ 10^4, clockwise convex (x@, y@))",
+    "n@ m@ (2 ≤ n@ ≤ N, 1 ≤ m@ ≤ 2·N)\nm@ lines: u@ v@ (simple bipartite graph on n@)",
+    "n@ m@ s@ (1 ≤ n@ ≤ N, 0 ≤ m@ ≤ 2·N)\nm@ lines: u@ v@ (simple directed graph on n@, reachable from s@)",
+    "n@ m@ (2 ≤ n@ ≤ N, 1 ≤ m@ ≤ N)\nm@ lines: u@ v@ (directed acyclic graph on n@, path from 1 to n@)",
     "a@[] 0 (0 ≤ len(a@) ≤ N, permutation a@)",
     "n@ (1 ≤ n@ ≤ N)\nn@ lines: `{h@}{m@}` `{s@}={x@}` (digits(h@) = 2, digits(m@) = 3, s@ in [a-c], |s@| ≤ 3, |x@| ≤ V)",
 ];
@@ -108,7 +121,12 @@ fn made_of(
 
 /// A case that was really built: no fallback may hide a failure.
 #[track_caller]
-fn drawn(format: &Format, strategy: Strategy, size: Size, seed: u64) -> crate::notation::Drawn {
+pub(super) fn drawn(
+    format: &Format,
+    strategy: Strategy,
+    size: Size,
+    seed: u64,
+) -> crate::notation::Drawn {
     let drawn = format.attempts(strategy, &mut Gen::new(size, seed, &[]));
     drawn.unwrap_or_else(|miss| {
         panic!("{strategy:?} {size} {seed}: {}", format.blame(Some(miss)).message)

@@ -7,6 +7,7 @@ mod listing;
 mod meaning;
 mod migrations;
 mod refusals;
+mod structures;
 mod worst_cases;
 
 use super::{Description, Format};

@@ -82,10 +82,9 @@ fn numbers_and_operators_that_could_mean_something_else_are_refused() {
         ("n (0≤n<231)", "1:8", "`2^31`"),
         ("n (n in {1,000})", "1:12", "leading zeros"),
         ("v e (v ≤ 2e-1)", "1:10", "exponent or the field"),
-        ("n (1 ≤ n ≤ 10^40)", "1:12", "overflows"),
+        ("n m (1 ≤ n ≤ m·10^40)", "1:16", "overflows"),
         ("n m (-1 ≤ n ≤ 5, 0 ≤ m ≤ 9/n)", "1:28", "divisor"),
         ("t tests\nn m (sum(n) ≤ m)", "2:15", "per test"),
-        ("a[3] (1 ≤ sum(a))", "1:11", "upper bound"),
     ]);
 }
 

@@ -8,7 +8,7 @@ const GRID_WIDTH: usize = 10;
 
 /// What an edge's weight should be, whatever its limits.
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::notation::draw) enum Weight {
+pub(in crate::notation) enum Weight {
     /// It joins this vertex to the earlier ones.
     Light(usize),
     /// More than any path of the other kinds, so it is no short cut.
@@ -22,7 +22,7 @@ type Edges = Vec<((usize, usize), Weight)>;
 
 impl Sampler<'_> {
     /// A graph of a known kind, unless it is to be built on one of the usual trees.
-    pub(in crate::notation::draw) fn worst_graph(
+    pub(in crate::notation) fn worst_graph(
         &mut self,
         vertices: usize,
         count: usize,

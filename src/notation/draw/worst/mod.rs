@@ -7,7 +7,7 @@ mod columns;
 mod graphs;
 mod hash_tables;
 
-pub(super) use graphs::Weight;
+pub(in crate::notation) use graphs::Weight;
 
 use super::special::Family;
 use super::styles::{WordPattern, WordStyle};
@@ -42,7 +42,7 @@ impl Sampler<'_> {
     }
 
     /// The next decisions are this field's. It gets the same in every test and every repetition.
-    pub(super) fn decide_for(&mut self, var: VarId) {
+    pub(in crate::notation) fn decide_for(&mut self, var: VarId) {
         self.decisions.next = (var, 0);
     }
 
@@ -58,17 +58,17 @@ impl Sampler<'_> {
     }
 
     /// One of so many options, on which the structure of a case depends.
-    pub(super) fn decide(&mut self, options: usize) -> usize {
+    pub(in crate::notation) fn decide(&mut self, options: usize) -> usize {
         let any = self.g.int(0..=options - 1);
         self.decide_or(options, any)
     }
 
-    pub(super) fn decide_among<T: Copy>(&mut self, options: &[T]) -> T {
+    pub(in crate::notation) fn decide_among<T: Copy>(&mut self, options: &[T]) -> T {
         options[self.decide(options.len())]
     }
 
     /// A field's main decision, which consecutive seeds take each way in turn.
-    pub(super) fn decide_kind(&mut self, options: usize) -> usize {
+    pub(in crate::notation) fn decide_kind(&mut self, options: usize) -> usize {
         if self.strategy != Strategy::Worst {
             return self.decide(options);
         }

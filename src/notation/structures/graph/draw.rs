@@ -2,14 +2,15 @@
 
 use foldhash::HashSet;
 
-use super::worst::Weight;
-use super::{Sampler, Strategy};
+use super::Graph;
+use super::route::Route;
+use super::sides::Sides;
+use crate::notation::draw::{Sampler, Strategy, Weight};
 use crate::notation::interval::Interval;
-use crate::notation::model::Graph;
 
 impl Sampler<'_> {
     /// The parent of each vertex from 1 on, which is an earlier vertex.
-    pub(super) fn parents(&mut self, vertices: usize) -> Vec<usize> {
+    pub(in crate::notation) fn parents(&mut self, vertices: usize) -> Vec<usize> {
         let shape = if self.strategy == Strategy::Uniform { 0 } else { self.decide_kind(10) };
         let handle = (vertices * self.decide_among(&[1, 2, 2, 3]) / 4).max(1);
         let legs = self.decide_among(&[2, 2, 3, 4, vertices.isqrt().max(1)]);
@@ -28,7 +29,7 @@ impl Sampler<'_> {
         (1..vertices).map(parent).collect()
     }
 
-    pub(super) fn permutation(&mut self, len: usize) -> Vec<usize> {
+    pub(in crate::notation) fn permutation(&mut self, len: usize) -> Vec<usize> {
         let mut images: Vec<usize> = (0..len).collect();
         match if self.strategy == Strategy::Uniform { 9 } else { self.decide_kind(10) } {
             0 => {}
@@ -56,12 +57,17 @@ impl Sampler<'_> {
         vertices: i128,
         count: usize,
         has_no_loops: bool,
+        route: Option<Route>,
     ) -> Option<Vec<(i128, i128)>> {
         // Edges touch few of very many vertices, and those are drawn with numbers of their own.
         let most = usize::try_from(vertices.min(2 * count as i128 + 2)).ok()?;
         let is_one_way = !graph.is_directed || graph.is_acyclic;
-        let pairs = |n: usize| n * n.saturating_sub(1) / if is_one_way { 2 } else { 1 };
-        let allows_loops = !graph.is_simple && !has_no_loops;
+        let ways = if is_one_way { 1 } else { 2 };
+        let pairs = |n: usize| {
+            ways * if graph.is_bipartite { n * n / 4 } else { n * n.saturating_sub(1) / 2 }
+        };
+        let allows_loops = !graph.is_simple && !has_no_loops && !graph.is_bipartite;
+        let reaches_all = route.is_some_and(|it| it.to.is_none());
         let holds_all = |&n: &usize| match graph.is_forest() {
             true => n > count,
             false if graph.is_simple => pairs(n) >= count,
@@ -70,21 +76,26 @@ impl Sampler<'_> {
         let fewest = (1..=most).find(holds_all)?;
         self.decide_for(graph.ends[0]);
         let is_worst = self.strategy == Strategy::Worst;
-        let uses_all = graph.is_connected || is_worst || self.g.chance(70);
+        let uses_all = graph.is_connected || reaches_all || is_worst || self.g.chance(70);
         let used = if uses_all { most } else { self.g.edgy(fewest..=most) };
 
-        let mut skeleton = self.skeleton(graph, used, count);
+        let mut skeleton = self.skeleton(graph, used, count, reaches_all);
+        let sides = graph.is_bipartite.then(|| {
+            let pairs = if graph.is_simple { count.div_ceil(ways) } else { 0 };
+            Sides::along(skeleton.iter_mut().map(|it| &mut it.0), used, pairs)
+        });
         if skeleton.len() > count && !is_worst && self.g.chance(60) {
             self.g.shuffle(&mut skeleton);
         }
         skeleton.truncate(count);
         let (mut ends, weights): (Vec<_>, Vec<_>) = skeleton.into_iter().unzip();
-        self.add_edges(graph, used, count, allows_loops, &mut ends);
+        self.add_edges(graph, (used, sides), count, allows_loops, &mut ends);
         let weights = weights.into_iter().chain(std::iter::repeat(Weight::Heavy));
         let mut edges: Vec<_> = ends.into_iter().zip(weights).collect();
 
         let turns = match (graph.is_directed, self.decide_among(&[0, 0, 50, 50, 50, 100])) {
-            (true, _) if graph.is_acyclic => 0,
+            (true, _) if graph.is_acyclic || reaches_all => 0,
+            _ if route.is_some_and(|it| it.rises.is_some()) => 0,
             // Edges that are turned at random would leave no long path.
             (true, 50) if graph.is_simple || is_worst => 0,
             (_, turns) => turns,
@@ -95,11 +106,13 @@ impl Sampler<'_> {
             _ => self.g.shuffle(&mut edges),
         }
         self.weights = edges.iter().map(|it| it.1).collect();
-        let labels = self.labels(used, vertices);
-        let labelled = |((u, v), _): ((usize, usize), _)| {
-            if self.g.chance(turns) { (labels[v], labels[u]) } else { (labels[u], labels[v]) }
-        };
-        Some(edges.into_iter().map(labelled).collect())
+        let mut labels = self.labels(used, vertices);
+        let turned = |((u, v), _)| if self.g.chance(turns) { (v, u) } else { (u, v) };
+        let edges: Vec<_> = edges.into_iter().map(turned).collect();
+        if let Some(route) = route {
+            route.label(self.g, &edges, graph.is_directed || route.rises.is_some(), &mut labels)?;
+        }
+        Some(edges.into_iter().map(|(u, v)| (labels[u], labels[v])).collect())
     }
 
     /// The edges that give a graph its structure. Its first `used - 1` are a spanning tree, if it has any.
@@ -108,15 +121,18 @@ impl Sampler<'_> {
         graph: &Graph,
         used: usize,
         count: usize,
+        must_span: bool,
     ) -> Vec<((usize, usize), Weight)> {
         let is_worst = self.strategy == Strategy::Worst;
         if is_worst
             && !graph.is_forest()
+            && !graph.is_bipartite
             && let Some(edges) = self.worst_graph(used, count)
         {
             return edges;
         }
-        let is_spanned = graph.is_connected || graph.is_forest() || is_worst || self.g.chance(50);
+        let is_spanned =
+            must_span || graph.is_connected || graph.is_forest() || is_worst || self.g.chance(50);
         let parents = if is_spanned { self.parents(used) } else { Vec::new() };
         parents.into_iter().zip(1..).map(|ends| (ends, Weight::Light(ends.1))).collect()
     }
@@ -166,7 +182,7 @@ impl Sampler<'_> {
     fn add_edges(
         &mut self,
         graph: &Graph,
-        used: usize,
+        (used, sides): (usize, Option<Sides>),
         count: usize,
         allows_loops: bool,
         edges: &mut Vec<(usize, usize)>,
@@ -192,6 +208,7 @@ impl Sampler<'_> {
                 3 => (any / 2 * 2 + u % 2) % used,
                 _ => any,
             };
+            let v = sides.as_ref().map_or(v, |sides| sides.opposite(u, v));
             let edge = if is_one_way { (u.min(v), u.max(v)) } else { (u, v) };
             let is_new = (u != v || allows_loops) && (!graph.is_simple || seen.insert(edge));
             misses = if is_new { 0 } else { misses + 1 };
@@ -199,6 +216,7 @@ impl Sampler<'_> {
         }
         // Only a nearly complete graph gets here, and its last edges are listed rather than drawn.
         let all = (0..used).flat_map(|u| (0..used).map(move |v| (u, v)));
+        let all = all.filter(|&(u, v)| sides.as_ref().is_none_or(|it| it.are_opposite(u, v)));
         let missing = count - edges.len();
         edges.extend(
             all.filter(|&(u, v)| (u < v || (u > v && !is_one_way)) && !seen.contains(&(u, v)))

@@ -2,17 +2,17 @@
 
 use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
-use super::model::Graph;
+use super::Graph;
 
 /// Sets of vertices that are joined one edge at a time.
-pub(super) struct Components(Vec<usize>);
+pub(in crate::notation) struct Components(Vec<usize>);
 
 impl Components {
-    pub(super) fn new(vertices: usize) -> Self {
+    pub(in crate::notation) fn new(vertices: usize) -> Self {
         Self((0..vertices).collect())
     }
 
-    pub(super) fn leader(&mut self, mut vertex: usize) -> usize {
+    pub(in crate::notation) fn leader(&mut self, mut vertex: usize) -> usize {
         while self.0[vertex] != vertex {
             self.0[vertex] = self.0[self.0[vertex]];
             vertex = self.0[vertex];
@@ -21,7 +21,7 @@ impl Components {
     }
 
     /// Puts `follower`'s set under `other`'s leader. False if they were one set already.
-    pub(super) fn join(&mut self, follower: usize, other: usize) -> bool {
+    pub(in crate::notation) fn join(&mut self, follower: usize, other: usize) -> bool {
         let (follower, leader) = (self.leader(follower), self.leader(other));
         self.0[follower] = leader;
         follower != leader
@@ -44,7 +44,7 @@ fn renumbered(from: &[i128], to: &[i128]) -> (Vec<(usize, usize)>, usize) {
 }
 
 /// The edge at fault, if one is, and what was found. The ends must be among the `vertices`.
-pub(super) fn check(
+pub(in crate::notation) fn check(
     graph: &Graph,
     vertices: i128,
     from: &[i128],
@@ -72,10 +72,45 @@ pub(super) fn check(
     if graph.is_connected && apart > 1 {
         return Err((None, "vertices that are not connected"));
     }
+    if graph.is_bipartite
+        && let Some(edge) = first_odd_cycle(&edges, bound)
+    {
+        return Err((Some(edge), "an edge that closes a cycle of odd length"));
+    }
     if graph.is_acyclic && graph.is_directed && has_directed_cycle(edges, bound) {
         return Err((None, "a cycle"));
     }
     Ok(())
+}
+
+/// Each vertex has a copy on either side, and an edge joins copies on opposite sides.
+fn first_odd_cycle(edges: &[(usize, usize)], bound: usize) -> Option<usize> {
+    let mut copies = Components::new(2 * bound);
+    edges.iter().position(|&(u, v)| {
+        copies.join(u, bound + v);
+        copies.join(bound + u, v);
+        copies.leader(u) == copies.leader(v)
+    })
+}
+
+/// The vertices that can be reached from `start`.
+pub(in crate::notation) fn reached(
+    graph: &Graph,
+    start: i128,
+    from: &[i128],
+    to: &[i128],
+) -> HashSet<i128> {
+    let forward = from.iter().copied().zip(to.iter().copied());
+    let backward = forward.clone().map(|(u, v)| (v, u)).filter(|_| !graph.is_directed);
+    let mut edges: Vec<(i128, i128)> = forward.chain(backward).collect();
+    edges.sort_unstable();
+    let (mut reached, mut waiting) = (HashSet::from_iter([start]), vec![start]);
+    while let Some(vertex) = waiting.pop() {
+        let leaving = &edges[edges.partition_point(|&(u, _)| u < vertex)..];
+        let ends = leaving.iter().take_while(|&&(u, _)| u == vertex).map(|&(_, v)| v);
+        waiting.extend(ends.filter(|&end| reached.insert(end)));
+    }
+    reached
 }
 
 /// Takes away vertices that no edge enters, and sees whether edges are left.
@@ -130,7 +165,10 @@ mod tests {
             !faults.contains(&true)
         };
         let is_connected = || both_ways(edges)[0][1..].iter().all(|&is| is);
-        edges.iter().enumerate().all(is_plain) && (!graph.is_connected || is_connected())
+        let parts_all = |sides: usize| edges.iter().all(|&(u, v)| sides >> u & 1 != sides >> v & 1);
+        edges.iter().enumerate().all(is_plain)
+            && (!graph.is_bipartite || (0..16).any(parts_all))
+            && (!graph.is_connected || is_connected())
     }
 
     #[test]
@@ -141,9 +179,9 @@ mod tests {
         for (len, code) in lists {
             let edges: Vec<_> =
                 (0..len).map(|at| (code >> (4 * at) & 3, code >> (4 * at + 2) & 3)).collect();
-            for kind in 0..16 {
-                let [is_simple, is_connected, is_directed, is_acyclic] =
-                    [1, 2, 4, 8].map(|bit| kind & bit != 0);
+            for kind in 0..32 {
+                let [is_simple, is_connected, is_directed, is_acyclic, is_bipartite] =
+                    [1, 2, 4, 8, 16].map(|bit| kind & bit != 0);
                 let (first, last) = (Expr::Constant(0), Expr::Constant(0));
                 let graph = Graph {
                     ends: [0, 1],
@@ -153,6 +191,7 @@ mod tests {
                     is_connected,
                     is_directed,
                     is_acyclic,
+                    is_bipartite,
                 };
                 let label =
                     |vertex: usize| 5 + vertex as i128 * if code % 2 == 0 { 1 } else { 1 << 40 };
@@ -160,6 +199,10 @@ mod tests {
                     edges.iter().map(|&(u, v)| (label(u), label(v))).unzip();
                 let is_accepted = check(&graph, VERTICES as i128, &from, &to).is_ok();
                 assert_eq!(is_accepted, by_definition(&graph, &edges), "{graph:?} {edges:?}");
+                let backward = edges.iter().map(|&(u, v)| (v, u)).filter(|_| !is_directed);
+                let paths = reaches(edges.iter().copied().chain(backward))[0];
+                let expected = (0..VERTICES).filter(|&it| it == 0 || paths[it]).map(label);
+                assert_eq!(reached(&graph, label(0), &from, &to), expected.collect());
             }
         }
     }

@@ -1,0 +1,4 @@
+//! Divisors, multiples and powers.
+
+pub(in crate::notation) mod check;
+pub(in crate::notation) mod draw;

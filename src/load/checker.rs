@@ -27,12 +27,66 @@ pub(crate) enum Convention {
     Kattis { flags: Vec<String> },
 }
 
+/// The files of one call last as long as this does.
+pub(super) struct Call {
+    folder: TempDir,
+    pub(super) arguments: Vec<OsString>,
+}
+
 impl ProgramChecker {
     pub(crate) fn new(mut helper: Helper, convention: Convention) -> Result<Self, Stop> {
         let exchange =
             TempDir::with_prefix("twincheck-").map_err(|error| cannot_write(&helper, &error))?;
         helper.program.exchange = Some(exchange.path().to_owned());
         Ok(Self { helper, convention, exchange })
+    }
+
+    /// Writes the files of one call. Kattis's programs get no `output` as a file.
+    pub(super) fn call(&self, input: &[u8], output: &str, answer: &str) -> Result<Call, Stop> {
+        let trouble = |error| cannot_write(&self.helper, &error);
+        let folder = tempfile::tempdir_in(&self.exchange).map_err(trouble)?;
+        let root = crate::program::absolute(folder.path());
+        let file = |name: &str, bytes: &[u8]| {
+            fs::write(root.join(name), bytes)
+                .map(|()| OsString::from(root.join(name)))
+                .map_err(trouble)
+        };
+        let (input, answer) = (file("input", input)?, file("answer", answer.as_bytes())?);
+        let arguments = match &self.convention {
+            Convention::Kattis { flags } => {
+                let arguments = [input, answer, root.join("").into()].into_iter();
+                arguments.chain(flags.iter().map(OsString::from)).collect()
+            }
+            Convention::Testlib => vec![input, file("output", output.as_bytes())?, answer],
+        };
+        Ok(Call { folder, arguments })
+    }
+
+    pub(super) fn accepts(&self, run: &Execution) -> bool {
+        run.code() == Some(self.convention.accepting_code())
+    }
+
+    /// What the end of a call says. A message in Kattis's file comes before the program's last words.
+    pub(super) fn assessment(&self, role: &str, call: &Call, run: Execution) -> Assessment {
+        // An exception ends a program with code 1 too, and of those only a failed `assert` is meant.
+        let is_rejection = match (&self.convention, Diagnosis::of(&run.stderr)) {
+            _ if self.accepts(&run) => return Assessment::Accepted,
+            (Convention::Testlib, Some(error)) => error.is_assertion() && !error.is_undefined,
+            (Convention::Testlib, None) => matches!(run.code(), Some(1 | 2 | 7)),
+            (Convention::Kattis { .. }, _) => run.code() == Some(43),
+        };
+        let program = &self.helper.program;
+        if !is_rejection {
+            return Assessment::Crashed(Arc::new(run_of(run, program, program.limits.time)));
+        }
+        let message =
+            fs::read_to_string(call.folder.path().join("judgemessage.txt")).unwrap_or_default();
+        Assessment::Rejected(
+            match message.lines().next().map(|line| cut(line, 200)).or_else(|| last_words(&run)) {
+                Some(message) => format!("{role} says: {message}"),
+                None => format!("{role} rejects the output"),
+            },
+        )
     }
 }
 
@@ -46,66 +100,18 @@ impl CustomChecker for ProgramChecker {
     }
 
     fn check(&self, case: &Case, answer: &str, output: &str) -> Result<Assessment, Stop> {
-        let helper = &self.helper;
-        let trouble = |error| cannot_write(helper, &error);
-        let folder = tempfile::tempdir_in(&self.exchange).map_err(trouble)?;
-        let root = crate::program::absolute(folder.path());
-        let file = |name: &str, bytes: &[u8]| {
-            fs::write(root.join(name), bytes)
-                .map(|()| OsString::from(root.join(name)))
-                .map_err(trouble)
-        };
-        let (input, answer) = (file("input", case.bytes())?, file("answer", answer.as_bytes())?);
-        let (arguments, stdin): (Vec<_>, _) = match &self.convention {
-            Convention::Kattis { flags } => {
-                let arguments = [input, answer, root.join("").into()].into_iter();
-                (arguments.chain(flags.iter().map(OsString::from)).collect(), output)
-            }
-            Convention::Testlib => (vec![input, file("output", output.as_bytes())?, answer], ""),
-        };
-        let is_accepting = |run: &Execution| self.convention.accepts(run);
+        let (helper, call) = (&self.helper, self.call(case.bytes(), output, answer)?);
+        let stdin = if matches!(self.convention, Convention::Testlib) { "" } else { output };
         let run =
-            helper.run(helper.program.limits.time, &arguments, stdin.as_bytes(), is_accepting)?;
-        if is_accepting(&run) {
-            return Ok(Assessment::Accepted);
-        }
-        let message = fs::read_to_string(root.join("judgemessage.txt")).unwrap_or_default();
-        Ok(self.convention.assessment("the checker", helper, run, message.lines().next()))
+            helper.run(helper.program.limits.time, &call.arguments, stdin.as_bytes(), |run| {
+                self.accepts(run)
+            })?;
+        Ok(self.assessment("the checker", &call, run))
     }
 }
 
 impl Convention {
-    fn accepts(&self, run: &Execution) -> bool {
-        run.code() == Some(if matches!(self, Self::Testlib) { 0 } else { 42 })
-    }
-
-    /// What the end of a checker or an interactor says. A `message` comes before its last words.
-    pub(super) fn assessment(
-        &self,
-        role: &str,
-        helper: &Helper,
-        run: Execution,
-        message: Option<&str>,
-    ) -> Assessment {
-        // An exception ends a program with code 1 too, and of those only a failed `assert` is meant.
-        let is_rejection = match (self, Diagnosis::of(&run.stderr)) {
-            _ if self.accepts(&run) => return Assessment::Accepted,
-            (Self::Testlib, Some(error)) => error.is_assertion() && !error.is_undefined,
-            (Self::Testlib, None) => matches!(run.code(), Some(1 | 2 | 7)),
-            (Self::Kattis { .. }, _) => run.code() == Some(43),
-        };
-        if !is_rejection {
-            return Assessment::Crashed(Arc::new(run_of(
-                run,
-                &helper.program,
-                helper.program.limits.time,
-            )));
-        }
-        Assessment::Rejected(
-            match message.map(|line| cut(line, 200)).or_else(|| last_words(&run)) {
-                Some(message) => format!("{role} says: {message}"),
-                None => format!("{role} rejects the output"),
-            },
-        )
+    pub(super) fn accepting_code(&self) -> i32 {
+        if matches!(self, Self::Testlib) { 0 } else { 42 }
     }
 }

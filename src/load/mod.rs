@@ -29,6 +29,7 @@ pub(crate) use examples::{AnswerFiles, inputs_in};
 pub(crate) use files::{require_size, stored_text, text_of};
 pub(crate) use folders::{entries, matching};
 pub(crate) use helper::Helper;
+pub(crate) use interactor::Interactor;
 pub(crate) use learned::describe;
 pub(crate) use loaded::Loaded;
 pub(crate) use parts::Parts;

@@ -35,6 +35,15 @@ pub(crate) struct Parts {
 
 impl Parts {
     pub(crate) fn of(settings: &Settings, request: &Request) -> Result<Self, Stop> {
+        Self::with_interactor(settings, request, None)
+    }
+
+    /// A package's own interactor serves unless the settings name another.
+    pub(crate) fn with_interactor(
+        settings: &Settings,
+        request: &Request,
+        own: Option<Interactor>,
+    ) -> Result<Self, Stop> {
         let (limits, notes) = (settings.helper_limits(), &request.notes);
         let program = |given, limits| program_of(given, settings, request, limits);
         let helpers = |key: Key| -> Result<Vec<Helper>, Stop> {
@@ -49,16 +58,19 @@ impl Parts {
                 output.error("the `checker` decides, so `output` would do nothing".to_owned())
             );
         }
-        let interactor = helpers(Key::Interactor)?.pop();
-        let needless = settings.get(Key::Output).or(settings.get(Key::Files));
+        let named =
+            helpers(Key::Interactor)?.pop().map(|it| ProgramChecker::new(it, Convention::Testlib));
+        let needless_checker = settings.get(Key::Checker).filter(|_| named.is_none());
+        let interactor =
+            named.transpose()?.map(|it| Interactor::new(it, checker.is_some())).or(own);
+        let needless = settings.get(Key::Output).or(settings.get(Key::Files)).or(needless_checker);
         if let Some(given) = needless.filter(|_| interactor.is_some()) {
             let name = given.key.name();
             return Err(given.error(format!(
                 "solutions talk to the `interactor`, so `{name}` would do nothing"
             )));
         }
-        let interactor = interactor.map(|it| Interactor::new(it, checker.is_some()).map(Arc::new));
-        let io = SolutionIo { files: settings.files(), interactor: interactor.transpose()? };
+        let io = SolutionIo { files: settings.files(), interactor: interactor.map(Arc::new) };
         let twin = |key, limits| {
             settings
                 .get(key)
@@ -101,7 +113,7 @@ impl Parts {
             .chain(&self.transform)
             .map(|it| &**it)
             .chain(checker)
-            .chain(self.io.interactor.as_ref().map(|it| &it.helper))
+            .chain(self.io.interactor.as_ref().map(|it| &it.judge.helper))
     }
 
     /// The source files of the twins and the mistakes.

@@ -202,7 +202,7 @@ impl Solution for ProgramSolution {
                 run.end = End::Crashed(Crash { kind: CrashKind::Exit, why, signature });
             }
             Some(Assessment::Crashed(own)) if self.program.limits.is_helper => {
-                return Err(Stop::failed(&interactor.helper.title, own, task.input));
+                return Err(Stop::failed(&interactor.judge.helper.title, own, task.input));
             }
             Some(_) => run.end = End::Answered,
             None => {}

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::config::{self, GroupYaml, LimitsYaml, ProblemYaml};
 use crate::input::{path_text, visible_path};
 use crate::load::{
-    AnswerFiles, Convention, Described, Helper, Key, Loaded, Notes, Parts, ProgramChecker,
-    ProgramSolution, Request, Settings, SolutionIo, entries, inputs_in, is_description, matching,
-    text_of,
+    AnswerFiles, Convention, Described, Helper, Interactor, Key, Loaded, Notes, Parts,
+    ProgramChecker, ProgramSolution, Request, Settings, SolutionIo, entries, inputs_in,
+    is_description, matching, text_of,
 };
 use crate::problem::compare::TokenComparison;
 use crate::problem::{AnyExample, Provenance, Stop, Validator};
@@ -36,7 +36,7 @@ pub(crate) fn read(folder: &Path, request: &Request) -> Result<(Loaded, Vec<Subm
     let config: ProblemYaml = config::read(&folder.join("problem.yaml"))?;
     let kind = [config.kind.0, config.validation.0].concat();
     if let Some(kind) =
-        kind.iter().find(|it| ["interactive", "multi-pass", "submit-answer"].contains(&it.as_str()))
+        kind.iter().find(|it| ["multi-pass", "submit-answer"].contains(&it.as_str()))
     {
         return refusal(
             folder,
@@ -52,18 +52,6 @@ pub(crate) fn read(folder: &Path, request: &Request) -> Result<(Loaded, Vec<Subm
     };
 
     settings.package = Some(folder.to_owned());
-    let (mut parts, notes) = (Parts::of(&settings, request)?, &request.notes);
-    let submissions = submissions(folder, &settings, &parts.io, notes)?;
-    if parts.reference.is_none() {
-        parts.reference = reference(folder, &settings, &parts.io, request)?;
-    }
-    if parts.mistakes.is_empty() {
-        parts.mistakes = submissions
-            .iter()
-            .filter(|it| !it.is_accepted)
-            .map(|it| Arc::clone(&it.solution))
-            .collect();
-    }
     let group = [
         "data/secret/test_group.yaml",
         "data/secret/testdata.yaml",
@@ -75,18 +63,52 @@ pub(crate) fn read(folder: &Path, request: &Request) -> Result<(Loaded, Vec<Subm
     let group_words = |words: fn(&GroupYaml) -> &Vec<String>| {
         groups.iter().map(words).find(|it| !it.is_empty()).cloned().unwrap_or_default()
     };
-    if settings.get(Key::Checker).or(settings.get(Key::Output)).is_none() {
-        let flags = [config.validator_flags.0, group_words(|group| &group.output_validator_args.0)]
-            .concat();
+    let flags =
+        [config.validator_flags.0, group_words(|group| &group.output_validator_args.0)].concat();
+    let judge = || {
+        let helper = output_validator(folder, settings.helper_limits())?;
+        helper
+            .map(|it| ProgramChecker::new(it, Convention::Kattis { flags: flags.clone() }))
+            .transpose()
+    };
+    let own_tests = if settings.get(Key::Examples).is_none() { tests(folder)? } else { Vec::new() };
+    let interactor = match kind.iter().any(|it| it == "interactive").then(judge).transpose()? {
+        Some(None) => {
+            return refusal(
+                folder,
+                "the problem is interactive, but has no output validator to talk to",
+            );
+        }
+        judge => judge.flatten().map(|it| Interactor::of_package(it, &own_tests)).transpose()?,
+    };
+    let (mut parts, notes) =
+        (Parts::with_interactor(&settings, request, interactor)?, &request.notes);
+    let submissions = submissions(folder, &settings, &parts.io, notes)?;
+    if parts.reference.is_none() {
+        parts.reference = reference(folder, &settings, &parts.io, request)?;
+    }
+    if parts.mistakes.is_empty() {
+        parts.mistakes = submissions
+            .iter()
+            .filter(|it| !it.is_accepted)
+            .map(|it| Arc::clone(&it.solution))
+            .collect();
+    }
+    if let Some(interactor) = &parts.io.interactor {
+        // Its word on a new input, which has no .ans, counts only if it accepts a right program there.
+        if interactor.has_answers() && parts.reference.is_none() && request.draws_cases {
+            return refusal(
+                folder,
+                "the interactor may need the tests' answers, so new inputs need a reference",
+            );
+        }
+    } else if settings.get(Key::Checker).or(settings.get(Key::Output)).is_none() {
         let is_legacy_default =
             config.problem_format_version.0.first().is_none_or(|it| it.starts_with("legacy"))
                 && !kind.contains(&"custom".to_owned());
         parts.comparison = comparison(&flags);
-        if !is_legacy_default
-            && let Some(helper) = output_validator(folder, settings.helper_limits())?
-        {
-            let convention = Convention::Kattis { flags };
-            parts.checker = Some(Arc::new(ProgramChecker::new(helper, convention)?));
+        if !is_legacy_default {
+            parts.checker = judge()?.map(Arc::new);
         }
     }
     for mut validator in input_validators(folder, settings.helper_limits())? {
@@ -100,7 +122,7 @@ pub(crate) fn read(folder: &Path, request: &Request) -> Result<(Loaded, Vec<Subm
         parts.validators.push(Arc::new(validator));
     }
     if parts.examples.is_empty() {
-        parts.examples = tests(folder)?;
+        parts.examples = own_tests;
     }
     if request.draws_cases {
         vet(&parts, notes)?;

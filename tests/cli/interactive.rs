@@ -53,6 +53,53 @@ fn a_deadlock_names_the_missing_flush() {
 }
 
 #[test]
+fn a_deadlock_is_blamed_on_the_side_that_did_not_flush() {
+    let judge = folder().read("judge.py");
+    let stress = |judge: String, solution: &str| {
+        let folder =
+            folder().with("judge.py", judge).with("sol.c", guesser(1, "")).with("in", "2 1\n");
+        folder.sh(&format!(
+            "twincheck stress p.twin {solution} --from in --timeout 1 --shrink-budget 0.001"
+        ))
+    };
+    std::thread::scope(|scope| {
+        for (flushed, words) in [("n, flush=True", "`2`"), ("\">=\", flush=True", "`<`")] {
+            let judge = judge.replace(flushed, &flushed.replace("True", "False"));
+            scope.spawn(move || {
+                stress(judge, "right.c").fails_with(&format!("it said {words} only when"))
+            });
+        }
+        let with_farewell =
+            judge.replace("    assert len", "    if not words: print(-1)\n    assert len");
+        stress(with_farewell, "sol.c").exits(1).prints("time-limit");
+    });
+}
+
+#[test]
+fn an_interactive_package_runs_by_its_own_convention() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = folder();
+    let judge = (folder.read("judge.py").replace("sys.exit(0)", "sys.exit(42)"))
+        .replace("import sys", "import os, sys\nassert sys.argv[4] == 'easy'\ndef reject(_, error, __):\n    open(sys.argv[3] + 'judgemessage.txt', 'w').write(str(error))\n    os._exit(43)\nsys.excepthook = reject")
+        + "\n";
+    let judge = judge.replace(
+        "print(n, flush",
+        "assert (open(sys.argv[2]).read() == 'secret\\n') == ((n, x) == (9, 4))\nprint(n, flush",
+    );
+    let folder = (folder
+        .with("p/problem.yaml", "validation: custom interactive\nvalidator_flags: easy\n"))
+    .with("p/output_validators/judge.py", judge)
+    .with("p/p.twin", "n x (1 ≤ x ≤ n ≤ 99)")
+    .with("p/data/secret/1.in", "9 4\n")
+    .with("p/data/secret/1.ans", "secret\n")
+    .with("p/submissions/accepted/right.c", guesser(1, "fflush(stdout)"));
+    folder.stress("p right.c").exits(0).prints("judged by the interactor");
+    folder.stress("p wrong.c").exits(1).prints("the interactor says: the number was 1");
+}
+
+#[test]
 fn a_program_that_waits_after_its_answer_is_not_told_to_flush() {
     let folder = folder().with("sol.py", "import time\nprint('! 1', flush=True)\ntime.sleep(99)");
     let stress = "twincheck stress p.twin sol.py --from in --timeout 2 --shrink-budget 0.001";
@@ -101,7 +148,7 @@ fn a_reference_that_the_interactor_rejects_is_an_error() {
 
 /// The steps of the solution and of the interactor, as `scripted_talker.c` reads them, and the verdict.
 /// A `p` is a pause, which makes the other side end first.
-const ENDINGS: [(&str, &str, &str); 22] = [
+const ENDINGS: [(&str, &str, &str); 26] = [
     ("sp0", "r0", "ok"),
     ("s0", "rp0", "ok"),
     ("se0", "r0", "ok"),
@@ -121,6 +168,10 @@ const ENDINGS: [(&str, &str, &str); 22] = [
     ("sl", "r0", "time-limit"),
     ("ur0", "rs0", "time-limit"),
     ("f", "r0", "output-limit"),
+    ("sm", "r0", "memory-limit"),
+    ("sm", "rep0", "memory-limit"),
+    ("spm", "r1", "wrong-answer"),
+    ("sm", "rp1", "wrong-answer"),
     ("sp0", "r3", "inconclusive"),
     ("s0", "rpk", "inconclusive"),
     ("sr0", "r3", "inconclusive"),
@@ -138,7 +189,7 @@ fn each_pair_of_endings_has_one_verdict_in_either_order() {
         for (solution, interactor, verdict) in ENDINGS {
             let timeout = if verdict == "time-limit" { 1 } else { 60 };
             let stress = format!(
-                "twincheck stress p.twin --from in --json --timeout {timeout} --interactor './talker {interactor}' -- ./talker {solution}"
+                "twincheck stress p.twin --from in --json --memory 256 --timeout {timeout} --interactor './talker {interactor}' -- ./talker {solution}"
             );
             let folder = &folder;
             scope.spawn(move || {

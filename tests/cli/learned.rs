@@ -172,7 +172,7 @@ fn what_cannot_be_judged_here_is_refused_by_name() {
     }
     package("validation: custom interactive")
         .sh("twincheck stress sum")
-        .fails_with("the problem is interactive");
+        .fails_with("has no output validator to talk to");
     package("")
         .with("sum/input_validators/v.hs", "")
         .sh("twincheck stress sum")

@@ -26,6 +26,10 @@ pub(crate) struct Dialogue {
     pub(crate) transcript: String,
     /// How long nothing had been said when the solution ended.
     pub(crate) silence: Duration,
+    /// How many bytes the interactor said before the solution's first.
+    pub(crate) opening_bytes: usize,
+    /// Where the solution used up its time by waiting: what the interactor said once its input ended.
+    pub(crate) late_words: Vec<u8>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +40,7 @@ pub(crate) enum Side {
 }
 
 #[cfg(not(unix))]
-pub(crate) fn converse(_: &Party<'_>, _: &Party<'_>) -> Result<Dialogue, RunError> {
+pub(crate) fn converse(_: &Party<'_>, _: &Party<'_>, _: i32) -> Result<Dialogue, RunError> {
     Err(RunError::System(
         "interactive problems need Linux or macOS; on Windows, use WSL".to_owned(),
     ))

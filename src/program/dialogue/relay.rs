@@ -16,7 +16,7 @@ const TICK: Duration = Duration::from_millis(10);
 const BUFFER_BYTES: usize = 64 << 10;
 /// Once it has read all that a failed solution said, the interactor has so long to reject that.
 const GRACE: Duration = Duration::from_millis(250);
-/// It is waited for so long to read it.
+/// It is waited for so long to read that, or to end after a deadlock.
 const MOST_READING_TIME: Duration = Duration::from_secs(5);
 
 type Outcome = OnceLock<Result<Execution, RunError>>;
@@ -41,10 +41,16 @@ struct Relay<'a> {
     outcomes: &'a [Outcome; 2],
     transcript: Transcript,
     last_word: Instant,
+    accepting: i32,
+    opening_bytes: usize,
 }
 
-/// Runs both to their ends.
-pub(crate) fn converse(solution: &Party<'_>, interactor: &Party<'_>) -> Result<Dialogue, RunError> {
+/// Runs both to their ends. The interactor accepts by the exit code `accepting`.
+pub(crate) fn converse(
+    solution: &Party<'_>,
+    interactor: &Party<'_>,
+    accepting: i32,
+) -> Result<Dialogue, RunError> {
     let folder = tempfile::TempDir::with_prefix("twincheck-")?;
     let pipes = [Pipes::new(folder.path(), "solution")?, Pipes::new(folder.path(), "interactor")?];
     let outcomes = [Outcome::new(), Outcome::new()];
@@ -56,9 +62,11 @@ pub(crate) fn converse(solution: &Party<'_>, interactor: &Party<'_>) -> Result<D
         outcomes: &outcomes,
         transcript: Transcript::default(),
         last_word: Instant::now(),
+        accepting,
+        opening_bytes: 0,
     };
     let (mut wake_up, waker) = io::pipe()?;
-    let (decider, silence) = std::thread::scope(|scope| {
+    let ((decider, silence), late_words) = std::thread::scope(|scope| {
         for ((party, pipes), outcome) in
             [solution, interactor].into_iter().zip(&pipes).zip(&outcomes)
         {
@@ -68,18 +76,20 @@ pub(crate) fn converse(solution: &Party<'_>, interactor: &Party<'_>) -> Result<D
                 _ = waker.write(&[0]);
             });
         }
-        let decided = relay.until_decided(&mut wake_up);
+        let decided =
+            relay.until_decided(&mut wake_up).and_then(|it| Ok((it, relay.late_words()?)));
         pipes.iter().for_each(Pipes::request_stop);
         decided
     })?;
     let (transcript, has_flooded) = (relay.transcript.text(), relay.has_flooded());
+    let opening_bytes = relay.opening_bytes;
     let [solution, interactor] =
         outcomes.map(|it| it.into_inner().unwrap_or(Err(RunError::Interrupted)));
     let (mut solution, interactor) = (solution?, interactor?);
     if has_flooded {
         solution.end = Termination::OutputLimit;
     }
-    Ok(Dialogue { solution, interactor, decider, transcript, silence })
+    Ok(Dialogue { solution, interactor, decider, transcript, silence, opening_bytes, late_words })
 }
 
 impl Relay<'_> {
@@ -93,6 +103,9 @@ impl Relay<'_> {
             let mut has_moved = false;
             for (channel, listener) in self.channels.iter_mut().zip([interactor, solution]) {
                 has_moved |= channel.carry(&mut self.transcript, listener.is_some())?;
+            }
+            if self.channels[Side::Solution as usize].bytes == 0 {
+                self.opening_bytes = self.channels[Side::Interactor as usize].bytes;
             }
             let now = Instant::now();
             if has_moved {
@@ -108,7 +121,8 @@ impl Relay<'_> {
             }
 
             let [solution_is_fine, interactor_is_fine] =
-                [solution, interactor].map(|it| it.map(|run| run.is_ok_and(Execution::is_success)));
+                [(solution, 0), (interactor, self.accepting)]
+                    .map(|(end, code)| end.map(|run| run.is_ok_and(|it| it.code() == Some(code))));
             match (solution_is_fine, interactor_is_fine) {
                 (_, Some(false)) | (Some(true), Some(true)) => {
                     return Ok((Side::Interactor, silence));
@@ -134,6 +148,29 @@ impl Relay<'_> {
             }
             self.wait(wake_up)?;
         }
+    }
+
+    /// After a deadlock, ends the interactor's input. It then ends too, and so flushes what it held back.
+    fn late_words(&mut self) -> io::Result<Vec<u8>> {
+        let [solution, interactor] = self.outcomes;
+        let has_waited =
+            |run: &Execution| run.end == Termination::TimeLimit && run.cpu_time < run.time / 2;
+        let mut words = Vec::new();
+        if interactor.get().is_none()
+            && solution.get().is_some_and(|it| it.as_ref().is_ok_and(has_waited))
+        {
+            self.channels[Side::Solution as usize].to = None;
+            let start = Instant::now();
+            while interactor.get().is_none() && start.elapsed() < MOST_READING_TIME {
+                std::thread::sleep(TICK);
+            }
+            moved(
+                (&self.channels[Side::Interactor as usize].from)
+                    .take(BUFFER_BYTES as u64)
+                    .read_to_end(&mut words),
+            )?;
+        }
+        Ok(words)
     }
 
     fn has_flooded(&self) -> bool {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::layout::{self, Count, Item, LineCursor, LineShape};
+use super::parts::Parts;
 use super::seen::Seen;
 use crate::notation::domain::{Domain, alphabet_spelling, in_quotes, integer_spelling};
 use crate::notation::interval::Interval;
@@ -34,6 +35,8 @@ pub(super) struct LearnedField {
     /// Of its values, or of a word's lengths.
     pub(super) bounds: Interval,
     pub(super) observations: usize,
+    /// Where it is such as `12:30`, in place of all the above.
+    parts: Option<Parts>,
 }
 
 #[derive(Default)]
@@ -62,6 +65,11 @@ pub(super) fn name(items: &[Item<'_>], inputs: &[&StoredText]) -> Result<Option<
             let tests = &mut namer.named.fields[0];
             (tests.is_count, tests.is_tests) = (true, true);
             namer.named.lines[0].text += " tests";
+            namer.items(body, "", false);
+        }
+        [Item::Until(closing, body)] if body.len() > 1 => {
+            let text = format!("t tests {}", until(*closing));
+            namer.named.lines.push(Written { text, fields: Vec::new(), kinds: Vec::new() });
             namer.items(body, "", false);
         }
         _ => namer.items(items, "", false),
@@ -93,6 +101,10 @@ pub(super) fn name(items: &[Item<'_>], inputs: &[&StoredText]) -> Result<Option<
     Ok(settled.map(|()| named))
 }
 
+fn until(closing: Option<&str>) -> String {
+    format!("until {}", closing.map_or("EOF".to_owned(), in_quotes))
+}
+
 impl<'a> Namer<'a> {
     fn field(&mut self, is_array: bool, is_repeated: bool) -> usize {
         let number = self.named.fields.len();
@@ -106,6 +118,7 @@ impl<'a> Namer<'a> {
             members: None,
             bounds: Interval::point(1),
             observations: 0,
+            parts: None,
         });
         number
     }
@@ -123,24 +136,28 @@ impl<'a> Namer<'a> {
             Count::Product(one, other) => format!("{}·{}", name(one), name(other)),
             Count::Fixed(value) => number(&Domain::Integer, value.into()),
             Count::Position => "1..i".to_owned(),
+            Count::Unwritten => String::new(),
         }
     }
 
     fn items(&mut self, items: &[Item<'a>], indent: &str, is_repeated: bool) {
         for item in items {
-            let (count, body) = match item {
+            let ((count, ending), body) = match item {
                 Item::TokenLine(shape) => {
                     self.line(shape, indent, is_repeated);
                     continue;
                 }
-                Item::Repeat(count, body) => (self.count(*count), body),
+                Item::Repeat(count, body) => ((self.count(*count), String::new()), body),
+                Item::Until(closing, body) => {
+                    (("records".to_owned(), format!(" {}", until(*closing))), body)
+                }
             };
             let in_view = self.in_view.len();
             if let [Item::TokenLine(shape)] = &body[..] {
-                self.line(shape, &format!("{indent}{count} lines: "), true);
+                self.line(shape, &format!("{indent}{count} lines{ending}: "), true);
             } else {
                 self.named.lines.push(Written {
-                    text: format!("{indent}{count} times:"),
+                    text: format!("{indent}{count} times{ending}:"),
                     fields: Vec::new(),
                     kinds: Vec::new(),
                 });
@@ -208,9 +225,10 @@ impl Named {
                     .map(move |c| if round == 1 { c.to_string() } else { format!("{c}{round}") })
             });
             let name = names.find(|name| taken.insert(name.clone())).unwrap_or_default();
+            let written = field.parts.as_ref().map_or(name.clone(), |it| it.template(&name));
             self.lines
                 .iter_mut()
-                .for_each(|line| line.text = line.text.replace(&field.name, &name));
+                .for_each(|line| line.text = line.text.replace(&field.name, &written));
             field.name = name;
         }
     }
@@ -250,10 +268,12 @@ impl LearnedField {
             let constant = distinct.filter(|it| it.len() == 1 && seen.count > 1 && is_plain(it));
             self.members = set.or(constant).map(quoted);
         }
-        // In `12:30` or `3 apples` each character has a part, so such a field keeps to what was seen.
+        self.parts =
+            seen.parts.clone().filter(|_| !is_row && !self.is_array && self.members.is_none());
+        // In `3 apples` each character has a part, so such a field keeps to what was seen.
         let has_parts = letters.iter().any(u8::is_ascii_digit)
             && !letters.iter().all(u8::is_ascii_alphanumeric);
-        if has_parts && !is_row && self.members.is_none() {
+        if has_parts && !is_row && self.parts.is_none() && self.members.is_none() {
             self.members = Some(quoted(distinct.filter(|it| is_plain(it))?));
         }
         let is_printable =
@@ -263,7 +283,7 @@ impl LearnedField {
     }
 
     pub(super) fn is_word(&self) -> bool {
-        self.domain.letters().is_some() && self.members.is_none()
+        self.domain.letters().is_some() && self.members.is_none() && self.parts.is_none()
     }
 
     pub(super) fn is_number(&self) -> bool {
@@ -279,6 +299,9 @@ impl LearnedField {
     /// Its domain and its bounds.
     pub(super) fn rules(&self) -> Vec<String> {
         let name = &self.name;
+        if let Some(parts) = &self.parts {
+            return parts.rules(name);
+        }
         let [lo, hi] = [self.bounds.lo, self.bounds.hi].map(|end| number(&self.domain, end));
         let bounds = if lo == hi {
             format!("{} = {lo}", self.term())

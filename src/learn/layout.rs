@@ -30,6 +30,8 @@ pub(super) enum Count {
     Fixed(i64),
     /// The number of the line, in a triangle.
     Position,
+    /// As many fields as the line has.
+    Unwritten,
 }
 
 #[derive(Clone, Debug)]
@@ -45,6 +47,8 @@ pub(super) enum LineShape<'a> {
 pub(super) enum Item<'a> {
     TokenLine(LineShape<'a>),
     Repeat(Count, Vec<Item<'a>>),
+    /// Up to this closing line, or with none to the end.
+    Until(Option<&'a str>, Vec<Item<'a>>),
 }
 
 /// A place in one input, and the single fields in view there.
@@ -72,6 +76,7 @@ impl<'a> LineCursor<'a> {
             Count::Product(one, other) => field(one)?.checked_mul(field(other)?)?,
             Count::Fixed(value) => value,
             Count::Position => self.position,
+            Count::Unwritten => return None,
         };
         value.try_into().ok()
     }
@@ -83,7 +88,7 @@ impl<'a> LineCursor<'a> {
         let is_constant = match count {
             Count::Linear(at, ..) | Count::Product(_, at) => at < outer_fields,
             Count::Fixed(_) => true,
-            Count::Position => false,
+            Count::Position | Count::Unwritten => false,
         };
         self.count(count)
             .filter(|&count| count <= self.rest.len() / if is_constant { copies } else { 1 })
@@ -93,6 +98,17 @@ impl<'a> LineCursor<'a> {
     pub(super) fn pass(&mut self, item: &Item<'a>, visit: &mut Visit<'a, '_>) -> Option<()> {
         let shape = match item {
             Item::TokenLine(shape) => shape,
+            Item::Until(closing, body) => {
+                let in_view = self.values.len();
+                while self.rest.first().map(|line| line.text) != *closing {
+                    let before = self.rest.len();
+                    body.iter().try_for_each(|item| self.pass(item, visit))?;
+                    self.values.truncate(in_view);
+                    (self.rest.len() < before).then_some(())?;
+                }
+                self.rest = &self.rest[closing.iter().len()..];
+                return Some(());
+            }
             Item::Repeat(count, body) => {
                 let (in_view, outer) = (self.values.len(), self.position);
                 for position in 1..=self.count(*count).filter(|&count| count <= self.rest.len())? {
@@ -113,7 +129,10 @@ impl<'a> LineCursor<'a> {
             &LineShape::Fields(singles, array) => {
                 self.values
                     .extend(line.fields.get(..singles)?.iter().map(|field| field.parse().ok()));
-                singles + array.map_or(Some(0), |count| self.count(count))?
+                match array {
+                    Some(Count::Unwritten) => line.fields.len().max(singles + 1),
+                    _ => singles + array.map_or(Some(0), |count| self.count(count))?,
+                }
             }
             LineShape::Kinds(kinds) => 1 + kinds.get(line.fields[0])?,
             LineShape::Text => line.fields.len(),

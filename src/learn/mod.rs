@@ -6,11 +6,13 @@
 mod fields;
 mod guesses;
 mod layout;
+mod parts;
 mod probe;
 mod search;
 mod seen;
 #[cfg(test)]
 mod tests;
+mod unwritten;
 
 use fields::{LearnedField, Named, Written, number};
 
@@ -19,7 +21,7 @@ use crate::notation::check::check;
 use crate::notation::data::{ABSENT, Data};
 use crate::notation::domain::Domain;
 use crate::notation::interval::Interval;
-use crate::notation::model::Model;
+use crate::notation::model::{Model, Role};
 use crate::notation::{Description, Format, read, resolve};
 use crate::problem::{Stop, StoredText};
 
@@ -82,6 +84,7 @@ pub(crate) fn learn(inputs: &[StoredText]) -> Result<Option<Learned>, Stop> {
         learned.rules.extend(strictest.filter(is_new));
     }
     learned.add_sums(&model, &totals);
+    learned.bound_unwritten_counts(&model, &totals);
     learned.lower_tied_lengths();
 
     // Each rule holds, but together they may be more than drawing can meet.
@@ -216,7 +219,7 @@ impl Learned {
     /// Shrinking is the point, so a count may go lower than it was seen to. So may a value that was
     /// drawn from so wide a range that its least was never going to be seen.
     fn lower_floors(&mut self) {
-        let floor = if self.inputs >= MANY_INPUTS { 2 } else { 3 };
+        let floor = self.floor();
         for field in self.fields.iter_mut().filter(|field| field.members.is_none()) {
             let Interval { lo, hi } = field.bounds;
             let is_wide = hi - lo >= 1000
@@ -272,6 +275,23 @@ impl Learned {
                 }
             }
         }
+    }
+
+    /// A count that is not written goes no higher than it was seen to.
+    fn bound_unwritten_counts(&mut self, model: &Model, totals: &[Totals]) {
+        for var in model.fields().filter(|&var| model.vars[var].role == Role::Unwritten) {
+            let (name, Interval { lo, hi }) = (&model.vars[var].name, totals[var].range);
+            let written =
+                name.strip_prefix("len(").map_or(format!("{name} "), |it| it.replace(')', "[]"));
+            let line = self.lines.iter().position(|line| line.text.contains(&written));
+            let least = if lo > HIGHEST_FLOOR { self.floor() } else { lo };
+            let rule = format!("{least} ≤ {name} ≤ {}", number(&Domain::Integer, hi));
+            self.rules.extend(line.map(|line| (line, rule)));
+        }
+    }
+
+    fn floor(&self) -> i128 {
+        if self.inputs >= MANY_INPUTS { 2 } else { 3 }
     }
 
     /// No input has more in all than the largest that was seen, whatever its tests allow each.

@@ -1,11 +1,12 @@
 //! Finding the layout that a set of inputs share: counts, arrays, repeated lines, blocks and tests.
 //!
 //! Layouts are tried from the first line down, on all the inputs at once, and of those that use up
-//! every input the one that is shortest to write wins.
+//! every input the one that is shortest to write wins. Counts that are not written come second.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::layout::{self, Count, Item, LineCursor, LineShape, TokenLine};
+use super::unwritten;
 use crate::problem::{Stop, StoredText};
 
 /// The search gives up after looking at so many lines, or at each line so many times.
@@ -29,7 +30,7 @@ impl Count {
             Self::Linear(_, 1, 0) => 0,
             Self::Linear(_, 1, -1) => 3,
             Self::Linear(..) | Self::Product(..) | Self::Position => 8,
-            Self::Fixed(_) => 35,
+            Self::Fixed(_) | Self::Unwritten => 35,
         }
     }
 }
@@ -45,6 +46,7 @@ impl Item<'_> {
                 10 + kinds.values().map(|fields| 10 + 10 * fields).sum::<usize>()
             }
             Self::TokenLine(LineShape::Text) => 200,
+            Self::Until(closing, body) => 10 + 10 * usize::from(closing.is_none()) + cost(body),
             Self::Repeat(count, body) => {
                 4 + count.cost() + body.iter().map(Self::cost).sum::<usize>()
             }
@@ -55,6 +57,7 @@ impl Item<'_> {
 struct LayoutSearch<'a> {
     work: i64,
     tries_blocks: bool,
+    tries_unwritten_counts: bool,
     best: Option<(usize, Vec<Item<'a>>)>,
 }
 
@@ -69,7 +72,8 @@ pub(super) fn with_plainest_layout<T>(
     let mut searched: Vec<String> = some.map(|it| it.read()).collect::<Result<_, _>>()?;
     for _ in 0..SEARCHED_INPUTS {
         let lines: Vec<_> = searched.iter().map(|text| layout::lines(text)).collect();
-        let Some(items) = plainest_for(&Vec::from_iter(lines.iter().map(|it| LineCursor::new(it))))
+        let cursors = Vec::from_iter(lines.iter().map(|it| LineCursor::new(it)));
+        let Some(items) = plainest_for(&cursors, false).or_else(|| plainest_for(&cursors, true))
         else {
             break;
         };
@@ -89,10 +93,13 @@ fn fits(items: &[Item<'_>], text: &str) -> bool {
         && cursor.rest.is_empty()
 }
 
-fn plainest_for<'a>(cursors: &[LineCursor<'a>]) -> Option<Vec<Item<'a>>> {
+fn plainest_for<'a>(
+    cursors: &[LineCursor<'a>],
+    tries_unwritten_counts: bool,
+) -> Option<Vec<Item<'a>>> {
     let lines: usize = cursors.iter().map(|it| it.rest.len()).sum();
     let work = MOST_WORK.max(MOST_WORK_PER_LINE * lines as i64);
-    let mut search = LayoutSearch { work, tries_blocks: false, best: None };
+    let mut search = LayoutSearch { work, tries_blocks: false, tries_unwritten_counts, best: None };
     search.extend(&mut Vec::new(), cursors, MOST_COST);
     // Blocks are many, so a rising bound on the cost keeps the search from drowning in them.
     (search.work, search.tries_blocks) = (work, true);
@@ -137,6 +144,9 @@ impl<'a> LayoutSearch<'a> {
             })?;
             after.push(cursor);
         }
+        if self.tries_unwritten_counts && !unwritten::is_believable(item, cursors) {
+            return None;
+        }
         let has_moved = after.iter().zip(cursors).any(|(new, old)| new.rest.len() < old.rest.len());
         let mixed = seen.iter().filter(|(_, kinds)| **kinds == [true; 2]);
         has_moved.then(|| {
@@ -156,7 +166,12 @@ impl<'a> LayoutSearch<'a> {
         }
         let room = bound.saturating_sub(cost(items));
         let most_block_items = if items.len() == 1 { MOST_ITEMS } else { MOST_BLOCK_ITEMS };
-        for item in self.options(cursors, room, most_block_items) {
+        let mut options = self.options(cursors, room, most_block_items);
+        // After more lines, a count that was missed is likelier than none.
+        if self.tries_unwritten_counts && items.len() <= 1 {
+            options.splice(0..0, self.last_items(cursors, room));
+        }
+        for item in options {
             let Some((after, penalty)) = self.passed(cursors, &item).filter(|_| self.work > 0)
             else {
                 continue;
@@ -176,6 +191,41 @@ impl<'a> LayoutSearch<'a> {
         }
     }
 
+    fn shapes(
+        &self,
+        cursors: &[LineCursor<'a>],
+        repeated: &[&'a TokenLine<'a>],
+    ) -> Vec<LineShape<'a>> {
+        let mut shapes = shapes(cursors, repeated);
+        let open = [0, 1].map(|singles| LineShape::Fields(singles, Some(Count::Unwritten)));
+        shapes.extend(open.into_iter().filter(|_| self.tries_unwritten_counts));
+        shapes
+    }
+
+    /// The ways in which all that is left could be records up to a closing line, or to the end.
+    fn last_items(&mut self, cursors: &[LineCursor<'a>], room: usize) -> Vec<Item<'a>> {
+        let last = |cursor: &LineCursor<'a>| cursor.rest.last().map(|line| line.text);
+        let closing =
+            last(&cursors[0]).filter(|&line| cursors.iter().all(|it| last(it) == Some(line)));
+        let without_closing = |cursor: &LineCursor<'a>| LineCursor {
+            rest: &cursor.rest[..cursor.rest.len() - closing.iter().len()],
+            ..cursor.clone()
+        };
+        let firsts: Vec<_> =
+            cursors.iter().map(without_closing).filter(|it| !it.rest.is_empty()).collect();
+        let lines: Vec<&'a TokenLine<'a>> = firsts.iter().flat_map(|it| it.rest).collect();
+        self.work -= lines.len() as i64 / 4 + 10;
+        let mut bodies = Vec::from_iter(
+            self.shapes(&firsts, &lines).into_iter().map(|it| vec![Item::TokenLine(it)]),
+        );
+        if self.tries_blocks && !firsts.is_empty() {
+            self.bodies(&mut Vec::new(), &firsts, room.saturating_sub(10), MOST_ITEMS, &mut bodies);
+        }
+        let mut items: Vec<_> = bodies.into_iter().map(|body| Item::Until(closing, body)).collect();
+        items.sort_by_key(Item::cost);
+        items
+    }
+
     /// The items that could stand at the cursors, for less than `room`.
     fn options(
         &mut self,
@@ -184,7 +234,7 @@ impl<'a> LayoutSearch<'a> {
         most_block_items: usize,
     ) -> Vec<Item<'a>> {
         let mut items: Vec<Item<'a>> =
-            shapes(cursors, &[]).into_iter().map(Item::TokenLine).collect();
+            self.shapes(cursors, &[]).into_iter().map(Item::TokenLine).collect();
         let mut all = counts(cursors.first().map_or(0, |it| it.values.len()));
         if cursors.iter().all(|it| it.rest.len() == cursors[0].rest.len()) && most_block_items > 0 {
             all.extend(cursors.first().map(|it| Count::Fixed(it.rest.len() as i64)));
@@ -208,7 +258,7 @@ impl<'a> LayoutSearch<'a> {
                 filled().flat_map(|(cursor, &count)| &cursor.rest[..count]).collect();
             self.work -= lines.len() as i64 / 4 + 10;
             items.extend(
-                shapes(&firsts, &lines)
+                self.shapes(&firsts, &lines)
                     .into_iter()
                     .map(|shape| Item::Repeat(count, vec![Item::TokenLine(shape)])),
             );

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::parts::Parts;
 use crate::notation::interval::Interval;
 
 /// The most values that a set is written with, and the most bytes of one.
@@ -18,6 +19,8 @@ pub(super) struct Seen {
     pub(super) distinct: Option<BTreeSet<String>>,
     /// By the digits after the point: how many numbers there were, and their range with no point.
     pub(super) numbers: BTreeMap<u32, (usize, Interval)>,
+    /// `None` unless all had the same parts.
+    pub(super) parts: Option<Parts>,
     /// The first two different tokens that are no numbers.
     words: Vec<String>,
     has_letter: [bool; 256],
@@ -32,6 +35,7 @@ impl Seen {
             is_length,
             distinct: Some(BTreeSet::new()),
             numbers,
+            parts: None,
             words,
             has_letter: [false; 256],
         }
@@ -39,6 +43,10 @@ impl Seen {
 
     /// `in_view` has the values of the fields that counts can see there.
     pub(super) fn add(&mut self, token: &str, in_view: &[Option<i64>]) {
+        self.parts = match self.count {
+            0 => Parts::of(token).filter(|_| decimal(token).is_none()),
+            _ => self.parts.take().and_then(|it| it.with(token)),
+        };
         self.count += 1;
         let length = Interval::point(token.len() as i128);
         self.lengths = Some(self.lengths.unwrap_or(length).hull(length));

@@ -86,9 +86,52 @@ fn nine_in_ten_learned_formats_shrink_only_to_truly_valid_inputs() {
 }
 
 #[test]
-fn a_field_with_parts_keeps_to_the_values_that_were_seen() {
-    let learned = learn(&["2\n12:30\n09:15\n".to_owned(), "1\n23:59\n".to_owned()]).unwrap();
-    assert!(learned.text().contains("in {'09:15', '12:30', '23:59'}"), "{}", learned.text());
+fn a_field_with_parts_keeps_each_to_what_was_seen() {
+    let learned = learn(&["2\n12:30\n09:15\n".to_owned(), "1\n23:59\n".to_owned()]).unwrap().text();
+    assert!(
+        learned.contains("n lines: `{sa}:{sb}` (digits(sa) = 2; 9 ≤ sa ≤ 23; 15 ≤ sb ≤ 59"),
+        "{learned}"
+    );
+}
+
+#[test]
+fn layouts_with_no_written_count_are_learned() {
+    for (truth, layout) in [
+        ("k lines until EOF: a b (k ≤ 30, 1 ≤ a ≤ b ≤ 999)", "records lines until EOF: u v"),
+        ("k lines until '0 0': a b (k ≤ 30, 1 ≤ a, b ≤ 999)", "records lines until '0 0': u v"),
+        ("t tests until '0' (t ≤ 9)\nn (1 ≤ n ≤ 9)\na[n] (1 ≤ a ≤ 99)", "t tests until '0'"),
+        (
+            "t tests until EOF (t ≤ 9)\nn m (1 ≤ n, m ≤ 9)\nn lines: a b c (1 ≤ a, b, c ≤ m)",
+            "t tests until EOF",
+        ),
+        ("a[] (len(a) ≤ 30, 1 ≤ a ≤ 99)\nk (1 ≤ k ≤ 999)", "a[]"),
+        ("n (1 ≤ n ≤ 9)\nn lines: a[] (len(a) ≤ 9, 1 ≤ a ≤ 99)", "n lines: a[]"),
+        ("k lines until EOF: a[] (k ≤ 9, len(a) ≤ 9, 1 ≤ a ≤ 99)", "records lines until EOF: a[]"),
+        (
+            "k lines until 'END': `{c}{r}` (k ≤ 9, c in [a-h], |c| = 1, 1 ≤ r ≤ 8)",
+            "records lines until 'END': `{sa}{sb}`",
+        ),
+    ] {
+        let (truth, mut g) = (load(truth), Gen::new(Size::Tiny, 1, &[]));
+        let inputs = cases(&truth, 1);
+        let text = learn(&inputs).expect(layout).text();
+        assert!(text.lines().any(|line| line.starts_with(layout)), "{layout}\n{text}");
+        let learned = load(&text);
+        let step =
+            inputs.iter().take(30).find_map(|input| invalid_step(&truth, &learned, input, &mut g));
+        assert_eq!(step, None, "{text}");
+    }
+}
+
+#[test]
+fn a_count_that_the_search_does_not_know_is_not_taken_for_none() {
+    for truth in [
+        "n (1 ≤ n ≤ 16)\na[3n+1] (0 ≤ a ≤ 99)",
+        "n m (1 ≤ n, m ≤ 7)\nn·n·m lines: a b (1 ≤ a, b ≤ 99)",
+        "t tests (1 ≤ t ≤ 9)\nn (1 ≤ n ≤ 16)\n3n lines: a[2] (0 ≤ a ≤ 99)",
+    ] {
+        assert_eq!(learn(&cases(&load(truth), 1)).map(|it| it.text()), None);
+    }
 }
 
 #[test]

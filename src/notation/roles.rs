@@ -1,7 +1,8 @@
 //! What each field is to the size of a case.
 
 use super::expr::Expr;
-use super::model::{Law, Model, Role, Rule, VarId};
+use super::interval::Interval;
+use super::model::{Law, Model, Role, Rule, Var, VarId};
 use crate::input::MAX_INPUT_BYTES;
 
 #[derive(Clone, Debug)]
@@ -25,6 +26,7 @@ pub(super) struct Roles {
 
 impl Roles {
     pub(super) fn of(model: &Model) -> Self {
+        let ranges = model.ranges();
         let comparisons = || model.rules.iter().filter(|rule| rule.comparison().is_some());
         let is_word = |&var: &VarId| model.vars[var].domain.letters().is_some();
         let is_size = |var: VarId| {
@@ -64,11 +66,27 @@ impl Roles {
             let is_shared = |side: &Expr| {
                 side.vars().contains(&var) && side.vars().iter().any(|&other| other > var)
             };
-            model.laws().any(|law| match law {
-                Law::Compare(comparison) => is_shared(&comparison.left),
-                Law::Sum { term, .. } => is_shared(term),
-                _ => false,
-            })
+            // So many rows would leave each addend nothing but its least value.
+            let crowds = |addend: VarId, total: Interval| {
+                let (own, rows) = (&model.vars[addend], model.vars[var].range.hi);
+                model.is_repeated(own.scope)
+                    && model.scopes[own.scope].count == Expr::Var(var)
+                    && (1..own.range.hi).contains(&own.range.lo)
+                    && rows.saturating_mul(own.range.lo + 1) > total.hi
+            };
+            let is_crowded_total =
+                |total: &Var| matches!(total.role, Role::Total(of) if crowds(of, total.range));
+            model.vars.iter().any(is_crowded_total)
+                || model.laws().any(|law| match law {
+                    Law::Compare(comparison) => is_shared(&comparison.left),
+                    Law::Sum { term: Expr::Var(addend), bound, .. }
+                        if crowds(*addend, bound.range(&ranges)) =>
+                    {
+                        true
+                    }
+                    Law::Sum { term, .. } => is_shared(term),
+                    _ => false,
+                })
         };
         let is_jointly_bounded = |var: VarId| {
             model.laws().any(|law| match law {
@@ -77,7 +95,6 @@ impl Roles {
                 _ => false,
             })
         };
-        let ranges = model.ranges();
         let bytes: Vec<i128> =
             model.fields().map(|var| model.bytes(var, 0).range(&ranges).hi).collect();
         let can_pass_limit =

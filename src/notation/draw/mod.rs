@@ -26,8 +26,9 @@ use super::model::{Model, VarId};
 use super::roles::Roles;
 use crate::problem::{Gen, Size};
 
-/// The bytes of a max-size case whose limits allow more than an input may have.
-pub(super) const ROOM_AT_MAX: i128 = 64 << 20;
+/// The bytes of a max-size case whose limits allow more than an input may have. It is less than a
+/// transform may print.
+pub(super) const ROOM_AT_MAX: i128 = 56 << 20;
 
 /// A kind of derived case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

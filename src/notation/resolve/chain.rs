@@ -10,7 +10,7 @@ use crate::notation::condition::Condition;
 use crate::notation::domain::Domain;
 use crate::notation::expr::{Comparison, Expr, Relation};
 use crate::notation::fault::{Fault, fault};
-use crate::notation::model::{Law, Operand, VarId};
+use crate::notation::model::{Law, Operand, ScopeId, VarId};
 use crate::notation::syntax::{Chain, Claim, Form, Statement, Term, rises};
 
 impl Resolver<'_> {
@@ -72,12 +72,25 @@ impl Resolver<'_> {
         self.model.fields().filter(is_named).collect()
     }
 
+    /// For `a_{i,j}`, the repetition of its rows.
+    fn row_named_i(&self, term: &Term) -> Option<ScopeId> {
+        let letters = self.names.mention(term).ok()?.letters();
+        let scopes = self.dimensions(self.var(term).ok()?);
+        matches!((&letters[..], &scopes[..]), (['i', _], [_, _])).then(|| scopes[0])
+    }
+
     /// What `i` stands for among these terms, if they have it.
     pub(super) fn chain_position(&self, terms: &[&Term]) -> Result<Option<Expr>, Fault> {
         let has_position = |term: &&&Term| term.has(&|form| self.names.is_position(form));
         let Some(at) = terms.iter().find(has_position).map(|it| it.at) else { return Ok(None) };
         let vars: Vec<VarId> = terms.iter().flat_map(|term| self.named(term)).collect();
-        let position = self.position(self.deepest(&vars, at)?, at)?;
+        let deepest = self.deepest(&vars, at)?;
+        if let Some(row) =
+            terms.iter().flat_map(|it| it.parts()).find_map(|it| self.row_named_i(it))
+        {
+            return Ok(Some(Expr::Var(self.model.scopes[row].position)));
+        }
+        let position = self.position(deepest, at)?;
         let mut firsts = vars.iter().filter_map(|&var| self.first_index(var));
         let first = firsts.next().unwrap_or(1);
         if firsts.any(|other| other != first) {

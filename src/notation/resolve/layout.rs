@@ -141,7 +141,9 @@ impl Resolver<'_> {
         match self.model.path(scope, self.model.test).count() {
             0 => Ok(None),
             1 => Ok(Some(Expr::Var(self.model.scopes[scope].position))),
-            _ => fault(at, "is `i` the row or the column? It stands under one repetition only"),
+            _ => {
+                fault(at, "is `i` the row or the column? Say so by subscripts, as in `a_{i,j} ≤ i`")
+            }
         }
     }
 
@@ -149,7 +151,7 @@ impl Resolver<'_> {
         if let [Entry { at, shape: EntryShape::Single(name) }, _, ..] = &kinds[0][..]
             && self.declared.contains_key(name)
         {
-            let hint = "what the notation cannot say needs a `transform`";
+            let hint = "give each field a name of its own, or leave a guarantee to a `transform`";
             return fault(
                 *at,
                 format!("this is no rule, and as a layout line it declares `{name}` again; {hint}"),

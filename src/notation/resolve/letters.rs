@@ -78,7 +78,7 @@ impl Resolver<'_> {
             let Some(letter) = self.letter(term)? else {
                 return fault(
                     term.at,
-                    "give the whole word an alphabet, and a letter of repeated words two subscripts: `s_{i,1}`",
+                    "a letter needs its word's alphabet, and one subscript more than the word repeats: `s_{i,1}`",
                 );
             };
             if letters.iter().any(|it| !self.alphabet(letter.var).contains(it)) {

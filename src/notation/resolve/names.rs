@@ -117,7 +117,14 @@ impl Names {
     fn unknown<T>(&self, text: &str, at: usize) -> Result<T, Fault> {
         let mut known: Vec<&str> = self.0.keys().map(String::as_str).collect();
         known.sort_unstable();
+        let base = text.split('_').next().unwrap_or(text);
         let hint = match known.iter().find(|name| name.eq_ignore_ascii_case(text)) {
+            None if self.has(&format!("{base}_i")) => {
+                format!("in the layout, write `{base}` for `{base}_i`")
+            }
+            None if self.has(&format!("{base}_1")) => {
+                format!("for fields that share rules, the layout has an array such as `{base}[3]`")
+            }
             Some(name) => format!("letter case counts, and the layout has `{name}`"),
             None if known.is_empty() => "no layout line declares a name".to_owned(),
             None => format!("the layout declares {}", crate::input::cut(&known.join(", "), 100)),

@@ -113,7 +113,7 @@ impl Resolver<'_> {
         if !is_drawable {
             return fault(
                 at,
-                "the last field of `divides` is its divisor, or is added once to its multiple, as in `k divides n - 1`",
+                "of these fields, the one that the input has last must be the divisor itself, or be added once, as in `k divides n - 1`; for more, use a `transform`",
             );
         }
         self.divisor(&divisor, at)?;

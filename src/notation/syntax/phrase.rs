@@ -2,7 +2,21 @@
 
 use crate::notation::Fault;
 
-const SPELLINGS: [(&[&str], &str); 5] = [
+const SPELLINGS: [(&[&str], &str); 10] = [
+    (
+        &[" (n-", " (n -", " (n+", " (n +"],
+        "a product has no space before its parenthesis: `n(n-1)`",
+    ),
+    (
+        &[" for all ", " for each ", " for every "],
+        "a rule holds for every element, so leave that part out",
+    ),
+    (&[" and "], "`,` or `;` stands between two rules"),
+    (
+        &[" mod ", "%", "bmod", " is even", " is odd"],
+        "remainders are written `even n`, or `k divides n - 1`",
+    ),
+    (&["`["], "an array holds plain values; for a line of such fields, use a `transform`"),
     (
         &["until eof", "end of file", "end of input"],
         "lines to the end of the file are written `lines until EOF: a b`",

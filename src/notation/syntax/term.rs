@@ -161,7 +161,7 @@ fn is_side_by_side(last: &Term, input: Tokens<'_>) -> bool {
     match &last.form {
         Form::Negative(inner) => is_side_by_side(inner, input),
         Form::Number { .. } | Form::Binary("^", ..) => {
-            input[0].kind == Kind::Name || input[0].is("(")
+            input[0].kind == Kind::Name || input[0].is_any(&["(", "⌊", "⌈"])
         }
         Form::Name(name) => {
             input[0].is("(")
@@ -259,7 +259,11 @@ fn atom(input: &mut Tokens<'_>, place: Place) -> Result<Term, Fault> {
             let items: Vec<Term> =
                 delimited((any, needed("(")), items, needed(")")).parse_next(input)?;
             if !counts.contains(&items.len()) {
-                let takes = if *counts.end() == 1 { "one value" } else { "2 to 64 values" };
+                let takes = if *counts.end() == 1 {
+                    "one value"
+                } else {
+                    "2 to 64 values; every element is bounded by `a_i ≤ c`"
+                };
                 return fault(first.at, format!("`{function}` takes {takes}"));
             }
             Form::Call(function, items)

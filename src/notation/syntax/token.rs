@@ -51,7 +51,7 @@ const MARKS: [(&str, &[&str]); 19] = [
     ("min", &[r"\min"]),
     ("≤", &["<=", "⩽", "≦", r"\le", r"\leq", r"\leqslant"]),
     ("≥", &[">=", "⩾", "≧", r"\ge", r"\geq", r"\geqslant"]),
-    ("≠", &["!=", r"\ne", r"\neq"]),
+    ("≠", &["!=", r"\not=", r"\ne", r"\neq"]),
     ("<", &[r"\lt"]),
     (">", &[r"\gt"]),
     ("*", &["·", "⋅", "×", "∗", r"\cdot", r"\times"]),
@@ -266,6 +266,7 @@ fn alphabet(input: &mut &str) -> Lexed<Kind> {
 fn symbol(input: &mut &str) -> Lexed<Kind> {
     let command = preceded('\\', take_while(1.., |c: char| c.is_ascii_alphabetic())).take();
     let text = alt((
+        r"\not=",
         command,
         alt(("<=", ">=", "!=", "**", "...", "..")),
         "==".value("="),

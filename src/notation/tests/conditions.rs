@@ -23,6 +23,7 @@ fn a_subscript_picks_an_element_where_there_is_one() {
         &[("2/1 2/", "2:1 expected a_1 = 0"), ("2/0 3/", "2:3 expected a_n = n")],
     );
     assert_means(&array("a_1 < a_n"), &["3/1 0 2/"], &[("1/1/", "a_1 < a_n"), ("2/2 2/", "2:3")]);
+    assert_means("2 lines: k x[k] (0 ≤ k < i, 1 ≤ x_{i,j} < i)", &["0/1 1/"], &[("0/1 2/", "x")]);
     assert_means(&array("a_i ≤ a_1"), &["3/4 0 4/"], &[("2/1 2/", "the first a = 1")]);
     assert_means(
         "a_0 … a_2 (0 ≤ a_i ≤ i, a_2 = 1)",
@@ -91,6 +92,7 @@ fn a_statements_spellings_read_as_the_plain_ones() {
         |rule: &str| reading(format!("n k (1 ≤ n, k ≤ 9)\na[n]\n0 ≤ a_i ≤ {rule}\ni (1 ≤ i ≤ n)"));
     for (pasted, plain) in [
         ("10**9", "10^9"),
+        (r"2⌊n/2⌋ \not= k", "2·⌊n/2⌋ ≠ k"),
         (r"\frac{n(n-1)}{2}", "n(n-1)/2"),
         (r"\left\lfloor \frac{n}{2} \right\rfloor", "⌊n/2⌋"),
         ("9; ∑a_i ≤ k", "9; sum(a) ≤ k"),

@@ -92,17 +92,21 @@ const RARE_PIECES: &[&str] = &[
 /// With pieces of every kind.
 fn any_descriptions(most_pieces: usize) -> impl proptest::strategy::Strategy<Value = String> {
     let heads = ["", "", "t tests (1 ≤ t ≤ 20)\n", "t tests until EOF (t ≤ 20)\n"];
-    made_of(heads.into(), [PIECES, RARE_PIECES].concat(), most_pieces)
+    made_of(select(heads.to_vec()), [PIECES, RARE_PIECES].concat(), most_pieces)
 }
 
 pub(crate) fn descriptions(
     most_pieces: usize,
 ) -> impl proptest::strategy::Strategy<Value = String> {
-    made_of(vec!["", "t tests (1 ≤ t ≤ 20)\n"], PIECES.into(), most_pieces)
+    made_of(
+        any::<bool>().prop_map(|has_tests| if has_tests { "t tests (1 ≤ t ≤ 20)\n" } else { "" }),
+        PIECES.into(),
+        most_pieces,
+    )
 }
 
 fn made_of(
-    heads: Vec<&'static str>,
+    heads: impl proptest::strategy::Strategy<Value = &'static str>,
     pieces: Vec<&'static str>,
     most_pieces: usize,
 ) -> impl proptest::strategy::Strategy<Value = String> {
@@ -111,7 +115,7 @@ fn made_of(
         select(&["3", "10", "60", "2000"][..]),
         select(&["2", "9", "1000", "10^18", "10^30"][..]),
     );
-    (select(heads), vec(piece, 1..=most_pieces)).prop_map(|(head, pieces)| {
+    (heads, vec(piece, 1..=most_pieces)).prop_map(|(head, pieces)| {
         let named = |(at, (piece, n, v)): (usize, (&str, &str, &str))| {
             piece.replace('@', &at.to_string()).replace('N', n).replace('V', v) + "\n"
         };
@@ -234,6 +238,23 @@ fn max_size_reaches_the_limits_and_a_count_can_be_zero() {
         (0..40)
             .any(|seed| first_line("n (0 ≤ n ≤ 9)\na[n] (1 ≤ a_i ≤ n)", Size::Tiny, seed) == "0")
     );
+}
+
+#[test]
+fn max_size_trades_a_count_against_what_it_adds_up() {
+    for rule in ["sum(a) ≤ 1000", "sum(a) = 1000"] {
+        let format = load(&format!("n (1 ≤ n ≤ 1000)\na[n] (1 ≤ a_i, {rule})"));
+        let count = |seed| {
+            drawn(&format, Strategy::Uniform, Size::Max, seed)
+                .input
+                .lines()
+                .next()
+                .unwrap()
+                .to_owned()
+        };
+        let counts: HashSet<String> = (0..20).map(count).collect();
+        assert!(counts.contains("1000") && counts.contains("31"), "{counts:?}");
+    }
 }
 
 #[test]

@@ -21,6 +21,8 @@ fn a_statements_phrase_is_shown_its_spelling() {
     assert_refused(&[
         ("t (1 ≤ t ≤ 9)\nt test cases:", "2:3", "`t tests (1 ≤ t ≤ 100)`"),
         ("s (binary string of length n)", "1:11", "`s (s in [a-z], |s| = n)`"),
+        ("a b (1 ≤ a ≤ 10^8 and 1 ≤ b)", "1:19", "between two rules"),
+        ("n (n % 2 = 0)", "1:6", "`even n`"),
         ("n\nsum of n does not exceed 9", "2:1", "`sum(n) ≤ 2·10^5`"),
     ]);
 }
@@ -46,7 +48,7 @@ fn rules_on_pairs_or_stretches_of_elements_are_refused() {
         ("n\na[n] (a_2 < … < a_n)", "2:7", "certain elements"),
         ("n k\na[n] (a_1 < … < a_k)", "2:7", "certain elements"),
         ("n\na[n] (9 ≥ a_1 < … < a_n)", "2:11", "certain elements"),
-        ("n\nn lines: a[n] (a_{i,j} ≤ i)", "2:26", "row or the column"),
+        ("n\nn lines: a[n] (a ≤ i)", "2:20", "row or the column"),
         ("n (1 ≤ i ≤ n)", "1:8", "nothing here repeats"),
     ]);
 }

@@ -146,7 +146,7 @@ fn a_structure_that_is_unclear_or_cannot_be_drawn_is_refused() {
         ("a (1 ≤ a ≤ 10^(10^9))", "1:12", "a million digits"),
         ("p (prime p, p ≤ 10^20)", "1:10", "below 2^64"),
         ("k n (0 ≤ k, n ≤ 9, k divides n)", "1:20", "at 1 or more"),
-        ("n k (1 ≤ k, n ≤ 9, 2k divides n)", "1:20", "its divisor"),
+        ("n k (1 ≤ k, n ≤ 9, 2k divides n)", "1:20", "the divisor itself"),
         ("s (s in [(a], balanced s)", "1:24", "whole pairs"),
         ("s (s in [ab], |s| ≤ 3, s_1 = s_2)", "1:24", "as neighbours"),
         ("s (s in [ab], |s| ≤ 3, s_1 = 'c')", "1:30", "of its alphabet"),

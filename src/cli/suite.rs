@@ -54,6 +54,9 @@ impl SuiteCommand {
         if problem.is_interactive && matches!(self.layout, FileLayout::Kattis) {
             return Err(Stop::Broken("a package cannot be written for an interactive problem; `--layout oj` gives its inputs".to_owned()));
         }
+        if loaded.settings.get(Key::Files).is_some() && matches!(self.layout, FileLayout::Kattis) {
+            return Err(Stop::Broken("Kattis has no `files`, so its judge would fail these programs; `--layout oj` gives the tests".to_owned()));
+        }
         problem.find_solver(BEST)?;
         loaded.parts.build_with_mistakes()?;
         let cases = Cases::new(problem, Plan::new(problem, self.seed, self.max_size)?);
@@ -64,7 +67,7 @@ impl SuiteCommand {
             tests => tests?,
         };
         if !problem.is_interactive && tests.iter().all(|it| it.answer.trim().is_empty()) {
-            return Err(Stop::Broken("every answer is empty; the reference must print its answer, or write the very file that `files` names".to_owned()));
+            return Err(Stop::only_empty_answers());
         }
         let is_reached = cases.oracle.beyond_reach() == 0;
         if !is_reached && problem.optimized.is_empty() {

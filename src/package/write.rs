@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::input::visible_path;
-use crate::load::{Convention, Key, Loaded, Notes};
+use crate::load::{Convention, Loaded, Notes};
 use crate::new_files::NewFiles;
 use crate::problem::{FailureKind, Solution, Stop};
 use crate::program::{Language, Program, Source};
@@ -77,9 +77,6 @@ impl PackageWriter<'_> {
             format!("\\problemname{{{title}}}\n\n{body}\n"),
         )?;
         self.validators(loaded)?;
-        if loaded.settings.get(Key::Files).is_some() {
-            self.notes.add("Kattis has no `files`, so the package's submissions must use standard input and output".to_owned());
-        }
 
         // The mistakes that are programs come last.
         let first = problem.mistakes.len() - parts.mistakes.len();

@@ -37,6 +37,11 @@ impl From<std::io::Error> for Stop {
 }
 
 impl Stop {
+    /// Programs that all say nothing agree, and pass any test.
+    pub(crate) fn only_empty_answers() -> Self {
+        Self::Broken("every answer is empty; the reference must print its answer, or write the very file that `files` names".to_owned())
+    }
+
     /// `culprit` is not on trial, and gave no result in this run.
     pub(crate) fn failed(culprit: &str, run: &Run, input: &[u8]) -> Self {
         Self::broken(culprit, &format!("fails: {}", run.complaint()), &run.stderr, input)

@@ -1,6 +1,6 @@
 //! The twins against each other, with a disagreement shrunk.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::agree::try_twins;
@@ -45,6 +45,7 @@ pub(crate) fn check_cases(
     monitor: &dyn Monitor,
 ) -> Result<Checked, Stop> {
     let (oracle, valid) = (&cases.oracle, AtomicUsize::new(0));
+    let [has_answer, has_text] = [false; 2].map(AtomicBool::new);
     let probe = |turn: &mut Turn<'_>| {
         let origin = cases.plan.origin(turn.index);
         let case = if cases.is_ready_for(turn) { cases.get(turn.index)?.0 } else { None };
@@ -56,6 +57,8 @@ pub(crate) fn check_cases(
             Reply::Disagreement(cause) => return Ok(Some((origin, Shrunk::as_found(case, cause)))),
             Reply::Invalid => {}
             Reply::Answer(answer) => {
+                has_answer.store(true, Relaxed);
+                has_text.fetch_or(!answer.text.trim().is_empty(), Relaxed);
                 cases.learn(turn.index, &case, Some(&answer));
                 valid.fetch_add(1, Relaxed);
             }
@@ -68,6 +71,10 @@ pub(crate) fn check_cases(
     {
         Some((origin, found)) => Ok(Checked::Disagree(origin, shrink(oracle, found, monitor)?)),
         None => {
+            if has_answer.into_inner() && !has_text.into_inner() && !cases.problem().is_interactive
+            {
+                return Err(Stop::only_empty_answers());
+            }
             let valid = valid.into_inner();
             oracle.require_working_helpers(valid).map(|()| Checked::Agree { valid })
         }

@@ -128,7 +128,7 @@ fn a_count_that_the_search_does_not_know_is_not_taken_for_none() {
     for truth in [
         "n (1 ≤ n ≤ 16)\na[3n+1] (0 ≤ a ≤ 99)",
         "n m (1 ≤ n, m ≤ 7)\nn·n·m lines: a b (1 ≤ a, b ≤ 99)",
-        "t tests (1 ≤ t ≤ 9)\nn (1 ≤ n ≤ 16)\n3n lines: a[2] (0 ≤ a ≤ 99)",
+        "t tests (1 ≤ t ≤ 9)\nn m (1 ≤ n, m ≤ 5)\nn·n·m lines: a b (0 ≤ a, b ≤ 99)",
     ] {
         assert_eq!(learn(&cases(&load(truth), 1)).map(|it| it.text()), None);
     }

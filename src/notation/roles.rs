@@ -74,9 +74,14 @@ impl Roles {
                     && (1..own.range.hi).contains(&own.range.lo)
                     && rows.saturating_mul(own.range.lo + 1) > total.hi
             };
-            let is_crowded_total =
-                |total: &Var| matches!(total.role, Role::Total(of) if crowds(of, total.range));
-            model.vars.iter().any(is_crowded_total)
+            let grows_with_rows = |total: VarId| {
+                model.rules.iter().any(|it| it.vars.contains(&total) && it.vars.contains(&var))
+            };
+            let is_crowded_total = |(total, id): (&Var, VarId)| {
+                matches!(total.role, Role::Total(of) if crowds(of, total.range))
+                    && !grows_with_rows(id)
+            };
+            model.vars.iter().zip(0..).any(is_crowded_total)
                 || model.laws().any(|law| match law {
                     Law::Compare(comparison) => is_shared(&comparison.left),
                     Law::Sum { term: Expr::Var(addend), bound, .. }

@@ -41,9 +41,9 @@ fn a_reference_that_writes_another_file_makes_no_suite() {
     let folder = folder().with("ref.py", through_files(SUM_PY, "sum.in", "typo.out"));
     let folder = folder.with("p.twin", "n (1 ≤ n ≤ 1)\na[n] (0 ≤ a_i ≤ 1)\nfiles: sum\n");
     folder.sh("twincheck suite p.twin t --reference ref.py").fails_with("every answer is empty");
-    folder
-        .sh("twincheck check p.twin --reference ref.py --optimized ref.py --cases 20")
-        .fails_with("every answer is empty");
+    let checked =
+        folder.sh("twincheck check p.twin --reference ref.py --optimized ref.py --cases 20");
+    assert!(checked.exits(2).err.contains("every answer is empty"));
     folder
         .sh("twincheck suite p.twin t --files a --layout kattis")
         .fails_with("Kattis has no `files`");

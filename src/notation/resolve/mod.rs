@@ -262,6 +262,7 @@ impl<'a> Resolver<'a> {
             if let Law::AllDistinct { over, .. } = law { over } else { self.deepest(&vars, at)? };
         let rule = Rule { law, scope, vars, at, reading: reading.clone() };
         self.refuse_misplaced_aggregate(&rule)?;
+        self.refuse_unlike_starts(&rule)?;
         let presences = || rule.vars.iter().filter_map(|&var| self.model.vars[var].presence);
         let are_apart =
             presences().any(|a| presences().any(|b| a.kind == b.kind && a.kinds & b.kinds == 0));

@@ -2,9 +2,9 @@
 
 use super::{Resolver, bounds};
 use crate::notation::expr::{Comparison, Expr, Relation};
-use crate::notation::fault::{Choice, Fault, ambiguous, line_around};
+use crate::notation::fault::{Choice, Fault, ambiguous, fault, line_around};
 use crate::notation::interval::Interval;
-use crate::notation::model::{Field, Graph, LayoutLine, Rule, VarId};
+use crate::notation::model::{Field, Graph, Law, LayoutLine, Rule, VarId};
 use crate::notation::syntax::{Claim, Statement, Term};
 
 /// A line's first two names, if they could be the ends of an edge.
@@ -20,7 +20,7 @@ pub(super) fn ends(line: &LayoutLine) -> Option<[VarId; 2]> {
 /// `a - b`, if that is the same for any values of the fields, as two arbitrary ones show.
 pub(super) fn constant_difference(a: &Expr, b: &Expr) -> Option<i128> {
     let [one, other] = [1009, 77_003].map(|sample: i128| {
-        let value = |expr: &Expr| expr.value(&|var| sample + 13 * var as i128);
+        let value = |expr: &Expr| expr.value(&|var| sample * (2 + var as i128));
         value(a)?.checked_sub(value(b)?)
     });
     one.filter(|_| one == other)
@@ -132,6 +132,20 @@ impl Resolver<'_> {
             Choice::former(format!("`{}`", names(nearest)), moved_to(nearest)),
         ];
         ambiguous(text, statement.at, "which line has the edges?", choices)
+    }
+
+    /// Arrays pair by position, which is not by subscript where they are listed from different ones.
+    pub(super) fn refuse_unlike_starts(&self, rule: &Rule) -> Result<(), Fault> {
+        let mut starts =
+            rule.vars.iter().filter_map(|&var| self.first_indices.get(&self.model.vars[var].name));
+        let first = starts.next();
+        if starts.all(|it| Some(it) == first) || matches!(rule.law, Law::AllDistinct { .. }) {
+            return Ok(());
+        }
+        fault(
+            rule.at,
+            "these arrays start at different subscripts, so which elements pair? List them alike",
+        )
     }
 
     /// Refuses `p[n-1] (1 ≤ p_i < i)`. No first element meets it, since a statement's `i` starts at 2.

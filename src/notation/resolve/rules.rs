@@ -165,6 +165,9 @@ impl Resolver<'_> {
         if own.domain.is_numeric() && own.domain.unit() == 1 {
             return Ok(());
         }
+        if self.long_integers.contains_key(&own.name) {
+            return fault(at, super::long_integers::ONLY_BOUNDS);
+        }
         fault(at, format!("`{word}` is for integers, and `{}` is none", own.name))
     }
 

@@ -26,6 +26,12 @@ impl Resolver<'_> {
                 ),
             );
         }
+        if letters.contains(&b'<') && letters.contains(&b'>') {
+            return fault(
+                subject.at,
+                "are `<` and `>` a pair? `balanced` knows only `()[]{}`; a `transform` can put them in place of one of those",
+            );
+        }
         let reading = format!("balanced {}", own.name);
         if found.iter().sum::<usize>() == letters.len() {
             self.add_rule(Law::Parity { var, is_odd: false }, subject.at, reading.clone())?;

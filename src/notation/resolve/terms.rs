@@ -57,8 +57,21 @@ impl Resolver<'_> {
         if let Some(&var) = self.elements.get(&term.at).filter(|_| term.name().is_some()) {
             return Ok(var);
         }
-        let name = self.names.mention(term)?.name;
+        let mention = self.names.mention(term)?;
+        let name = mention.name;
+        let has_no_count = |var: VarId| {
+            let counts = self.model.scopes[self.model.vars[var].scope].count.vars();
+            counts.iter().any(|&it| self.model.vars[it].role == Role::Unwritten)
+        };
         match self.declared.get(name) {
+            Some(&var)
+                if mention.letters().iter().any(|it| !"ijk".contains(*it)) && has_no_count(var) =>
+            {
+                let hint = format!(
+                    "Write `{name}_i`, or name the count: `{name}_{{len({name})}}`, or `n lines until`"
+                );
+                fault(term.at, format!("is this every element, or the last? {hint}"))
+            }
             Some(&var) => Ok(var),
             None => fault(term.at, format!("a count cannot depend on `{name}`, which comes later")),
         }

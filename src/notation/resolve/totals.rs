@@ -60,6 +60,17 @@ impl Resolver<'_> {
                 );
             }
         };
+        let mention = summed.name().and_then(|it| self.names.split(it));
+        if self.dimensions(of).len() > mention.map_or(0, |it| it.letters().len()).max(1) {
+            let hint = format!(
+                "For all, write `sum({}_{{i,j}})`; for each, use a `transform`",
+                mention.map_or("a", |it| it.name)
+            );
+            return fault(
+                summed.at,
+                format!("is this the total of each record, or of all of them? {hint}"),
+            );
+        }
         if let Some(known) = self.model.vars.iter().position(|var| var.role == Role::Total(of)) {
             return Ok(Fraction { top: Expr::Var(known), under });
         }

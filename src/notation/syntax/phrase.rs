@@ -2,7 +2,7 @@
 
 use crate::notation::Fault;
 
-const SPELLINGS: [(&[&str], &str); 10] = [
+const SPELLINGS: [(&[&str], &str); 13] = [
     (
         &[" (n-", " (n -", " (n+", " (n +"],
         "a product has no space before its parenthesis: `n(n-1)`",
@@ -21,6 +21,9 @@ const SPELLINGS: [(&[&str], &str); 10] = [
         &["until eof", "end of file", "end of input"],
         "lines to the end of the file are written `lines until EOF: a b`",
     ),
+    (&["counter-clockwise", "counterclockwise"], "`convex (x, y)` alone is counter-clockwise"),
+    (&["prime"], "each prime has its own rule, `prime p`, with no `or`"),
+    (&["reachable"], "write `reachable from 1` for every vertex, or `path from 1 to n` for one"),
     (&["sum of"], "a total is written `sum(n) ≤ 2·10^5`"),
     (
         &["test cases", "testcases", "cases:"],

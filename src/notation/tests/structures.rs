@@ -8,6 +8,25 @@ use crate::notation::Strategy;
 use crate::problem::Size;
 
 #[test]
+fn a_tables_total_takes_both_subscripts() {
+    assert_means(
+        "2 lines: p[2] (0 ≤ p ≤ 9, sum(p_{i,j}) = 9)",
+        &["1 2/3 3/"],
+        &[("4 5/4 5/", "sum")],
+    );
+}
+
+#[test]
+fn an_earlier_field_may_pick_an_element_in_either_order() {
+    for (names, right, wrong) in
+        [("n k", "3 2/5 0 5/", "3 2/0 5 0/"), ("k n", "2 3/5 0 5/", "2 3/0 5 0/")]
+    {
+        let text = format!("{names} (1 ≤ k ≤ n ≤ 6)\na[n] (0 ≤ a ≤ 9, a_k = 0)");
+        assert_means(&text, &[right], &[(wrong, "a_k")]);
+    }
+}
+
+#[test]
 fn letters_and_cells_may_be_fixed_or_differ_from_their_neighbours() {
     assert_means(
         "h w (1 ≤ h, w ≤ 3)\nh lines: row (row in [.#], |row| = w, row_{1,1} = '.', row_{h,w} ≠ '#')",
@@ -138,6 +157,12 @@ fn the_new_words_are_still_names() {
 fn a_structure_that_is_unclear_or_cannot_be_drawn_is_refused() {
     assert_refused(&[
         ("t tests\na[2] (1 ≤ sum(a) ≤ 9)", "2:7", "within one test, or over the file"),
+        ("2 lines: p[2] (0 ≤ p ≤ 9, sum(p) = 9)", "1:31", "each record, or of all"),
+        ("a[] (1 ≤ a ≤ 9, a_n = 1)", "1:17", "every element, or the last"),
+        ("lines until EOF: a (1 ≤ a ≤ 9, a_n = 1)", "1:32", "every element, or the last"),
+        ("s (s in [()<>], |s| ≤ 8, balanced s)", "1:35", "a pair"),
+        ("a_1 … a_3 (0 ≤ a ≤ 9)\nb_0 … b_2 (b_i = a_i)", "2:12", "which elements pair"),
+        ("x (1 ≤ x < 10^50, odd x)", "1:23", "only constant bounds"),
         ("a[2] b[2] (sum(a·b) = 4)", "1:16", "of one field"),
         ("a[2] (2·a_i ≤ sum(a))", "1:7", "single fields"),
         ("a b (1 ≤ a ≤ b ≤ 10^100)", "1:14", "both bounds"),

@@ -115,7 +115,7 @@ impl Sampler<'_> {
         Some(edges.into_iter().map(|(u, v)| (labels[u], labels[v])).collect())
     }
 
-    /// The edges that give a graph its structure. Its first `used - 1` are a spanning tree, if it has any.
+    /// The edges that give a graph its structure. They start with a spanning forest, if it has any.
     fn skeleton(
         &mut self,
         graph: &Graph,
@@ -131,10 +131,29 @@ impl Sampler<'_> {
         {
             return edges;
         }
-        let is_spanned =
-            must_span || graph.is_connected || graph.is_forest() || is_worst || self.g.chance(50);
-        let parents = if is_spanned { self.parents(used) } else { Vec::new() };
-        parents.into_iter().zip(1..).map(|ends| (ends, Weight::Light(ends.1))).collect()
+        let must_span = must_span || graph.is_connected || is_worst;
+        let edges = if !must_span && count < used && self.g.chance(35) {
+            self.forest(used, used - count)
+        } else if must_span || graph.is_forest() || self.g.chance(50) {
+            self.forest(used, 1)
+        } else {
+            Vec::new()
+        };
+        edges.into_iter().map(|ends| (ends, Weight::Light(ends.1))).collect()
+    }
+
+    /// So many trees, each of its own size and shape. An edge runs from a parent to a later vertex.
+    fn forest(&mut self, vertices: usize, trees: usize) -> Vec<(usize, usize)> {
+        let mut ends: Vec<usize> = (1..vertices).filter(|_| trees > 1).collect();
+        self.g.shuffle(&mut ends);
+        ends.truncate(trees - 1);
+        ends.sort_unstable();
+        let (mut edges, mut root) = (Vec::new(), 0);
+        for end in ends.into_iter().chain([vertices]) {
+            edges.extend(self.parents(end - root).into_iter().map(|it| root + it).zip(root + 1..));
+            root = end;
+        }
+        edges
     }
 
     /// Like `edges`, where the rules keep the two ends in ranges that do not meet.

@@ -1,7 +1,5 @@
 // The greatest sum of k or more neighbours. It has a bug.
-#include <algorithm>
-#include <iostream>
-#include <vector>
+#include <bits/stdc++.h>
 
 int main() {
     int n, k;

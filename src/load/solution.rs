@@ -7,7 +7,9 @@ use std::time::Duration;
 use super::Notes;
 use super::interactor::{InteractiveRun, Interactor};
 use crate::input::visible;
-use crate::problem::{Assessment, Crash, CrashKind, End, Limit, Run, Solution, Start, Stop, Task};
+use crate::problem::{
+    Assessment, Crash, CrashKind, End, Limit, Run, Solution, Start, Stop, Task, all_cores,
+};
 use crate::program::diagnosis::{Diagnosis, telling_lines};
 use crate::program::{
     Execution, MAX_OUTPUT_BYTES, MAX_PROCESSES, NamedFiles, Program, RunError, Termination,
@@ -156,6 +158,17 @@ impl ProgramSolution {
     /// Its plain build, and its checked one if it has one.
     pub(crate) fn builds(&self) -> impl Iterator<Item = &Program> {
         [&self.program].into_iter().chain(self.checked.as_ref().map(|it| &it.program))
+    }
+
+    /// Does `work` while its checked build is made, if a core is free for that. Whatever needs that
+    /// build waits for it.
+    pub(crate) fn beside_checked_build<T>(&self, work: impl FnOnce() -> T) -> T {
+        std::thread::scope(|scope| {
+            if let Some(checked) = self.checked.as_ref().filter(|_| all_cores() > 1) {
+                _ = std::thread::Builder::new().spawn_scoped(scope, || checked.program.prepare());
+            }
+            work()
+        })
     }
 
     pub(crate) fn prepare(&self) -> Result<(), Stop> {

@@ -25,6 +25,8 @@ const KEY_BYTES: usize = 16;
 const UNFINISHED: &str = ".unfinished-";
 /// In each build, the hash of its other files.
 const CHECKSUM: &str = "checksum";
+/// A precompiled header would take longer to hash than to use, so its length and time stand for it.
+const MOST_HASHED_BYTES: u64 = 16 << 20;
 
 #[derive(Clone, Default)]
 pub(super) struct BuildKey(Sha256);
@@ -67,6 +69,9 @@ impl BuildKey {
     }
 
     fn add_contents(&mut self, path: &Path) {
+        if let Some(large) = stamp(path).filter(|it| it.0 > MOST_HASHED_BYTES) {
+            return self.add(format!("{large:?}"));
+        }
         // A device or a pipe may never end.
         let contents = path.is_file().then(|| fs::read(path).ok()).flatten();
         self.add([u8::from(contents.is_some())]);

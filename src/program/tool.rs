@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 use std::time::Duration;
 
 use super::launch::{Folder, Launch, Limits};
@@ -190,23 +190,18 @@ pub(super) fn installed_under(prefix: &Path) -> Vec<PathBuf> {
 /// What a tool says to these arguments, if it ends well. It runs as it would in the user's shell, and
 /// is asked once, however many programs need it.
 pub(super) fn ask(tool: &[OsString], arguments: &[&str]) -> Result<Option<String>, RunError> {
-    static ANSWERS: LazyLock<Mutex<HashMap<Vec<OsString>, Option<String>>>> =
-        LazyLock::new(Mutex::default);
-    let mut answers = lock(&ANSWERS);
+    type Answer = Arc<OnceLock<Result<Option<String>, RunError>>>;
+    static ANSWERS: LazyLock<Mutex<HashMap<Vec<OsString>, Answer>>> = LazyLock::new(Mutex::default);
     let question: Vec<OsString> =
         tool.iter().cloned().chain(arguments.iter().map(OsString::from)).collect();
-    if let Some(answer) = answers.get(&question) {
-        return Ok(answer.clone());
-    }
-    let run = system::run(
-        &Arc::new(Launch::as_user(question.clone(), Folder::Users)),
-        &[],
-        b"",
-        None,
-        TOOL_LIMITS,
-    )?;
-    let answer =
-        run.is_success().then(|| format!("{}{}", String::from_utf8_lossy(&run.stdout), run.stderr));
-    answers.insert(question, answer.clone());
-    Ok(answer)
+    // One slow tool must not keep another from being asked.
+    let answer = Arc::clone(lock(&ANSWERS).entry(question.clone()).or_default());
+    let ask = || {
+        let launch = Arc::new(Launch::as_user(question, Folder::Users));
+        let run = system::run(&launch, &[], b"", None, TOOL_LIMITS)?;
+        Ok(run
+            .is_success()
+            .then(|| format!("{}{}", String::from_utf8_lossy(&run.stdout), run.stderr)))
+    };
+    answer.get_or_init(ask).clone()
 }

@@ -24,11 +24,7 @@ pub(crate) fn render(report: &Report) -> String {
     };
     let before = match report.totals.verdict {
         Conclusion::CompileError => format!("{}\n", visible_lines(&details.stderr)),
-        _ => {
-            input(details, "input (cut here; --save FILE writes it whole)")
-                + &outputs(details)
-                + &smaller(details)
-        }
+        _ => opening(details) + &standard_error(details) + &smaller(details),
     };
     let replay =
         details.shown.replay.as_ref().map(|replay| section("replay", &format!("  {replay}\n")));
@@ -45,9 +41,14 @@ pub(crate) fn render(report: &Report) -> String {
     before + &section("why", &choices.find(|it| rows(it) <= room).unwrap_or(shortest)) + &after
 }
 
+/// How a report starts: the input and the two answers, to which the checked build adds nothing.
+pub(crate) fn opening(details: &Details) -> String {
+    input(details, "input (cut here; --save FILE writes it whole)") + &outputs(details)
+}
+
 pub(crate) fn disagreement(subject: &str, details: &Details) -> String {
     let (input, why) = (input(details, "input (cut here)"), visible_lines(&details.reason));
-    format!("{input}{}{BAD}{subject}:{BAD:#} {why}\n", outputs(details))
+    format!("{input}{}{}{BAD}{subject}:{BAD:#} {why}\n", outputs(details), standard_error(details))
 }
 
 /// How many rows of the screen a text takes.
@@ -81,20 +82,23 @@ fn input(Details { input, shown, .. }: &Details, cut_title: &str) -> String {
     format!("found {}\n{size}{ending}\n{}", shown.found_in, section(title, &input))
 }
 
-/// The two answers and standard error, where they say something.
-fn outputs(Details { expected, actual, stderr, dialogue, shown, .. }: &Details) -> String {
-    let mut text = match (dialogue, actual.as_ref().filter(|_| shown.is_wrong_answer)) {
+/// The two answers, where they say something.
+fn outputs(Details { expected, actual, dialogue, shown, .. }: &Details) -> String {
+    match (dialogue, actual.as_ref().filter(|_| shown.is_wrong_answer)) {
         (Some(lines), _) => {
             section("dialogue (< the interactor, > the program)", &excerpt::head(lines))
         }
         (None, Some(actual)) => compared(expected.as_deref(), actual, shown),
         (None, None) => String::new(),
-    };
-    if !stderr.trim().is_empty() {
-        let lines = stderr.lines().map(|line| format!("  {}\n", excerpt::ends(line)));
-        text += &section("standard error", &lines.collect::<String>());
     }
-    text
+}
+
+fn standard_error(Details { stderr, .. }: &Details) -> String {
+    if stderr.trim().is_empty() {
+        return String::new();
+    }
+    let lines = stderr.lines().map(|line| format!("  {}\n", excerpt::ends(line)));
+    section("standard error", &lines.collect::<String>())
 }
 
 fn compared(expected: Option<&str>, actual: &str, shown: &Shown) -> String {

@@ -15,7 +15,7 @@ use minimize::{Minimized, minimize};
 use crate::judge::{Failure, Purpose, Verdict};
 use crate::oracle::invalid_input_error;
 use crate::parallel::first_of;
-use crate::problem::{Case, Stop};
+use crate::problem::{Case, FailureKind, Stop};
 use crate::search::{Evidence, Found, Place, Search};
 use crate::shrink::{Ending, Shrunk};
 
@@ -165,9 +165,9 @@ impl Stress<'_> {
         if self.is_users_own(found.place) && !self.is_certain(&finding) {
             finding.smallest = Minimized::as_found(found);
         }
-        match shrunk.and_then(|()| self.ask_checked_build(&finding.smallest.shrunk)) {
+        match shrunk {
             Err(Stop::Interrupted) => finding.smallest.shrunk.ending = Ending::Interrupted,
-            undefined => finding.undefined = undefined?,
+            other => other?,
         }
         Ok(finding)
     }
@@ -212,13 +212,23 @@ impl Stress<'_> {
         Err(Stop::broken("the reference", why, "", found.case.bytes()))
     }
 
-    fn ask_checked_build(self, shrunk: &Shrunk<Failure>) -> Result<Option<Failure>, Stop> {
-        let Some(checked) = self.search.program.checked() else { return Ok(None) };
-        let timeout = shrunk.failure.is_time_out().then_some(CHECKED_TIME_OUT);
-        Ok(self
-            .search
-            .judge
-            .observe(checked, &shrunk.case, Purpose::Sanitizers { timeout })?
-            .failure())
+    /// Adds what the checked build says of a finding's input. That build may still be under way, so
+    /// this is a step of its own.
+    pub(crate) fn ask_checked_build(self, outcome: &mut Outcome) -> Result<(), Stop> {
+        let (Decision::Finding(finding) | Decision::FailsOnGuess(finding)) = &mut outcome.decision
+        else {
+            return Ok(());
+        };
+        let Shrunk { case, failure, .. } = &finding.smallest.shrunk;
+        let is_known = failure.kind() == FailureKind::UndefinedBehavior;
+        let Some(checked) = self.search.program.checked().filter(|_| !is_known) else {
+            return Ok(());
+        };
+        let timeout = failure.is_time_out().then_some(CHECKED_TIME_OUT);
+        match self.search.judge.observe(checked, case, Purpose::Sanitizers { timeout }) {
+            Err(Stop::Interrupted) => {}
+            observation => finding.undefined = observation?.failure(),
+        }
+        Ok(())
     }
 }

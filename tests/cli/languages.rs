@@ -65,6 +65,18 @@ fn cpp_runs() {
 }
 
 #[test]
+fn what_stands_above_the_precompiled_header_still_counts() {
+    let folder = Folder::new().with("p.twin", "n (1 ≤ n ≤ 1)\n").with("in", "1\n");
+    let body =
+        "#include <bits/stdc++.h>\nint main() { assert(!puts(\"checked\") || 1); std::cout << 7; }";
+    for (above, printed) in [("// A comment.", "checked\n7"), ("#define NDEBUG", "7")] {
+        std::fs::write(folder.path("a.cpp"), format!("{above}\n{body}")).unwrap();
+        let solved = folder.sh("twincheck solve p.twin in --reference a.cpp").exits(0);
+        assert_eq!(solved.out.trim(), printed);
+    }
+}
+
+#[test]
 fn a_compiler_with_no_header_of_everything_is_given_one() {
     let works =
         sh("echo '#include <vector>' | clang++ -stdlib=libc++ -fsyntax-only -x c++ -").code == 0;

@@ -7,7 +7,7 @@ use crate::cli::watcher::Watcher;
 use crate::judge::Judge;
 use crate::problem::{Case, Solution, Stop};
 use crate::program::keep_input;
-use crate::report::{Conclusion, Report, RunContext};
+use crate::report::{Conclusion, Details, Report, RunContext};
 use crate::search::{Place, Resources, Search};
 use crate::stress::{Decision, Stress};
 
@@ -22,22 +22,32 @@ pub(super) struct StressJob<'a> {
 }
 
 impl StressJob<'_> {
-    /// `saved` is a file that will have the failing input, for the replay to start from.
-    pub(super) fn report(&self, on_trial: &OnTrial, saved: Option<&Path>) -> Result<Report, Stop> {
+    /// `saved` is a file that will have the failing input, for the replay to start from. `preview`
+    /// gets a finding before the checked build is waited for.
+    pub(super) fn report(
+        &self,
+        on_trial: &OnTrial,
+        saved: Option<&Path>,
+        preview: &mut dyn FnMut(&Details),
+    ) -> Result<Report, Stop> {
         let (program, cases, resources) = (&*on_trial.solution, self.context.cases, self.resources);
         let title = format!("{}, seed {}:", program.name(), self.context.seed);
-        let outcome = self.watcher.during(&title, |monitor| {
-            let judge = &Judge::new(&cases.oracle);
-            let search = Search { cases, judge, program, resources, monitor, needs_answers: false };
-            let stress = Stress { search, shrink_time: self.flags.shrink_budget };
+        let (judge, monitor) = (&Judge::new(&cases.oracle), &self.watcher);
+        let search = Search { cases, judge, program, resources, monitor, needs_answers: false };
+        let stress = Stress { search, shrink_time: self.flags.shrink_budget };
+        let outcome = self.watcher.during(&title, |_| {
             self.own.as_ref().map_or_else(|| stress.run(), |case| stress.run_on(case))
         });
-        let outcome = outcome.map_err(|stop| match stop {
+        let mut outcome = outcome.map_err(|stop| match stop {
             Stop::Failed(error) => {
                 Stop::Broken(format!("the fault is ours, not your program's: {error}"))
             }
             other => other,
         })?;
+        if matches!(outcome.decision, Decision::Finding(_)) && program.checked().is_some() {
+            self.context.report(&program.program.name, &outcome)?.details.iter().for_each(preview);
+        }
+        stress.ask_checked_build(&mut outcome)?;
         let mut report = self.context.report(&program.program.name, &outcome)?;
         if let Some(details) =
             report.details.as_mut().filter(|it| it.input.is_some() || it.smaller.is_some())

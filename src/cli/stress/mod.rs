@@ -54,18 +54,27 @@ impl StressCommand {
             },
             watcher,
         };
-        let build = || loaded.parts.build(programs.iter().flat_map(|it| it.solution.builds()));
         if is_class {
             let class = class::Class::new(&job, &programs)?;
-            return build().and_then(|()| class.judge());
+            loaded.parts.build(programs.iter().flat_map(|it| it.solution.builds()))?;
+            return class.judge();
         }
-        build()?;
-        self.judge_alone(&job, &programs[0])
+        let solution = &programs[0].solution;
+        solution.beside_checked_build(|| {
+            loaded.parts.build([&solution.program])?;
+            self.judge_alone(&job, &programs[0])
+        })
     }
 
     fn judge_alone(&self, job: &StressJob<'_>, program: &OnTrial) -> Result<Status, Stop> {
         program.solution.prepare()?;
-        let report = job.report(program, None)?;
+        let mut printed = String::new();
+        let report = job.report(program, None, &mut |details| {
+            let opening = text::opening(details);
+            if !self.json && !self.saves_to_stdout() && terminal::print(&opening).is_ok() {
+                printed = opening;
+            }
+        })?;
         let status = Status::of(report.totals.verdict);
         if status != Status::Finding && job.watcher.is_interrupted() {
             let (cases, seed) = (counted(report.totals.cases, "case"), report.totals.seed);
@@ -73,14 +82,15 @@ impl StressCommand {
         }
         let input = report.details.as_ref().and_then(|it| it.input.as_ref());
         let Some(input) = input.filter(|_| status == Status::Finding) else {
-            return self.show(&report).map(|()| status);
+            return self.show(&report, &printed).map(|()| status);
         };
         // Each is tried, so that a closed terminal or a full disk loses only one of them.
-        let shown = self.show(&report);
+        let shown = self.show(&report, &printed);
         self.save(input).and(shown).map(|()| Status::Finding)
     }
 
-    fn show(&self, report: &Report) -> Result<(), Stop> {
+    /// But for its start, which has been `printed`.
+    fn show(&self, report: &Report, printed: &str) -> Result<(), Stop> {
         if self.json {
             return terminal::print_json(report);
         }
@@ -88,7 +98,8 @@ impl StressCommand {
             terminal::note(text::render(report).trim_end());
             return Ok(());
         }
-        terminal::print(&text::render(report))
+        let text = text::render(report);
+        terminal::print(text.strip_prefix(printed).unwrap_or(&text))
     }
 }
 

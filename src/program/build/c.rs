@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::PathBuf;
 
+use super::all_headers::{self, Precompiled};
 use super::{Builder, Built, Compilation, Variant, as_argument};
 use crate::program::cache::{self, Dependency};
 use crate::program::language::Language;
@@ -11,9 +12,10 @@ use crate::program::paths::{executable, folder_of, matching};
 use crate::program::tool::{ask, os_words};
 use crate::program::{RunError, environment};
 
+/// Line numbers and the lightest optimization, which take half the time of `-g -O1` to compile.
 const CHECKS: [&str; 6] = [
-    "-g",
-    "-O1",
+    "-g1",
+    "-Og",
     "-fsanitize=address,undefined,float-cast-overflow",
     "-fno-sanitize-recover=all",
     "-D_GLIBCXX_ASSERTIONS",
@@ -24,21 +26,15 @@ const CHECKS: [&str; 6] = [
 const SANITIZER_OPTIONS: &str = "detect_leaks=0:handle_abort=1:handle_sigill=1:handle_sigtrap=1:\
     alloc_dealloc_mismatch=0:new_delete_type_mismatch=0";
 
-/// What `bits/stdc++.h` includes, where the compiler has none.
-const STANDARD_HEADERS: &str = "algorithm any array atomic bit bitset cassert cctype cerrno cfenv cfloat \
-    charconv chrono cinttypes climits clocale cmath compare complex concepts condition_variable csetjmp \
-    csignal cstdarg cstddef cstdint cstdio cstdlib cstring ctime cwchar cwctype deque exception \
-    forward_list fstream functional future initializer_list iomanip ios iosfwd iostream istream iterator \
-    limits list locale map memory mutex new numbers numeric optional ostream queue random ranges ratio \
-    regex set span sstream stack stdexcept streambuf string string_view system_error thread tuple \
-    type_traits typeindex typeinfo unordered_map unordered_set utility valarray variant vector";
-
 pub(super) fn build(builder: &mut Builder<'_>) -> Result<Built, RunError> {
     let (tool, variant) = (builder.use_languages_tool()?.command, builder.order.variant);
     // The file may be a wrapper, which stays the same when the compiler changes.
-    builder.key.add(ask(&tool, &["--version"])?.unwrap_or_default());
+    builder.add_to_keys(&ask(&tool, &["--version"])?.unwrap_or_default());
+    let stand_in = all_headers::stand_in()?;
+    builder.isolation.allow_own([stand_in.clone()]);
     let checks = CHECKS.iter().filter(|_| variant == Variant::Checked).map(OsString::from);
-    let compiler: Vec<OsString> = [tool, builder.flags.clone(), checks.collect()].concat();
+    let compiler: Vec<OsString> =
+        [tool, builder.flags.clone(), checks.collect(), os_words!["-idirafter", stand_in]].concat();
     let link_flags = link_flags(builder.order.limits.stack)?;
     builder.key.add(format!("{link_flags:?}"));
     let libraries = environment::libraries(&[&builder.flags[..], &link_flags].concat());
@@ -46,7 +42,20 @@ pub(super) fn build(builder: &mut Builder<'_>) -> Result<Built, RunError> {
 
     let build = builder.cached(|compilation| {
         let parts = compilation.work.join("parts");
-        let (objects, mut used) = compile(builder, compilation, &compiler)?;
+        fs::create_dir(&parts)?;
+        let precompiled = match builder.order.source.language {
+            Language::Cpp => all_headers::precompiled(builder, &compiler, &stand_in, &libraries)?,
+            _ => None,
+        };
+        let (objects, mut used) =
+            match compile(builder, compilation, &compiler, precompiled.as_ref()) {
+                Err(RunError::Compile(said))
+                    if precompiled.as_ref().is_some_and(|it| it.is_to_blame(&said)) =>
+                {
+                    compile(builder, compilation, &compiler, None)
+                }
+                compiled => compiled,
+            }?;
         let link = |name: &str, flags: Vec<OsString>| {
             let output = os_words!["-o", executable(&compilation.work, name)];
             compilation.run(&[&compiler, &objects, &output, &flags, &link_flags])?;
@@ -95,37 +104,30 @@ fn compile(
     builder: &Builder<'_>,
     compilation: &Compilation,
     compiler: &[OsString],
+    mut precompiled: Option<&Precompiled>,
 ) -> Result<(Vec<OsString>, Vec<Dependency>), RunError> {
     let (source, parts) = (builder.order.source, compilation.work.join("parts"));
-    let include = |name| format!("#if __has_include(<{name}>)\n#include <{name}>\n#endif\n");
-    fs::create_dir_all(parts.join("bits"))?;
-    fs::write(
-        parts.join("bits/stdc++.h"),
-        STANDARD_HEADERS.split_whitespace().map(include).collect::<String>(),
-    )?;
-
-    let (mut objects, mut used) = (Vec::new(), Vec::new());
+    let (mut objects, mut used, mut compilation) = (Vec::new(), Vec::new(), compilation.clone());
+    compilation.isolation.allow_own(precompiled.map(|it| it.folder.clone()));
     let language = if source.language == Language::C { "c" } else { "c++" };
     for (number, file) in source.files.iter().enumerate() {
         let [object, list] =
             ["o", "d"].map(|extension| parts.join(format!("{number}.{extension}")));
-        let arguments = os_words![
-            "-idirafter",
-            parts,
-            "-MD",
-            "-MF",
-            list,
-            "-x",
-            language,
-            "-c",
-            as_argument(file),
-            "-o",
-            object
-        ];
-        compilation.run(&[compiler, &arguments])?;
-        let headers =
-            cache::listed_for_make(&list).into_iter().filter(|it| !it.starts_with(&parts));
-        used.extend(headers.map(Dependency::file));
+        let arguments =
+            os_words!["-MD", "-MF", list, "-x", language, "-c", as_argument(file), "-o", object];
+        // Only the first file is known to start with it.
+        let header = precompiled.take();
+        compilation.run(&[
+            compiler,
+            &header.map(Precompiled::flags).unwrap_or_default(),
+            &arguments,
+        ])?;
+        let mut headers = cache::listed_for_make(&list);
+        headers.extend(header.into_iter().flat_map(Precompiled::headers));
+        headers.retain(|it| header.is_none_or(|own| !it.starts_with(&own.folder)));
+        headers.sort();
+        headers.dedup();
+        used.extend(headers.into_iter().map(Dependency::file));
         objects.push(object.into_os_string());
     }
     Ok((objects, used))
@@ -133,7 +135,7 @@ fn compile(
 
 /// A new header may hide an old one, or answer `__has_include`. Nothing lists the archives and the
 /// precompiled headers that were read.
-fn may_be_found(library: PathBuf) -> Vec<Dependency> {
+pub(super) fn may_be_found(library: PathBuf) -> Vec<Dependency> {
     if !library.is_dir() {
         return vec![Dependency::file(library)];
     }

@@ -1,5 +1,6 @@
 //! From a source to the commands that run it. Each language's own part has a file.
 
+mod all_headers;
 mod c;
 mod go;
 mod jvm;
@@ -88,6 +89,8 @@ struct Builder<'a> {
     /// The language's flags, and then the user's.
     flags: Vec<OsString>,
     key: BuildKey,
+    /// The same with nothing of this program, for what all programs of a toolchain share.
+    toolchain_key: BuildKey,
 }
 
 pub(super) fn build(order: Order<'_>) -> Result<Built, RunError> {
@@ -132,17 +135,18 @@ impl<'a> Builder<'a> {
         }
         isolation.allow_reading(environment::libraries(&flags));
 
-        let mut key = BuildKey::default();
-        // What a program was built from with wider rights must not serve it under narrower ones.
-        let rights = isolation.limits_reading().then_some(order.owner);
-        let variables = environment::of_builds();
-        key.add(format!(
-            "{} {:?} {rights:?} {flags:?} {variables:?}",
+        let (mut toolchain_key, variables) = (BuildKey::default(), environment::of_builds());
+        toolchain_key.add(format!(
+            "{} {:?} {variables:?}",
             env!("CARGO_PKG_VERSION"),
             order.variant
         ));
+        let mut key = toolchain_key.clone();
+        // What a program was built from with wider rights must not serve it under narrower ones.
+        let rights = isolation.limits_reading().then_some(order.owner);
+        key.add(format!("{rights:?} {flags:?}"));
         files.iter().for_each(|file| key.add(absolute(file).as_os_str().as_encoded_bytes()));
-        Ok(Self { order, text: text_of(&files[0])?, isolation, flags, key })
+        Ok(Self { order, text: text_of(&files[0])?, isolation, flags, key, toolchain_key })
     }
 
     fn main_file(&self) -> &'a Path {
@@ -168,8 +172,13 @@ impl<'a> Builder<'a> {
                 toolchain.command[0] = toolchain.real.clone().into();
             }
         }
-        self.key.add(format!("{:?} {}", toolchain.command, toolchain.stamp()));
+        self.add_to_keys(&format!("{:?} {}", toolchain.command, toolchain.stamp()));
         toolchain
+    }
+
+    fn add_to_keys(&mut self, part: &str) {
+        self.key.add(part);
+        self.toolchain_key.add(part);
     }
 
     fn use_languages_tool(&mut self) -> Result<Toolchain, RunError> {
@@ -181,7 +190,16 @@ impl<'a> Builder<'a> {
         &self,
         build: impl Fn(&Compilation) -> Result<Vec<Dependency>, RunError>,
     ) -> Result<CachedBuild, RunError> {
-        cache::get(&self.key, &self.order.source.files, |work| {
+        self.cached_under(&self.key, &self.order.source.files, build)
+    }
+
+    fn cached_under(
+        &self,
+        key: &BuildKey,
+        sources: &[PathBuf],
+        build: impl Fn(&Compilation) -> Result<Vec<Dependency>, RunError>,
+    ) -> Result<CachedBuild, RunError> {
+        cache::get(key, sources, |work| {
             let mut compilation = self.compilation();
             compilation.isolation.allow_writing(work);
             compilation.work = work.to_owned();

@@ -22,6 +22,33 @@ votes = [row[3] for row in sorted(rows, key=distance)[:3]]
 print(min(votes, key=lambda label: (-votes.count(label), label)))
 ";
 
+const CHESS_FORM_JAVA: &str = r#"
+import java.io.*;
+import java.util.*;
+public class Main {
+    static String[] query;
+    static double distance(String[] row) {
+        double sum = 0, known = 0;
+        for (int at = 1; at <= 2; at++) {
+            if (row[at].equals("-") || query[at].equals("-")) continue;
+            sum += Math.pow(Long.parseLong(row[at]) - Long.parseLong(query[at]), 2);
+            known++;
+        }
+        return known > 0 ? sum : Double.POSITIVE_INFINITY;
+    }
+    public static void main(String[] unused) throws IOException {
+        BufferedReader in = new BufferedReader(new InputStreamReader(System.in));
+        String[][] rows = new String[Integer.parseInt(in.readLine())][];
+        for (int at = 0; at < rows.length; at++) rows[at] = in.readLine().split(" ");
+        query = in.readLine().split(" ");
+        Arrays.sort(rows, Comparator.comparingDouble(Main::distance));
+        TreeMap<String, Integer> votes = new TreeMap<>();
+        for (int at = 0; at < Math.min(3, rows.length); at++) votes.merge(rows[at][3], 1, Integer::sum);
+        System.out.println(Collections.max(votes.entrySet(), Map.Entry.comparingByValue()).getKey());
+    }
+}
+"#;
+
 fn main() {
     let mut criterion = Criterion::default()
         .sample_size(10)
@@ -62,10 +89,18 @@ fn sources(criterion: &mut Criterion) {
     let asked = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();
     let interpreter = String::from_utf8(asked.unwrap().stdout).unwrap();
 
-    for (name, source, plain, cases) in [
+    let (java, classes) = (path("Main.java"), path(""));
+    std::fs::write(&java, CHESS_FORM_JAVA).unwrap();
+    let has_java = Command::new("javac").arg(&java).status().is_ok_and(|it| it.success());
+
+    let languages = [
         ("python", python.as_str(), &[interpreter.trim(), &python][..], 500),
         ("c++", cpp, &[binary.as_str()], 2000),
-    ] {
+        ("java", &java, &["java", "-cp", &classes, "Main"], 500),
+    ];
+    for (name, source, plain, cases) in
+        languages.into_iter().filter(|it| it.0 != "java" || has_java)
+    {
         let count = format!("--cases={cases}");
         let stress = [
             TWINCHECK,

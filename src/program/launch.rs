@@ -30,10 +30,18 @@ pub(super) struct Launch {
     /// `None` outside the sandbox.
     pub(super) access: Option<Access>,
     pub(super) folder: Folder,
-    /// The command is a server, which stays and forks a copy of itself for each run.
-    pub(super) is_forked: bool,
+    /// The command stays from one run to the next.
+    pub(super) server: Option<ServerKind>,
     /// They are in the scratch folder, which it then runs in.
     pub(super) files: Option<NamedFiles>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum ServerKind {
+    /// It forks a copy of itself for each run.
+    Fork,
+    /// It loads the program's classes anew for each run, which has files for its streams.
+    Jvm,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -101,7 +109,7 @@ impl Launch {
             has_users_variables: true,
             access: None,
             folder,
-            is_forked: false,
+            server: None,
             files: None,
         }
     }

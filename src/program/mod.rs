@@ -40,7 +40,7 @@ pub(crate) use error::RunError;
 use isolation::Isolation;
 pub(crate) use language::Language;
 pub(crate) use launch::{Execution, Exit, Limits, MAX_OUTPUT_BYTES, MAX_PROCESSES, Termination};
-use launch::{Folder, Launch};
+use launch::{Folder, Launch, ServerKind};
 pub(crate) use named_files::NamedFiles;
 pub(crate) use paths::{absolute, folder_of, is_within};
 pub(crate) use pipes::Pipes;
@@ -265,7 +265,9 @@ impl Program {
                 && input.len() <= QUICK_INPUT_BYTES
                 && !self.is_quick_broken.load(Relaxed);
             let input = if pipes.is_some() { &[] } else { input };
-            if let Some(quick) = built.quick.as_ref().filter(|_| is_quick) {
+            let takes_streams =
+                |it: &&Arc<Launch>| pipes.is_none() || it.server != Some(ServerKind::Jvm);
+            if let Some(quick) = built.quick.as_ref().filter(takes_streams).filter(|_| is_quick) {
                 match system::run(quick, &arguments, input, pipes, limits) {
                     Ok(execution) => return Ok(Execution { was_quick: true, ..execution }),
                     Err(_) => self.is_quick_broken.store(true, Relaxed),

@@ -134,8 +134,18 @@ impl Tool {
             [found.clone().into()].into_iter().chain(given.iter().skip(1).cloned()).collect();
         let Some(locator) = self.locator else { return Ok(Toolchain { command, real: found }) };
 
-        let said = ask(&command, locator.arguments)?.ok_or_else(|| trouble("does not start"))?;
-        let real = locator.executable(&said).unwrap_or(found);
+        // A JDK's own tool is no shim, and asking it would take a third of a second.
+        let is_in_jdk = |it: &PathBuf| {
+            it.ancestors().nth(2).is_some_and(|home| home.join("lib/jvm.cfg").is_file())
+        };
+        let real = match found.canonicalize().ok().filter(is_in_jdk).filter(|_| cfg!(unix)) {
+            Some(real) => real,
+            None => {
+                let said =
+                    ask(&command, locator.arguments)?.ok_or_else(|| trouble("does not start"))?;
+                locator.executable(&said).unwrap_or(found)
+            }
+        };
         // A path or arguments may add something of the user's own, so they are run as they are given.
         let is_plain_name =
             given.len() <= 1 && given.iter().all(|it| Path::new(it).components().count() == 1);

@@ -17,6 +17,7 @@ mod named_files;
 mod nothing_lost;
 mod own_problem;
 mod programs;
+mod quick_jvm;
 mod readme;
 mod sandbox;
 mod search;

@@ -30,11 +30,13 @@ pub(super) fn build(builder: &mut Builder<'_>) -> Result<Built, RunError> {
     let (tool, variant) = (builder.use_languages_tool()?.command, builder.order.variant);
     // The file may be a wrapper, which stays the same when the compiler changes.
     builder.add_to_keys(&ask(&tool, &["--version"])?.unwrap_or_default());
-    let stand_in = all_headers::stand_in()?;
-    builder.isolation.allow_own([stand_in.clone()]);
+    let is_cpp = builder.order.source.language == Language::Cpp;
+    let stand_in = is_cpp.then(all_headers::stand_in).transpose()?;
+    builder.isolation.allow_own(stand_in.clone());
+    let search_last = stand_in.as_ref().map_or(Vec::new(), |it| os_words!["-idirafter", it]);
     let checks = CHECKS.iter().filter(|_| variant == Variant::Checked).map(OsString::from);
     let compiler: Vec<OsString> =
-        [tool, builder.flags.clone(), checks.collect(), os_words!["-idirafter", stand_in]].concat();
+        [tool, builder.flags.clone(), checks.collect(), search_last].concat();
     let link_flags = link_flags(builder.order.limits.stack)?;
     builder.key.add(format!("{link_flags:?}"));
     let libraries = environment::libraries(&[&builder.flags[..], &link_flags].concat());
@@ -43,9 +45,9 @@ pub(super) fn build(builder: &mut Builder<'_>) -> Result<Built, RunError> {
     let build = builder.cached(|compilation| {
         let parts = compilation.work.join("parts");
         fs::create_dir(&parts)?;
-        let precompiled = match builder.order.source.language {
-            Language::Cpp => all_headers::precompiled(builder, &compiler, &stand_in, &libraries)?,
-            _ => None,
+        let precompiled = match &stand_in {
+            Some(stand_in) => all_headers::precompiled(builder, &compiler, stand_in, &libraries)?,
+            None => None,
         };
         let (objects, mut used) =
             match compile(builder, compilation, &compiler, precompiled.as_ref()) {

@@ -5,14 +5,16 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Builder, Built, Compilation, as_argument, message, text_of};
-use crate::program::cache::{CachedBuild, Dependency};
-use crate::program::launch::Limits;
+use crate::program::cache::{BuildKey, CachedBuild, Dependency};
+use crate::program::launch::{Launch, Limits, ServerKind};
 use crate::program::paths::{folder_of, matching};
-use crate::program::tool::{self, os_words};
+use crate::program::tool::{self, Toolchain, os_words};
 use crate::program::{RunError, environment};
 
 /// What the JVM itself may take, beside the heap.
 const RUNTIME_BYTES: u64 = 128 << 20;
+
+const SERVER: &str = "TwincheckServer";
 
 const SETTINGS: [&str; 11] = [
     "-XX:+UseSerialGC",
@@ -35,24 +37,71 @@ pub(in crate::program) fn stack_flags(limits: Limits) -> Vec<OsString> {
     os_words![format!("-Xss{}k", limits.stack.min(1 << 30) >> 10), "-XX:StackReservedPages=0"]
 }
 
+/// What a JVM starts: a class on a class path, or an archive.
+enum Entry {
+    Class { class_path: Vec<PathBuf>, name: String },
+    Jar(PathBuf),
+}
+
+fn joined(class_path: &[PathBuf]) -> Result<OsString, RunError> {
+    std::env::join_paths(class_path)
+        .map_err(|error| RunError::System(format!("CLASSPATH: {error}")))
+}
+
 /// As on judges, the memory limit is the heap's. Garbage fills that, and is no fault of the program's.
 fn built(
-    builder: &Builder<'_>,
-    java: Vec<OsString>,
+    builder: &mut Builder<'_>,
+    java: &Toolchain,
     build: CachedBuild,
-    start: Vec<OsString>,
-) -> Built {
+    entry: Entry,
+) -> Result<Built, RunError> {
     let limits = builder.order.limits;
     let heap =
         ["-Xms", "-Xmx"].map(|flag| format!("{flag}{}k", limits.memory.max(16 << 20) >> 10).into());
-    let command =
-        [java, stack_flags(limits), heap.into(), SETTINGS.map(OsString::from).into(), start]
-            .concat();
-    Built {
-        cached: Some(build.clone()),
-        runtime_bytes: RUNTIME_BYTES,
-        ..Built::new(builder.launch(command, Some(&build)))
+    let jvm = [
+        java.command.clone(),
+        stack_flags(limits),
+        heap.into(),
+        SETTINGS.map(OsString::from).into(),
+    ]
+    .concat();
+    let (start, mut class_path, main): (_, _, OsString) = match entry {
+        Entry::Class { class_path, name } => {
+            (os_words!["-cp", joined(&class_path)?, name], class_path, name.into())
+        }
+        Entry::Jar(jar) => (os_words!["-jar", jar], vec![jar.clone()], jar.into()),
+    };
+    let plain = builder.launch([jvm.clone(), start].concat(), Some(&build));
+    let mut quick = None;
+    if let Some(server) = server(builder, java) {
+        builder.isolation.allow_own([server.folder.clone()]);
+        class_path.insert(0, server.folder);
+        let command = [jvm, os_words!["-cp", joined(&class_path)?, SERVER, main]].concat();
+        quick = Some(
+            Launch { server: Some(ServerKind::Jvm), ..builder.launch(command, Some(&build)) }
+                .into(),
+        );
     }
+    Ok(Built { quick, cached: Some(build), runtime_bytes: RUNTIME_BYTES, ..Built::new(plain) })
+}
+
+/// The classes that run a program many times in one JVM, where that has a compiler beside it.
+fn server(builder: &Builder<'_>, java: &Toolchain) -> Option<CachedBuild> {
+    let text = include_str!("../unix/TwincheckServer.java");
+    let javac = Some(java.real.with_file_name("javac"))
+        .filter(|it| cfg!(target_os = "linux") && it.is_file())?;
+    let mut key = BuildKey::default();
+    key.add(format!("{javac:?} {} {text}", java.stamp()));
+    let build = builder.cached_under(&key, &[], |compilation| {
+        let (source, work) =
+            (compilation.work.join(SERVER).with_extension("java"), &compilation.work);
+        fs::write(&source, text)?;
+        let command =
+            os_words![javac, "-proc:none", "-J-XX:-UsePerfData", "-cp", work, "-d", work, source];
+        compilation.run(&[&command])?;
+        Ok(Vec::new())
+    });
+    build.ok()
 }
 
 pub(super) fn build_kotlin(builder: &mut Builder<'_>) -> Result<Built, RunError> {
@@ -82,23 +131,19 @@ pub(super) fn build_kotlin(builder: &mut Builder<'_>) -> Result<Built, RunError>
         compilation.run(&[&compiler, &builder.flags, &arguments, &sources]).map_err(with_names)?;
         Ok(Vec::new())
     })?;
-    let start = os_words!["-jar", build.folder.join("program.jar")];
-    Ok(built(builder, java.command, build, start))
+    let entry = Entry::Jar(build.folder.join("program.jar"));
+    built(builder, &java, build, entry)
 }
 
 pub(super) fn build_java(builder: &mut Builder<'_>) -> Result<Built, RunError> {
     let javac = builder.use_languages_tool()?;
-    let (java, compiler) =
-        (builder.use_toolchain(tool::JAVA.find_beside(&javac)?).command, javac.command);
+    let (java, compiler) = (builder.use_toolchain(tool::JAVA.find_beside(&javac)?), javac.command);
     let libraries = environment::search_path("CLASSPATH");
-    let class_path = |build: &Path| {
-        let paths = [build.join("classes")].into_iter().chain(libraries.iter().cloned());
-        std::env::join_paths(paths).map_err(|error| RunError::System(format!("CLASSPATH: {error}")))
-    };
+    let class_path = |build: &Path| [&[build.join("classes")], &libraries[..]].concat();
     let build = builder.cached(|compilation| {
         let (classes, work) = (compilation.work.join("classes"), &compilation.work);
         fs::create_dir(&classes)?;
-        let arguments = os_words!["-cp", class_path(work)?, "-d", classes];
+        let arguments = os_words!["-cp", joined(&class_path(work))?, "-d", classes];
         let public_class = compile_java(
             builder,
             compilation,
@@ -119,12 +164,9 @@ pub(super) fn build_java(builder: &mut Builder<'_>) -> Result<Built, RunError> {
         });
         Ok(sources.chain(environment::libraries(&builder.flags)).map(Dependency::file).collect())
     })?;
-    let start = os_words![
-        "-cp",
-        class_path(&build.folder)?,
-        fs::read_to_string(build.folder.join("main"))?
-    ];
-    Ok(built(builder, java, build, start))
+    let name = fs::read_to_string(build.folder.join("main"))?;
+    let entry = Entry::Class { class_path: class_path(&build.folder), name };
+    built(builder, &java, build, entry)
 }
 
 /// Compiles a copy that is named after its public class, as a judge does, and returns that name.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::{Builder, Built, Variant, as_argument};
 use crate::program::RunError;
-use crate::program::launch::Launch;
+use crate::program::launch::{Launch, ServerKind};
 use crate::program::paths::absolute;
 use crate::program::source::Owner;
 use crate::program::tool::{self, Tool, ask, installed_under, os_words};
@@ -44,7 +44,10 @@ pub(super) fn build(builder: &mut Builder<'_>) -> Result<Built, RunError> {
         true => through(RUN_SOURCE),
         false => builder.launch([python.clone(), os_words![main]].concat(), None),
     };
-    let server = Launch { is_forked: true, ..through(include_str!("../unix/fork_server.py")) };
+    let server = Launch {
+        server: Some(ServerKind::Fork),
+        ..through(include_str!("../unix/fork_server.py"))
+    };
     Ok(Built { quick: cfg!(target_os = "linux").then(|| server.into()), ..Built::new(plain) })
 }
 

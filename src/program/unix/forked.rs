@@ -2,40 +2,28 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, IoSlice, Read};
+use std::io::{self, IoSlice};
 use std::mem::MaybeUninit;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::os::unix::net::UnixStream;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::time::Duration;
 
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg};
 use rustix::process::Pid;
 
 use super::process::{self, Usage};
+use super::server::Server;
 use crate::program::RunError;
 use crate::program::launch::Exit;
 
-/// How long an interpreter may take to load, or to answer.
-const TIMEOUT: Duration = Duration::from_secs(10);
+pub(super) struct ForkServer(pub(super) Server);
 
-pub(super) struct Server {
-    process: Pid,
-    socket: UnixStream,
-}
-
-impl Server {
+impl ForkServer {
     /// `spawn` starts the interpreter with the streams that it is given.
     pub(super) fn start(
         spawn: impl FnOnce([BorrowedFd<'_>; 3]) -> Result<Pid, RunError>,
     ) -> Result<Self, RunError> {
-        let ((socket, theirs), nowhere) =
-            (UnixStream::pair()?, File::options().write(true).open("/dev/null")?);
-        socket.set_read_timeout(Some(TIMEOUT))?;
-        Ok(Self { process: spawn([theirs.as_fd(), nowhere.as_fd(), nowhere.as_fd()])?, socket })
-    }
-
-    pub(super) fn id(&self) -> Pid {
-        self.process
+        let nowhere = File::options().write(true).open("/dev/null")?;
+        Server::start(|socket| spawn([socket, nowhere.as_fd(), nowhere.as_fd()])).map(Self)
     }
 
     /// Starts a run with these as its three streams.
@@ -49,13 +37,8 @@ impl Server {
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
         let mut descriptors = SendAncillaryBuffer::new(&mut space);
         descriptors.push(SendAncillaryMessage::ScmRights(&streams));
-        sendmsg(&self.socket, &[IoSlice::new(&request)], &mut descriptors, SendFlags::empty())?;
+        sendmsg(&self.0.socket, &[IoSlice::new(&request)], &mut descriptors, SendFlags::empty())?;
         Pid::from_raw(self.number()? as i32).ok_or(io::ErrorKind::InvalidData.into())
-    }
-
-    /// Becomes readable when the run has ended.
-    pub(super) fn notice(&self) -> io::Result<OwnedFd> {
-        self.socket.try_clone().map(OwnedFd::from)
     }
 
     /// How the run ended, and what it used.
@@ -66,14 +49,6 @@ impl Server {
     }
 
     fn number(&self) -> io::Result<u64> {
-        let mut bytes = [0; 8];
-        (&self.socket).read_exact(&mut bytes).map(|()| u64::from_le_bytes(bytes))
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        process::end_family(self.id());
-        _ = process::wait(self.process);
+        self.0.receive().map(u64::from_le_bytes)
     }
 }

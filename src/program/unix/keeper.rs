@@ -4,23 +4,22 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek};
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
-use std::process::Command;
 use std::time::Duration;
 
 use rustix::process::Pid;
 
-use super::forked::Server;
-use super::process;
-use super::process::Usage;
+use super::process::{self, Usage};
 use super::protocol::{RunReply, RunRequest, receive, send};
 use super::scratch::Scratch;
+use super::slot::{Runtime, Slot, Started, nameless_file};
 use super::watch::Watch;
-use crate::program::error::{RunError, start_failure};
-use crate::program::launch::{Execution, Folder, Launch, Limits, MAX_OUTPUT_BYTES, Termination};
-use crate::program::sandbox::{Confinement, seal_keeper};
+use crate::program::error::RunError;
+use crate::program::launch::{
+    Execution, Exit, Launch, Limits, MAX_OUTPUT_BYTES, ServerKind, Termination,
+};
+use crate::program::sandbox::seal_keeper;
 use crate::program::{Pipes, interrupt};
 
 /// The one argument of a keeper, and of one for sandboxed programs.
@@ -48,13 +47,6 @@ struct Runner {
     scratch: Option<Scratch>,
 }
 
-/// A launch, and what its runs share.
-struct Slot {
-    launch: Launch,
-    confinement: Option<Confinement>,
-    server: Option<Server>,
-}
-
 fn serve(is_sealed: bool) -> io::Result<()> {
     for &signal in interrupt::SIGNALS {
         signal_hook::flag::register(signal, interrupt::flag())?;
@@ -71,7 +63,8 @@ fn serve(is_sealed: bool) -> io::Result<()> {
     while !interrupt::is_requested() {
         let mut request: RunRequest = receive(&mut requests)?;
         if let Some(launch) = request.launch.take() {
-            runner.slots.insert(request.slot, Slot { launch, confinement: None, server: None });
+            runner.make_room_for(&launch, request.limits);
+            runner.slots.insert(request.slot, Slot::new(launch));
         }
         let mut body = (&mut requests).take(request.input_len);
         let input = nameless_file().and_then(|mut file| {
@@ -79,19 +72,10 @@ fn serve(is_sealed: bool) -> io::Result<()> {
         });
         io::copy(&mut body, &mut io::sink())?;
         let run = sealing.clone().and_then(|()| runner.run(&request, input?));
-        runner.drop_spoiled_server(request.slot, run.is_err());
+        runner.drop_spoiled_server(request.slot, run.as_ref().ok().map(|it| it.0.end));
         runner.reply(run)?;
     }
     Ok(())
-}
-
-/// Input and output are files, as on judges. Node, for one, loses what it still owes to a pipe.
-fn nameless_file() -> io::Result<File> {
-    #[cfg(target_os = "linux")]
-    if let Ok(file) = rustix::fs::memfd_create("stream", rustix::fs::MemfdFlags::CLOEXEC) {
-        return Ok(file.into());
-    }
-    tempfile::tempfile()
 }
 
 impl Runner {
@@ -136,28 +120,35 @@ impl Runner {
         let [stdin, stdout] = piped.as_ref().map_or([&input, &output], <[File; 2]>::each_ref);
         let (streams, scratch) =
             ([stdin.as_fd(), stdout.as_fd(), to_stderr.as_fd()], self.scratch.as_ref());
-        let (pid, notice): (Pid, Option<OwnedFd>) = if slot.launch.is_forked {
-            let server = match slot.server.take() {
-                Some(server) => server,
-                None => Server::start(|streams| slot.spawn(&[], streams, scratch, limits))?,
-            };
-            (server.fork(streams, &request.arguments)?, Some(slot.server.insert(server).notice()?))
-        } else {
-            let pid = slot.spawn(&request.arguments, streams, scratch, limits)?;
-            (pid, process::exit_notice(pid))
-        };
+        let Started { pid, notice, output: own_output } =
+            slot.start(&request.arguments, (&input, streams), scratch, limits)?;
         drop(to_stderr);
+        let output = own_output.unwrap_or(output);
 
         let (slot, servers) = (&self.slots[&request.slot], self.servers());
         let capped = self.scratch.as_ref().filter(|_| slot.launch.access.is_some());
         let mut watch =
             Watch::new([&input, &output], stderr, limits, capped, &servers, request.pipes.as_ref());
         let cut_short = watch.until_end(pid, notice.as_ref().map(AsFd::as_fd), &self.socket);
-        let (status, Usage { memory, cpu_time }) =
-            slot.server.as_ref().map_or_else(|| process::wait(pid), Server::wait)?;
+        let (status, Usage { memory, cpu_time }, own_stderr) = match (&slot.runtime, &cut_short) {
+            (None, _) => process::wait(pid).map(|(status, usage)| (status, usage, None))?,
+            (Some(Runtime::Python(python)), _) => {
+                python.wait().map(|(status, usage)| (status, usage, None))?
+            }
+            (Some(Runtime::Jvm(jvm)), Ok((None, time))) => {
+                let (status, stderr) = jvm.wait()?;
+                (status, Usage { memory: 0, cpu_time: *time }, Some(stderr))
+            }
+            (Some(Runtime::Jvm(_)), Ok((Some(Termination::TimeLimit), time))) => {
+                (Exit::Code(1), Usage { memory: 0, cpu_time: *time }, Some(String::new()))
+            }
+            // Earlier runs may have a share in any other limit, so only a plain run can tell.
+            (Some(Runtime::Jvm(_)), _) => return Err(io::Error::other("the JVM was ended").into()),
+        };
         process::end_children(&servers);
         let (cut_short, time) = cut_short?;
-        let (stderr, memory) = watch.finish(memory)?;
+        let measured = watch.finish(memory)?;
+        let (stderr, memory) = own_stderr.map_or(measured, |stderr| (stderr, memory));
 
         let named = slot.launch.files.as_ref().zip(self.scratch.as_ref());
         let output =
@@ -188,63 +179,40 @@ impl Runner {
     }
 
     /// A run may have ended its server, or left a process with it. Neither may outlast the run.
-    fn drop_spoiled_server(&mut self, slot: usize, has_failed: bool) {
-        let is_spoiled =
-            |server: &mut Server| has_failed || !process::children(server.id()).is_empty();
-        if self.slots.get_mut(&slot).and_then(|it| it.server.take_if(is_spoiled)).is_some() {
+    fn drop_spoiled_server(&mut self, slot: usize, end: Option<Termination>) {
+        let is_spoiled = |runtime: &mut Runtime| match (end, &runtime) {
+            (None, _) | (Some(Termination::TimeLimit), Runtime::Jvm(_)) => true,
+            _ => !process::children(runtime.server().id()).is_empty(),
+        };
+        if self.slots.get_mut(&slot).and_then(|it| it.runtime.take_if(is_spoiled)).is_some() {
             process::end_children(&self.servers());
             self.empty_scratch();
         }
     }
 
+    /// A JVM keeps its heap, and a class's programs come one at a time, so each ends those before it.
+    fn make_room_for(&mut self, launch: &Launch, limits: Limits) {
+        if launch.server == Some(ServerKind::Jvm) && !limits.is_helper {
+            for slot in self.slots.values_mut() {
+                slot.runtime.take_if(|it| matches!(it, Runtime::Jvm(_)));
+            }
+        }
+    }
+
     fn servers(&self) -> Vec<Pid> {
-        self.slots.values().filter_map(|slot| slot.server.as_ref()).map(Server::id).collect()
+        self.slots
+            .values()
+            .filter_map(|slot| slot.runtime.as_ref())
+            .map(|it| it.server().id())
+            .collect()
     }
 
     /// A folder that cannot be emptied is given up, with all that was made for it.
     fn empty_scratch(&mut self) {
         if self.scratch.take_if(|scratch| scratch.empty().is_err()).is_some() {
-            self.slots.values_mut().for_each(|slot| (slot.confinement, slot.server) = (None, None));
+            self.slots
+                .values_mut()
+                .for_each(|slot| (slot.confinement, slot.runtime) = (None, None));
         }
-    }
-}
-
-impl Slot {
-    fn needs_scratch(&self) -> bool {
-        self.launch.folder == Folder::Scratch || !self.launch.has_users_variables
-    }
-
-    /// Starts its command with these arguments and streams, in a process group of its own.
-    fn spawn(
-        &mut self,
-        arguments: &[OsString],
-        streams: [BorrowedFd<'_>; 3],
-        scratch: Option<&Scratch>,
-        limits: Limits,
-    ) -> Result<Pid, RunError> {
-        let scratch = scratch.filter(|_| self.needs_scratch()).map(Scratch::path);
-        let mut command = Command::new(&self.launch.command[0]);
-        self.launch.configure(&mut command);
-        command.args(arguments).envs(scratch.map(|path| ("TMPDIR", path)));
-        match (&self.launch.folder, scratch) {
-            (Folder::At(folder), _) => command.current_dir(folder),
-            (Folder::Scratch, Some(scratch)) => command.current_dir(scratch),
-            _ => &mut command,
-        };
-        let started = match &self.launch.access {
-            Some(access) => {
-                let scratch = scratch.ok_or(io::Error::from(io::ErrorKind::InvalidInput))?;
-                // The one byte more shows that the limit was passed.
-                let new = || Confinement::new(access, scratch, limits.file_bytes() + 1);
-                let confinement = self.confinement.take().map_or_else(new, Ok)?;
-                self.confinement.insert(confinement).spawn(&command, streams)
-            }
-            None => {
-                let [stdin, stdout, stderr] = streams.map(|it| it.try_clone_to_owned());
-                command.stdin(stdin?).stdout(stdout?).stderr(stderr?).process_group(0);
-                command.spawn().map(|child| Pid::from_child(&child))
-            }
-        };
-        started.map_err(|cause| start_failure(&command, &cause))
     }
 }

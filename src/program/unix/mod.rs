@@ -6,10 +6,13 @@
 //! child's peak, only a small parent can measure one.
 
 mod forked;
+mod jvm;
 mod keeper;
 mod process;
 mod protocol;
 mod scratch;
+mod server;
+mod slot;
 mod watch;
 
 use std::ffi::OsString;

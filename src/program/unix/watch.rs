@@ -67,7 +67,7 @@ impl<'a> Watch<'a> {
     }
 
     /// Waits until the program exits or passes a limit, which it returns with the time taken.
-    /// Either way the program and its group are ended.
+    /// Either way the program and its group are ended, but for a server that has finished its run.
     pub(super) fn until_end(
         &mut self,
         pid: Pid,
@@ -79,7 +79,9 @@ impl<'a> Watch<'a> {
         if !matches!(cut_short, Ok(None)) {
             process::end_family(pid);
         }
-        _ = kill_process_group(pid, Signal::KILL);
+        if !self.servers.contains(&pid) {
+            _ = kill_process_group(pid, Signal::KILL);
+        }
         Ok((cut_short?, time))
     }
 

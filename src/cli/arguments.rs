@@ -5,7 +5,7 @@ use std::path::Path;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
-use super::{check, describe, generate, list, solve, stress, suite, validate};
+use super::{check, describe, generate, list, solve, stress, suite, test, validate};
 
 /// Twin solvers for contest problems, and one command from a wrong program to a tiny failing input
 #[derive(Parser)]
@@ -26,6 +26,8 @@ pub(super) enum Command {
     Suite(suite::SuiteCommand),
     /// Find an input that a program gets wrong, and shrink it
     Stress(stress::StressCommand),
+    /// Run the samples, and the failures that `stress` has remembered
+    Test(test::TestCommand),
     /// Print a first draft of a .twin file, learned from inputs or a generator
     Describe(describe::DescribeCommand),
     /// Print the script that lets a shell complete these commands
@@ -50,7 +52,9 @@ const EXIT_CODES: &str =
     "Exit codes: 0 all is well, 1 a finding, 2 trouble, 3 inconclusive, 130 interrupted";
 
 /// What a user brings of their own, for the command of the same name.
-const OWN_EXAMPLES: [(&str, &str); 5] = [
+const OWN_EXAMPLES: [(&str, &str); 7] = [
+    ("stress", "sol.cpp"),
+    ("test", "sol.cpp"),
     ("stress", "problem.twin sol.cpp --reference brute.py"),
     ("stress", "sol.cpp --reference brute.py --gen gen.py"),
     ("stress", "problem.twin class/ --reports out --csv grades.csv"),

@@ -7,11 +7,14 @@ mod generate;
 mod input_file;
 mod list;
 mod problems;
+mod remembered;
+mod selection;
 mod solve;
 mod status;
 mod stress;
 mod suite;
 mod terminal;
+mod test;
 mod validate;
 mod values;
 mod watcher;
@@ -69,6 +72,7 @@ fn run(problems: Problems<'_>, arguments: &[OsString]) -> Result<Status, Stop> {
         Command::Gen(generate) => generate.run(problems),
         Command::Suite(suite) => suite.run(problems),
         Command::Stress(stress) => stress.run(problems, &arguments[0]),
+        Command::Test(test) => test.run(problems),
         Command::Describe(describe) => describe.run(problems),
         Command::Completions { shell } => {
             terminal::print_data(&Command::completions(shell, arguments)).map(|()| Status::Fine)

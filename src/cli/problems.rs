@@ -46,6 +46,7 @@ impl Problems<'_> {
             Ok(position) => Loaded::built_in(self.built_in[position], request)?,
             Err(_) if load::is_description(name) && !name.is_dir() => {
                 let (described, settings) = Described::of_file(name, &request.flags)?;
+                let settings = request.completed(settings, true)?;
                 let parts = Parts::of(&settings, request)?;
                 Loaded::described(&name.to_string_lossy(), described, parts, settings, request)?
             }

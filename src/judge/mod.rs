@@ -31,6 +31,8 @@ pub(crate) enum Purpose<'a> {
     Timing { is_needed: &'a dyn Fn() -> bool },
     /// The one input that the user gave.
     UsersInput,
+    /// An input that came with this answer, so the reference is not asked.
+    KnownAnswer(&'a str),
     /// A test of a suite, with its answer.
     Test(&'a Answer),
     /// A smaller case, which only matters if it fails like this. It is run once.
@@ -62,6 +64,7 @@ impl<'a> Judge<'a> {
             }
             Purpose::Timing { is_needed } => trial.try_timing(is_needed)?,
             Purpose::UsersInput => trial.try_afresh(Need::UsersInput, Start::Plain, &|| true)?,
+            Purpose::KnownAnswer(answer) => trial.try_against(Answer::known(answer))?,
             Purpose::Test(answer) => trial.try_test(answer)?,
             Purpose::Candidate { like, start, timeout } => {
                 trial.try_candidate(like, start, timeout)?

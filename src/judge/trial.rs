@@ -234,6 +234,11 @@ impl<'a> Trial<'a> {
         self.assess(if like.is_time_out() { self.as_time_out(&run) } else { run })
     }
 
+    pub(super) fn try_against(&mut self, answer: Answer) -> Result<Verdict, Stop> {
+        self.answer = Ok(answer);
+        self.run_plainly()
+    }
+
     pub(super) fn try_test(&mut self, answer: &Answer) -> Result<Verdict, Stop> {
         self.answer = Ok(answer.clone());
         // A judge's machine may be faster, so only what is well over the limit counts.

@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use super::folders::{Depth, walk};
 use super::settings::Given;
-use super::{Notes, entries, matching, require_size, stored_text, text_of};
+use super::{Key, Notes, entries, matching, require_size, stored_text, text_of};
 use crate::input::{MAX_INPUT_BYTES, path_text, visible_path};
 use crate::problem::{AnyExample, Stop, StoredText};
 
@@ -40,6 +40,16 @@ fn around_word<'a>(name: &'a str, words: &[&str]) -> Option<(&'a str, &'a str)> 
         (!before.ends_with(char::is_alphabetic))
             .then(|| (before, &name[before.len() + word.len()..]))
     })
+}
+
+/// For a file that is named like an input: the other letters and digits of its name.
+pub(super) fn input_label(path: &Path) -> Option<String> {
+    let name = lower_name(path);
+    let (before, after) = around_word(&name, &INPUT_WORDS)?;
+    Some(
+        format!("{before}{}", after.trim_end_matches(".txt"))
+            .replace(|c: char| !c.is_alphanumeric(), ""),
+    )
 }
 
 fn is_marked(path: &Path, words: &[&str]) -> bool {
@@ -113,34 +123,57 @@ impl AnswerFiles {
 }
 
 /// They are hidden, so no glob finds them.
-fn cph_files(folder: &Path) -> Vec<PathBuf> {
+pub(super) fn cph_files(folder: &Path) -> Vec<PathBuf> {
     let entries = folder.read_dir().into_iter().flatten().flatten().map(|it| it.path());
     let mut paths: Vec<_> = entries.filter(|it| it.extension() == Some("prob".as_ref())).collect();
     paths.sort();
     paths
 }
 
-/// The tests of a `.prob` file, which the editor extension CPH keeps under `.cph`.
-fn cph_examples(path: &Path) -> Result<Vec<AnyExample>, Stop> {
-    #[derive(Deserialize)]
-    struct CphProblem {
-        tests: Vec<CphTest>,
+/// A `.prob` file, which the editor extension CPH keeps under `.cph`.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct CphProblem {
+    tests: Vec<CphTest>,
+    /// In milliseconds, and in MiB.
+    time_limit: Option<f64>,
+    memory_limit: Option<f64>,
+}
+
+#[derive(Deserialize)]
+struct CphTest {
+    input: String,
+    output: String,
+}
+
+impl CphProblem {
+    pub(super) fn read(path: &Path) -> Result<Self, Stop> {
+        serde_json::from_str(&text_of(path)?)
+            .map_err(|error| Stop::Broken(format!("{}: {error}", visible_path(path))))
     }
-    #[derive(Deserialize)]
-    struct CphTest {
-        input: String,
-        output: String,
+
+    /// As the values of settings.
+    pub(super) fn limits(&self) -> impl Iterator<Item = (Key, String)> {
+        let limits = [
+            (Key::Timeout, self.time_limit.map(|it| it / 1e3)),
+            (Key::Memory, self.memory_limit.map(f64::ceil)),
+        ];
+        limits
+            .into_iter()
+            .filter_map(|(key, value)| Some((key, value?.to_string())))
+            .filter(|(key, value)| key.check(value).is_ok())
     }
-    let problem: CphProblem = serde_json::from_str(&text_of(path)?)
-        .map_err(|error| Stop::Broken(format!("{}: {error}", visible_path(path))))?;
-    let example = |(test, number): (CphTest, usize)| AnyExample {
-        name: Some(format!("{number} of {}", path.display())),
-        is_shown: true,
-        input: StoredText::in_memory(test.input),
-        // A test that the user has added may have no answer yet.
-        answer: Some(test.output).filter(|it| !it.trim().is_empty()).map(StoredText::in_memory),
-    };
-    Ok(problem.tests.into_iter().zip(1..).map(example).collect())
+
+    pub(super) fn examples(self, path: &Path) -> Vec<AnyExample> {
+        let example = |(test, number): (CphTest, usize)| AnyExample {
+            name: Some(format!("{number} of {}", path.display())),
+            is_shown: true,
+            input: StoredText::in_memory(test.input),
+            // A test that the user has added may have no answer yet.
+            answer: Some(test.output).filter(|it| !it.trim().is_empty()).map(StoredText::in_memory),
+        };
+        self.tests.into_iter().zip(1..).map(example).collect()
+    }
 }
 
 pub(super) fn examples(given: &Given, notes: &Notes) -> Result<Vec<AnyExample>, Stop> {
@@ -157,7 +190,7 @@ pub(super) fn examples(given: &Given, notes: &Notes) -> Result<Vec<AnyExample>, 
     answers.require_sizes(&paths)?;
     for path in paths {
         match path.extension().and_then(OsStr::to_str) {
-            Some("prob") => examples.extend(cph_examples(&path)?),
+            Some("prob") => examples.extend(CphProblem::read(&path)?.examples(&path)),
             _ => examples.push(answers.example(&path)?),
         }
     }

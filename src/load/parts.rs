@@ -27,7 +27,7 @@ pub(crate) struct Parts {
     pub(crate) validators: Vec<Arc<Helper>>,
     /// One of them is a package's, which checks all of the statement.
     pub(crate) has_complete_validator: bool,
-    pub(super) generators: Vec<Arc<Helper>>,
+    pub(crate) generators: Vec<Arc<Helper>>,
     pub(crate) transform: Option<Arc<Helper>>,
     pub(crate) io: SolutionIo,
     pub(crate) examples: Vec<AnyExample>,
@@ -92,11 +92,12 @@ impl Parts {
             has_complete_validator: false,
             generators: helpers(Key::Generator)?.into_iter().map(Arc::new).collect(),
             transform: helpers(Key::Transform)?.pop().map(Arc::new),
-            examples: settings
-                .get(Key::Examples)
-                .map(|given| examples(given, notes))
-                .transpose()?
-                .unwrap_or_default(),
+            examples: match (settings.get(Key::Examples), &request.nearby) {
+                (Some(given), _) => examples(given, notes)?,
+                // An interactive problem's samples are dialogues, and no hidden inputs.
+                (None, Some(nearby)) if io.interactor.is_none() => nearby.samples()?,
+                (None, _) => Vec::new(),
+            },
             io,
         })
     }

@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
 
-use super::Settings;
+use super::{Nearby, Settings};
 use crate::lock::lock;
+use crate::problem::Stop;
 
 /// What a command asks for.
 #[derive(Clone, Default)]
@@ -20,7 +21,23 @@ pub(crate) struct Request {
     pub(crate) draws_cases: bool,
     /// Loading itself may build and run no program.
     pub(crate) runs_nothing: bool,
+    /// What the settings lack is looked for there.
+    pub(crate) nearby: Option<Arc<Nearby>>,
     pub(crate) notes: Notes,
+}
+
+impl Request {
+    /// The settings, with what lies beside the source.
+    pub(crate) fn completed(
+        &self,
+        mut settings: Settings,
+        is_described: bool,
+    ) -> Result<Settings, Stop> {
+        self.nearby
+            .iter()
+            .try_for_each(|it| it.complete(&mut settings, is_described, &self.notes))?;
+        Ok(settings)
+    }
 }
 
 /// Things to tell the user, each once, from wherever they are noticed. It holds all so far, and

@@ -36,7 +36,7 @@ pub(crate) struct Answer {
 
 impl Answer {
     /// An example's.
-    pub(super) fn known(text: &str) -> Self {
+    pub(crate) fn known(text: &str) -> Self {
         Self { text: text.into(), author: None, was_quick: false }
     }
 

@@ -202,14 +202,43 @@ pub(super) fn get(
     }
 }
 
-/// Keeps a failing input for as long as a build, under a hash of its text.
+/// A hash of these texts, and of these files' names and contents.
+pub(crate) fn digest(texts: &[&str], files: &[PathBuf]) -> String {
+    let mut key = BuildKey::default();
+    texts.iter().for_each(|text| key.add(text));
+    key.with(&Vec::from_iter(files.iter().cloned().map(Dependency::file))).name()
+}
+
+/// A file in the cache that is no build. It is named by a `digest`, and kept for as long as a build.
+#[derive(Clone, Copy)]
+pub(crate) enum Kept {
+    Input,
+    Failures,
+}
+
+impl Kept {
+    fn ending(self) -> &'static str {
+        match self {
+            Self::Input => "in",
+            Self::Failures => "failures",
+        }
+    }
+
+    pub(crate) fn path(self, digest: &str) -> Result<PathBuf, RunError> {
+        Ok(root()?.join(digest).with_extension(self.ending()))
+    }
+
+    pub(crate) fn write(self, digest: &str, contents: &[u8]) -> Result<PathBuf, RunError> {
+        let (root, path) = (root()?, self.path(digest)?);
+        let written = make_private(&root).and_then(|()| write_whole(&root, &path, contents));
+        prune(&root);
+        written.map(|()| path).map_err(|error| cannot_keep(&root, &error))
+    }
+}
+
+/// Keeps a failing input under a hash of its text.
 pub(crate) fn keep_input(input: &str) -> Result<PathBuf, RunError> {
-    let (root, mut key) = (root()?, BuildKey::default());
-    key.add(input);
-    let path = root.join(key.name()).with_extension("in");
-    let written = make_private(&root).and_then(|()| write_whole(&root, &path, input.as_bytes()));
-    prune(&root);
-    written.map(|()| path).map_err(|error| cannot_keep(&root, &error))
+    Kept::Input.write(&digest(&[input], &[]), input.as_bytes())
 }
 
 fn keep(work: &Path, folder: &Path) -> io::Result<CachedBuild> {
@@ -236,7 +265,8 @@ fn prune(root: &Path) {
         |name: &str| name.len() == 2 * KEY_BYTES && name.bytes().all(|it| it.is_ascii_hexdigit());
     for entry in fs::read_dir(root).into_iter().flatten().flatten() {
         let name = entry.file_name().to_string_lossy().into_owned();
-        let stem = name.strip_suffix(".uses").or(name.strip_suffix(".in"));
+        let endings = ["uses", Kept::Input.ending(), Kept::Failures.ending()];
+        let stem = name.rsplit_once('.').filter(|it| endings.contains(&it.1)).map(|it| it.0);
         let is_ours = name.starts_with(UNFINISHED)
             || stem.map_or(is_key(&name) && entry.path().is_dir(), is_key);
         let age =

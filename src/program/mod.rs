@@ -34,7 +34,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use build::{Built, Order, Variant};
-pub(crate) use cache::keep_input;
+pub(crate) use cache::{Kept, digest, keep_input};
 pub(crate) use dialogue::{Dialogue, Side, converse};
 pub(crate) use error::RunError;
 use isolation::Isolation;

@@ -4,6 +4,7 @@ use super::{Conclusion, Totals};
 use crate::problem::generator_seed;
 use crate::search::{Cases, Origin, Place};
 
+#[derive(Clone, Copy)]
 pub(crate) struct RunContext<'a> {
     pub(crate) cases: &'a Cases<'a>,
     pub(crate) seed: u64,

@@ -7,8 +7,10 @@ mod evidence;
 pub(crate) mod excerpt;
 pub(crate) mod style;
 pub(crate) mod table;
+mod test_results;
 pub(crate) mod text;
 mod values;
 
 pub(crate) use context::RunContext;
+pub(crate) use test_results::{TestResult, TestsReport};
 pub(crate) use values::{Conclusion, Details, Report, Shown, Totals};

@@ -43,7 +43,14 @@ pub(crate) fn render(report: &Report) -> String {
 
 /// How a report starts: the input and the two answers, to which the checked build adds nothing.
 pub(crate) fn opening(details: &Details) -> String {
-    input(details, "input (cut here; --save FILE writes it whole)") + &outputs(details)
+    input(
+        details,
+        if details.shown.shrinking.is_some() {
+            "input (cut here; --save FILE writes it whole)"
+        } else {
+            "input (cut here)"
+        },
+    ) + &outputs(details)
 }
 
 pub(crate) fn disagreement(subject: &str, details: &Details) -> String {

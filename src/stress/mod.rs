@@ -1,6 +1,7 @@
 //! One program from end to end: search for a failure, shrink it, and confirm the result.
 
 mod doubt;
+mod fixed;
 mod minimize;
 #[cfg(test)]
 mod tests;
@@ -10,6 +11,7 @@ use std::time::Duration;
 
 pub(crate) use doubt::Doubt;
 use doubt::doubt;
+pub(crate) use fixed::Expected;
 use minimize::{Minimized, minimize};
 
 use crate::judge::{Failure, Purpose, Verdict};
@@ -157,8 +159,7 @@ impl Stress<'_> {
     }
 
     fn finding(self, found: Found) -> Result<Finding, Stop> {
-        let (smallest, is_flaky) = (Minimized::as_found(found.clone()), found.is_flaky);
-        let mut finding = Finding { first_place: found.place, smallest, is_flaky, undefined: None };
+        let mut finding = Finding::as_found(found.clone());
         let needs_shrinking = !found.is_flaky && !found.failure.is_borderline;
         let shrunk =
             if needs_shrinking { self.shrink_and_confirm(&found, &mut finding) } else { Ok(()) };

@@ -14,6 +14,7 @@ mod learned;
 mod limits;
 mod machine;
 mod named_files;
+mod nearby;
 mod nothing_lost;
 mod own_problem;
 mod programs;

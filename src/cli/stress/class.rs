@@ -82,7 +82,7 @@ impl<'a> Class<'a> {
         let saved = self.stems.as_ref().map(|stems| with_ending(&stems[position], "in"));
         let report = match program.prepare() {
             _ if job.watcher.is_interrupted() => return Err(Stop::Interrupted),
-            Ok(()) => job.report(on_trial, saved.as_deref(), &mut |_| {}),
+            Ok(()) => job.report(on_trial, saved.as_deref(), None, &mut |_| {}),
             Err(RunError::Compile(message)) => {
                 Ok(job.context.compile_error(&program.name, message))
             }

@@ -15,7 +15,8 @@ use crate::problem::{Size, Stop};
 #[derive(clap::Args)]
 pub(crate) struct StressCommand {
     /// A built-in problem, a .twin file or a Kattis package; then source files, executables, or
-    /// folders of source files. With --gen, --examples or --from, the problem may be left out
+    /// folders of source files. With --gen, --examples or --from, the problem may be left out. With only
+    /// a source, the rest is looked for beside it
     #[arg(value_name = "PROBLEM|SOURCE")]
     pub(super) names: Vec<PathBuf>,
     /// The same seed and --cases give the same cases [default: a fresh one]

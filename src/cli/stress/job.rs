@@ -3,13 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use super::{OnTrial, Replay, StressCommand};
+use crate::cli::remembered::Remembered;
 use crate::cli::watcher::Watcher;
+use crate::input::counted;
 use crate::judge::Judge;
-use crate::problem::{Case, Solution, Stop};
+use crate::problem::{Case, FailureKind, Solution, Stop};
 use crate::program::keep_input;
 use crate::report::{Conclusion, Details, Report, RunContext};
 use crate::search::{Place, Resources, Search};
-use crate::stress::{Decision, Stress};
+use crate::stress::{Decision, Outcome, Stress};
 
 pub(super) struct StressJob<'a> {
     pub(super) flags: &'a StressCommand,
@@ -28,6 +30,7 @@ impl StressJob<'_> {
         &self,
         on_trial: &OnTrial,
         saved: Option<&Path>,
+        mut remembered: Option<Remembered<'_>>,
         preview: &mut dyn FnMut(&Details),
     ) -> Result<Report, Stop> {
         let (program, cases, resources) = (&*on_trial.solution, self.context.cases, self.resources);
@@ -35,9 +38,21 @@ impl StressJob<'_> {
         let (judge, monitor) = (&Judge::new(&cases.oracle), &self.watcher);
         let search = Search { cases, judge, program, resources, monitor, needs_answers: false };
         let stress = Stress { search, shrink_time: self.flags.shrink_budget };
+        let (mut context, mut recurs, mut fixed) = (self.context, false, 0);
         let outcome = self.watcher.during(&title, |_| {
-            self.own.as_ref().map_or_else(|| stress.run(), |case| stress.run_on(case))
+            if let Some(case) = &self.own {
+                return stress.run_on(case);
+            }
+            // A seed promises the same run every time.
+            let earlier = remembered.as_mut().filter(|_| self.flags.seed.is_none());
+            let again =
+                earlier.map(|it| try_remembered(stress, it, &mut fixed)).transpose()?.flatten();
+            recurs = again.is_some();
+            again.map_or_else(|| stress.run(), Ok)
         });
+        if recurs {
+            context.own_input = Some("a remembered failure");
+        }
         let mut outcome = outcome.map_err(|stop| match stop {
             Stop::Failed(error) => {
                 Stop::Broken(format!("the fault is ours, not your program's: {error}"))
@@ -45,10 +60,14 @@ impl StressJob<'_> {
             other => other,
         })?;
         if matches!(outcome.decision, Decision::Finding(_)) && program.checked().is_some() {
-            self.context.report(&program.program.name, &outcome)?.details.iter().for_each(preview);
+            context.report(&program.program.name, &outcome)?.details.iter().for_each(preview);
         }
         stress.ask_checked_build(&mut outcome)?;
-        let mut report = self.context.report(&program.program.name, &outcome)?;
+        remembered.iter_mut().for_each(|it| it.add(&outcome));
+        let mut report = context.report(&program.program.name, &outcome)?;
+        report.notes.extend(
+            (fixed > 0).then(|| format!("it now passes {}", counted(fixed, "remembered failure"))),
+        );
         if let Some(details) =
             report.details.as_mut().filter(|it| it.input.is_some() || it.smaller.is_some())
         {
@@ -56,7 +75,9 @@ impl StressJob<'_> {
             let saved = saved.map(Path::to_owned);
             details.shown.replay = match (&outcome.decision, &details.input) {
                 // No seed leads there again.
-                (Decision::Finding(it), Some(input)) if it.first_place == Place::Climbed => {
+                (Decision::Finding(it), Some(input))
+                    if recurs || it.first_place == Place::Climbed =>
+                {
                     let file = saved.or_else(|| self.file_for_replay(input));
                     file.and_then(|file| self.replay.command(on_trial, Some(&file)))
                 }
@@ -77,4 +98,29 @@ impl StressJob<'_> {
         let own = self.flags.save.clone().filter(|_| !self.flags.saves_to_stdout());
         own.or_else(|| (!self.flags.json).then(|| keep_input(input).ok()).flatten())
     }
+}
+
+/// The first remembered failure that fails again. `fixed` counts those before it that pass.
+fn try_remembered(
+    stress: Stress<'_>,
+    remembered: &mut Remembered<'_>,
+    fixed: &mut usize,
+) -> Result<Option<Outcome>, Stop> {
+    for failure in remembered.failures()? {
+        let Some(mut outcome) = stress.try_test(&failure.case, failure.expected())? else {
+            remembered.forget(&failure);
+            continue;
+        };
+        if failure.was(FailureKind::UndefinedBehavior) {
+            stress.check_test(&failure.case, &mut outcome)?;
+        }
+        match outcome.decision {
+            Decision::Finding(_) => {
+                return stress.shrink_test(&mut outcome).map(|()| Some(outcome));
+            }
+            Decision::Pass => *fixed += 1,
+            Decision::Doubt(_) | Decision::FailsOnGuess(_) => {}
+        }
+    }
+    Ok(None)
 }

@@ -4,17 +4,17 @@ mod class;
 mod flags;
 mod job;
 mod replay;
-mod selection;
 
 use std::ffi::OsStr;
 
 pub(super) use flags::StressCommand;
 use job::StressJob;
 use replay::Replay;
-use selection::{OnTrial, Selection};
 
 use super::input_file::InputFile;
 use super::problems::default_budget;
+use super::remembered::Remembered;
+use super::selection::{Choice, OnTrial, Selection};
 use super::watcher::Watcher;
 use super::{Problems, Status, terminal, values};
 use crate::input::{Mode, counted};
@@ -27,8 +27,17 @@ impl StressCommand {
     pub(super) fn run(self, problems: Problems<'_>, invoked_as: &OsStr) -> Result<Status, Stop> {
         let file = self.from.as_deref().map(InputFile::read).transpose()?;
         let watcher = Watcher::start()?;
-        let Selection { named, loaded, programs, is_class } =
-            Selection::gather(&self, problems, file.as_ref())?;
+        let choice = Choice {
+            names: &self.names,
+            command: &self.command,
+            settings: &self.settings.0,
+            untrusted: self.untrusted.as_ref().map(Option::as_deref),
+            own: file.as_ref(),
+            is_search: true,
+        };
+        let selection = Selection::gather(&choice, problems)?;
+        let Selection { named, found, loaded, programs, .. } = &selection;
+        let is_class = selection.is_class || self.csv.is_some() || self.reports.is_some();
         let own = file.as_ref().map(|file| exact_form(&loaded.problem, file)).transpose()?;
         self.try_saving(is_class)?;
         problems.tell_notes();
@@ -46,30 +55,41 @@ impl StressCommand {
         let job = StressJob {
             flags: &self,
             context: RunContext { cases: &cases, seed, is_named: named.is_some(), own_input },
-            replay: Replay { flags: &self, invoked_as, named, seed },
+            replay: Replay {
+                flags: &self,
+                invoked_as,
+                named: named.as_deref(),
+                found: found.as_ref(),
+                seed,
+            },
             own,
             resources: Resources {
                 jobs: self.jobs.unwrap_or_else(all_cores),
-                budget: self.budget.or(default_budget(&loaded, self.cases)),
+                budget: self.budget.or(default_budget(loaded, self.cases)),
             },
             watcher,
         };
         if is_class {
-            let class = class::Class::new(&job, &programs)?;
+            let class = class::Class::new(&job, programs)?;
             loaded.parts.build(programs.iter().flat_map(|it| it.solution.builds()))?;
             return class.judge();
         }
         let solution = &programs[0].solution;
         solution.beside_checked_build(|| {
             loaded.parts.build([&solution.program])?;
-            self.judge_alone(&job, &programs[0])
+            self.judge_alone(&job, &programs[0], Remembered::of(&selection))
         })
     }
 
-    fn judge_alone(&self, job: &StressJob<'_>, program: &OnTrial) -> Result<Status, Stop> {
+    fn judge_alone(
+        &self,
+        job: &StressJob<'_>,
+        program: &OnTrial,
+        remembered: Option<Remembered<'_>>,
+    ) -> Result<Status, Stop> {
         program.solution.prepare()?;
         let mut printed = String::new();
-        let report = job.report(program, None, &mut |details| {
+        let report = job.report(program, None, remembered, &mut |details| {
             let opening = text::opening(details);
             if !self.json && !self.saves_to_stdout() && terminal::print(&opening).is_ok() {
                 printed = opening;

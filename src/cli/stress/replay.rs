@@ -7,6 +7,7 @@ use os_display::Quotable;
 
 use super::{OnTrial, StressCommand};
 use crate::cli::input_file::STDIN;
+use crate::load::Settings;
 use crate::program::Owner;
 
 pub(super) struct Replay<'a> {
@@ -14,6 +15,8 @@ pub(super) struct Replay<'a> {
     /// This program's own path, and the problem as it was named.
     pub(super) invoked_as: &'a OsStr,
     pub(super) named: Option<&'a Path>,
+    /// Where files were found beside the source: the flags that would name those.
+    pub(super) found: Option<&'a Settings>,
     pub(super) seed: u64,
 }
 
@@ -42,10 +45,14 @@ impl Replay<'_> {
                 flags.shrink_budget.map(|time| time.as_secs_f64().to_string().into()),
             ),
         ];
+        // A search finds the same files again. With `--from`, nothing is looked for.
+        let found = self.found.filter(|_| !searches).into_iter().flat_map(Settings::iter);
+        let named = self.named.filter(|_| !searches || self.found.is_none());
         let settings = flags
             .settings
             .0
             .iter()
+            .chain(found)
             .map(|given| (given.key.name(), Some(given.value.clone().into())));
         let flags = settings.chain(own).filter_map(|(name, value)| {
             let value = value?;
@@ -56,7 +63,7 @@ impl Replay<'_> {
         let is_command = on_trial.is_command();
         let program = || on_trial.words.iter().map(|word| word.maybe_quote().to_string());
         let mut words = vec![self.invoked_as.maybe_quote().to_string(), "stress".to_owned()];
-        words.extend(self.named.map(|name| name.maybe_quote().to_string()));
+        words.extend(named.map(|name| name.maybe_quote().to_string()));
         // Named alone, it would be taken for the user's own.
         words.extend(match &on_trial.solution.program.owner {
             _ if self.flags.settings.0.is_sandbox_off => Some("--no-sandbox".to_owned()),

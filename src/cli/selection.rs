@@ -7,11 +7,10 @@ use std::sync::Arc;
 
 use os_display::Quotable;
 
-use super::StressCommand;
-use crate::cli::Problems;
-use crate::cli::input_file::InputFile;
+use super::Problems;
+use super::input_file::InputFile;
 use crate::input::visible_path;
-use crate::load::{self, Key, Loaded, Parts, ProgramSolution, Request};
+use crate::load::{self, Key, Loaded, Nearby, Parts, ProgramSolution, Request, Settings};
 use crate::package;
 use crate::problem::Stop;
 use crate::program::{Language, Owner, Program};
@@ -24,12 +23,28 @@ pub(super) struct OnTrial {
     pub(super) is_accepted: Option<bool>,
 }
 
-pub(super) struct Selection<'a> {
-    /// The problem as it was named, unless it is learned.
-    pub(super) named: Option<&'a Path>,
+/// What a command line says of a problem and its programs.
+pub(super) struct Choice<'a> {
+    pub(super) names: &'a [PathBuf],
+    /// A program and its arguments.
+    pub(super) command: &'a [OsString],
+    pub(super) settings: &'a Settings,
+    /// A single program is someone else's, with this folder if it has one.
+    pub(super) untrusted: Option<Option<&'a Path>>,
+    /// The user's input, which is tried in place of a search.
+    pub(super) own: Option<&'a InputFile>,
+    /// Cases will be drawn. Otherwise only fixed tests are run.
+    pub(super) is_search: bool,
+}
+
+pub(super) struct Selection {
+    /// The problem as it was named or found, unless it is learned.
+    pub(super) named: Option<PathBuf>,
+    /// Where files were looked for beside the source: the flags that would name those.
+    pub(super) found: Option<Settings>,
     pub(super) loaded: Loaded,
     pub(super) programs: Vec<OnTrial>,
-    /// The result is a table, even if it has one row.
+    /// There are several programs, or a folder or a package that may have several.
     pub(super) is_class: bool,
 }
 
@@ -52,34 +67,52 @@ fn with_reference(problem: Option<&Path>, sources: &[PathBuf], more: &str) -> St
     format!("\n  twincheck stress {} --reference {reference}{more}", names.join(" "))
 }
 
-impl<'a> Selection<'a> {
-    pub(super) fn gather(
-        flags: &'a StressCommand,
-        problems: Problems<'_>,
-        own: Option<&InputFile>,
-    ) -> Result<Self, Stop> {
-        let settings = &flags.settings.0;
-        let shows_inputs =
-            own.is_some() || settings.get(Key::Generator).or(settings.get(Key::Examples)).is_some();
+fn nothing_describes(names: &[PathBuf]) -> Stop {
+    let sources = if names.is_empty() { &["sol.cpp".into()][..] } else { names };
+    let described = with_reference(Some("problem.twin".as_ref()), sources, "");
+    let generated = with_reference(None, sources, " --gen gen.py");
+    Stop::Broken(format!(
+        "nothing says what an input looks like; name a problem, describe the input in a .twin file, or give a generator:{described}{generated}"
+    ))
+}
+
+impl Selection {
+    pub(super) fn gather(flags: &Choice<'_>, problems: Problems<'_>) -> Result<Self, Stop> {
+        let &Choice { settings, own, is_search, .. } = flags;
+        let shows_inputs = |settings: &Settings| {
+            own.is_some() || settings.get(Key::Generator).or(settings.get(Key::Examples)).is_some()
+        };
         let (named, sources) = match flags.names.split_first() {
             // A name that is nothing at all is taken for a mistyped problem.
             Some((first, rest))
                 if problems.is_problem(first)
                     || !(first.exists() || Language::of(first).is_some()) =>
             {
-                (Some(first.as_path()), rest)
+                (Some(first.clone()), rest)
             }
-            _ if shows_inputs => (None, &flags.names[..]),
-            _ => {
-                let sources =
-                    if flags.names.is_empty() { &["sol.cpp".into()][..] } else { &flags.names };
-                let described = with_reference(Some("problem.twin".as_ref()), sources, "");
-                let generated = with_reference(None, sources, " --gen gen.py");
-                return Err(Stop::Broken(format!(
-                    "nothing says what an input looks like; name a problem, describe the input in a .twin file, or give a generator:{described}{generated}"
-                )));
-            }
+            _ => (None, flags.names),
         };
+        let looks_around = match is_search {
+            true => named.is_none() && !shows_inputs(settings),
+            false => named.as_deref().is_none_or(load::is_description),
+        };
+        // What lies beside someone else's program is theirs, and not to be trusted.
+        let nearby = match sources {
+            [source]
+                if looks_around
+                    && source.is_file()
+                    && flags.untrusted.is_none()
+                    && flags.command.is_empty() =>
+            {
+                Some(Arc::new(Nearby::of(source, is_search)?))
+            }
+            _ => None,
+        };
+        let named = match (named, &nearby) {
+            (None, Some(nearby)) => nearby.description()?,
+            (named, _) => named,
+        };
+        let named = named.as_deref();
 
         // A mistake in the problem's name is told before one in a program's.
         let programs: Result<Vec<Vec<Program>>, _> = (sources.iter())
@@ -93,19 +126,26 @@ impl<'a> Selection<'a> {
         let request = Request {
             on_trial,
             has_others_on_trial,
-            draws_cases: true,
+            draws_cases: is_search,
+            nearby: nearby.clone(),
             ..problems.request(settings)
         };
         let (loaded, submissions) = match named {
             Some(name) => problems.load_with_submissions(name, &request)?,
             None => {
-                let (own, parts) = (own.map(InputFile::bytes), Parts::of(settings, &request)?);
-                (
-                    Loaded::learned("the problem", own, parts, settings.clone(), &request)?,
-                    Vec::new(),
-                )
+                let settings = request.completed(settings.clone(), false)?;
+                let (own, parts) = (own.map(InputFile::bytes), Parts::of(&settings, &request)?);
+                if is_search && !shows_inputs(&settings) && parts.examples.is_empty() {
+                    return Err(nothing_describes(sources));
+                }
+                let request = Request { runs_nothing: !is_search, ..request };
+                (Loaded::learned("the problem", own, parts, settings, &request)?, Vec::new())
             }
         };
+        nearby
+            .iter()
+            .flat_map(|it| it.summary())
+            .for_each(|summary| super::terminal::note(&summary));
 
         let on_trial = |program: Program, words| OnTrial {
             solution: Arc::new(ProgramSolution::new(program, &loaded.parts.io, problems.notes)),
@@ -118,8 +158,9 @@ impl<'a> Selection<'a> {
         let problem_files =
             [loaded.settings.paths(), named.iter().map(PathBuf::from).collect()].concat();
         load::mark_as_others(&mut programs, sources, &problem_files, problems.notes);
-        if let (Some(folder), [only]) = (&flags.untrusted, &mut programs[..]) {
-            only.owner = Owner::Other { folder: folder.clone(), private: problem_files.into() };
+        if let (Some(folder), [only]) = (flags.untrusted, &mut programs[..]) {
+            only.owner =
+                Owner::Other { folder: folder.map(Path::to_owned), private: problem_files.into() };
         }
         let mut chosen = Vec::<OnTrial>::new();
         for mut program in programs {
@@ -134,8 +175,8 @@ impl<'a> Selection<'a> {
                 .map(|word| word.to_string_lossy())
                 .collect::<Vec<_>>()
                 .join(" ");
-            let program = Program::command(name, flags.command.clone(), loaded.settings.limits());
-            chosen.push(on_trial(program, [&["--".into()], &flags.command[..]].concat()));
+            let program = Program::command(name, flags.command.to_vec(), loaded.settings.limits());
+            chosen.push(on_trial(program, [&["--".into()], flags.command].concat()));
         }
         let judges_package = sources.is_empty() && chosen.is_empty() && !submissions.is_empty();
         if let Some(folder) = named.filter(|_| judges_package) {
@@ -155,17 +196,14 @@ impl<'a> Selection<'a> {
             return Err(Stop::Broken("there is no program to try; name a source file, or give a command as `-- <PROGRAM> [ARGS...]`".to_owned()));
         }
         let has_judge = loaded.problem.twins().count() > 0 || loaded.problem.is_interactive;
-        if chosen.len() > 1 && !has_judge && !judges_package {
+        if is_search && chosen.len() > 1 && !has_judge && !judges_package {
             let command = with_reference(named, sources, if named.is_some() { "" } else { " ..." });
             return Err(Stop::Broken(format!(
                 "several programs are given, but none is the reference; say which one to trust:{command}"
             )));
         }
-        let is_class = chosen.len() > 1
-            || judges_package
-            || sources.iter().any(|it| it.is_dir())
-            || flags.csv.is_some()
-            || flags.reports.is_some();
-        Ok(Self { named, loaded, programs: chosen, is_class })
+        let is_class = chosen.len() > 1 || judges_package || sources.iter().any(|it| it.is_dir());
+        let (named, found) = (named.map(Path::to_owned), nearby.map(|it| it.flags()));
+        Ok(Self { named, found, loaded, programs: chosen, is_class })
     }
 }

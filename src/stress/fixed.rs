@@ -1,0 +1,90 @@
+//! One program on one given input, with no search: a sample, or a failure that was remembered.
+
+use super::doubt::doubt;
+use super::minimize::Minimized;
+use super::{Decision, Finding, Outcome, Stress};
+use crate::judge::{Purpose, Verdict};
+use crate::problem::{Case, FailureKind, Start, Stop};
+use crate::search::{Evidence, Found, Place};
+
+/// What an output is held against.
+#[derive(Clone, Copy)]
+pub(crate) enum Expected<'a> {
+    Answer(&'a str),
+    /// The reference gets its whole time.
+    FromReference,
+    /// It is waited for only as long as in a search.
+    FromFastReference,
+}
+
+impl Finding {
+    pub(super) fn as_found(found: Found) -> Self {
+        let (first_place, is_flaky) = (found.place, found.is_flaky);
+        Self { first_place, smallest: Minimized::as_found(found), is_flaky, undefined: None }
+    }
+}
+
+impl Stress<'_> {
+    /// `None` if the input is outside the statement. A failure is not shrunk.
+    pub(crate) fn try_test(
+        self,
+        case: &Case,
+        expected: Expected<'_>,
+    ) -> Result<Option<Outcome>, Stop> {
+        let cases = self.search.cases;
+        let purpose = match expected {
+            Expected::Answer(answer) => Purpose::KnownAnswer(answer),
+            Expected::FromReference => Purpose::UsersInput,
+            Expected::FromFastReference => {
+                Purpose::Search { start: Start::Plain, is_needed: &|| true }
+            }
+        };
+        let observation = self.search.judge.observe(self.search.program, case, purpose)?;
+        let mut evidence = Evidence::new(cases.problem());
+        let decision =
+            match (Found::of(Place::UsersInput, case, &observation), &observation.verdict) {
+                (Some(found), _) => Decision::Finding(Finding::as_found(found)),
+                (None, Verdict::Invalid) => return Ok(None),
+                (None, verdict) => {
+                    // An answer that the user gave may well be empty.
+                    let is_shown =
+                        matches!((verdict, expected), (Verdict::Correct, Expected::Answer(_)));
+                    evidence.add(cases, Place::UsersInput, case, observation);
+                    doubt(&cases.oracle, &evidence, false)
+                        .filter(|_| !is_shown)
+                        .map_or(Decision::Pass, Decision::Doubt)
+                }
+            };
+        Ok(Some(Outcome { evidence, decision }))
+    }
+
+    /// Makes a finding of a test that has not failed, if the checked build stops on it.
+    pub(crate) fn check_test(self, case: &Case, outcome: &mut Outcome) -> Result<(), Stop> {
+        let has_failed = matches!(outcome.decision, Decision::Finding(_));
+        let Some(checked) = self.search.program.checked().filter(|_| !has_failed) else {
+            return Ok(());
+        };
+        let observation =
+            self.search.judge.observe(checked, case, Purpose::Sanitizers { timeout: None })?;
+        if let Some(found) = Found::of(Place::UsersInput, case, &observation) {
+            outcome.decision = Decision::Finding(Finding::as_found(found));
+        }
+        Ok(())
+    }
+
+    /// Shrinks and confirms a test's finding, as a search would. A limit is not waited for again.
+    pub(crate) fn shrink_test(self, outcome: &mut Outcome) -> Result<(), Stop> {
+        let Decision::Finding(finding) = &mut outcome.decision else { return Ok(()) };
+        let (case, failure) =
+            (finding.smallest.shrunk.case.clone(), finding.smallest.shrunk.failure.clone());
+        if matches!(failure.kind(), FailureKind::WrongAnswer | FailureKind::RuntimeError) {
+            *finding = self.finding(Found {
+                place: finding.first_place,
+                case,
+                failure,
+                is_flaky: finding.is_flaky,
+            })?;
+        }
+        Ok(())
+    }
+}

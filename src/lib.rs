@@ -51,6 +51,8 @@ mod scan;
 mod search;
 mod shrink;
 mod spool;
+#[cfg(feature = "statement")]
+mod statement;
 #[cfg(feature = "cli")]
 mod stress;
 #[cfg(feature = "cli")]
@@ -63,6 +65,8 @@ pub use input::{Distinct, InputError, Line, Reader, WordField};
 pub use notation::fuzz_description;
 pub use problem::{Edits, Error, Example, Gen, Handle, Mistake, Problem, Shape, Size, Solver};
 pub use problems::registry;
+#[cfg(feature = "statement")]
+pub use statement::fuzz_statement;
 pub use twins::{agree, assert_twins_agree, fuzz_bytes, fuzz_cases};
 
 /// Keeps the guide's code compiling.

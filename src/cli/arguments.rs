@@ -28,7 +28,7 @@ pub(super) enum Command {
     Stress(stress::StressCommand),
     /// Run the samples, and the failures that `stress` has remembered
     Test(test::TestCommand),
-    /// Print a first draft of a .twin file, learned from inputs or a generator
+    /// Print a first draft of a .twin file, from a statement, from inputs or from a generator
     Describe(describe::DescribeCommand),
     /// Print the script that lets a shell complete these commands
     Completions {
@@ -52,7 +52,8 @@ const EXIT_CODES: &str =
     "Exit codes: 0 all is well, 1 a finding, 2 trouble, 3 inconclusive, 130 interrupted";
 
 /// What a user brings of their own, for the command of the same name.
-const OWN_EXAMPLES: [(&str, &str); 7] = [
+const OWN_EXAMPLES: [(&str, &str); 8] = [
+    ("describe", "--statement page.html > sol.twin"),
     ("stress", "sol.cpp"),
     ("test", "sol.cpp"),
     ("stress", "problem.twin sol.cpp --reference brute.py"),

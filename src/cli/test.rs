@@ -9,7 +9,7 @@ use super::selection::{Choice, OnTrial, Selection};
 use super::values::{self, SettingFlags, keys};
 use super::watcher::Watcher;
 use super::{Problems, Status, terminal};
-use crate::input::visible;
+use crate::input::{path_text, visible};
 use crate::judge::Judge;
 use crate::load::Key;
 use crate::lock::lock;
@@ -132,7 +132,10 @@ impl TestJob<'_> {
             |&(position, test)| {
                 let result = match *test {
                     Test::Example(position) => Some(self.try_example(stress, position)?),
-                    Test::Remembered(failure) => self.try_remembered(stress, failure)?,
+                    Test::Remembered(failure) => {
+                        let number = position + 1 - cases.problem().examples.len();
+                        self.try_remembered(stress, failure, number)?
+                    }
                 };
                 lock(&results).extend(result.map(|it| (position, it)));
                 Ok(None::<()>)
@@ -160,7 +163,7 @@ impl TestJob<'_> {
             .transpose()?;
         let name = example.name.clone().unwrap_or_else(|| origin.describe(problem));
         let expected = answer.as_deref().map_or(Expected::FromReference, Expected::Answer);
-        let result = self.try_one(stress, (name, &case, expected), false, position < MOST_CHECKED);
+        let result = self.try_one(stress, (name, &case, expected), None, position < MOST_CHECKED);
         result
             .and_then(|it| it.ok_or_else(|| invalid_input_error(&case)))
             .map_err(|stop| self.cases.locate(origin, stop))
@@ -170,9 +173,11 @@ impl TestJob<'_> {
         &self,
         stress: Stress<'_>,
         failure: &RememberedFailure,
+        number: usize,
     ) -> Result<Option<TestResult>, Stop> {
-        let test = (failure.file.display().to_string(), &failure.case, failure.expected());
-        let Some(mut result) = self.try_one(stress, test, true, true)? else {
+        let test = (format!("remembered failure {number}"), &failure.case, failure.expected());
+        let Some(mut result) = self.try_one(stress, test, Some(path_text(&failure.file)), true)?
+        else {
             lock(&self.remembered).iter_mut().for_each(|it| it.forget(failure));
             return Ok(None);
         };
@@ -185,7 +190,7 @@ impl TestJob<'_> {
         &self,
         stress: Stress<'_>,
         (name, case, expected): (String, &Case, Expected<'_>),
-        is_remembered: bool,
+        remembered: Option<String>,
         is_checked: bool,
     ) -> Result<Option<TestResult>, Stop> {
         let Some(mut outcome) = stress.try_test(case, expected)? else { return Ok(None) };
@@ -193,8 +198,7 @@ impl TestJob<'_> {
             stress.check_test(case, &mut outcome)?;
             stress.ask_checked_build(&mut outcome)?;
         }
-        let shown_name =
-            if is_remembered { "a remembered failure".to_owned() } else { visible(&name) };
+        let shown_name = visible(&name);
         let context = RunContext {
             cases: self.cases,
             seed: FIXED_SEED,
@@ -205,6 +209,6 @@ impl TestJob<'_> {
         // No rule that was learned has made this input.
         report.notes.retain(|it| Some(it.as_str()) != self.cases.problem().learning_note());
         report.details.iter_mut().for_each(|it| it.shown.shrinking = None);
-        Ok(Some(TestResult::new(name, is_remembered, &report)))
+        Ok(Some(TestResult::new(name, remembered, &report)))
     }
 }

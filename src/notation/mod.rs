@@ -36,5 +36,7 @@ pub(crate) use draw::Strategy;
 pub(crate) use fault::Fault;
 pub(crate) use format::{Dictionary, Drawn, Format};
 pub use fuzz::fuzz_description;
+#[cfg(feature = "statement")]
+pub(crate) use syntax::{OPEN_QUESTION, is_reserved};
 #[cfg(feature = "cli")]
 pub(crate) use {description::MAX_DESCRIPTION_BYTES, output::comparison, syntax::Setting};

@@ -27,7 +27,8 @@ pub(crate) struct TestResult {
     seconds: Option<f64>,
     /// In MiB.
     memory: Option<f64>,
-    remembered: bool,
+    /// For a remembered failure, the file that has its input.
+    remembered: Option<String>,
     reason: Option<String>,
     /// Its row's time and memory, and the report of a test that did not pass.
     #[serde(skip)]
@@ -40,7 +41,7 @@ pub(crate) struct TestResult {
 }
 
 impl TestResult {
-    pub(crate) fn new(name: String, remembered: bool, report: &Report) -> Self {
+    pub(crate) fn new(name: String, remembered: Option<String>, report: &Report) -> Self {
         let totals = &report.totals;
         let measures = [totals.slowest.map(milliseconds), totals.most_memory.map(mebibytes)];
         Self {
@@ -78,9 +79,9 @@ impl TestsReport {
             None if passed == 0 || tests.iter().any(is_unresolved) => Conclusion::Inconclusive,
             None => Conclusion::Ok,
         };
-        let scored = count(&|it| !it.remembered && it.verdict != Conclusion::Inconclusive);
+        let scored = count(&|it| it.remembered.is_none() && it.verdict != Conclusion::Inconclusive);
         let score = (scored > 0).then(|| {
-            100.0 * count(&|it| !it.remembered && it.verdict == Conclusion::Ok) as f64
+            100.0 * count(&|it| it.remembered.is_none() && it.verdict == Conclusion::Ok) as f64
                 / scored as f64
         });
         let headline = format!("{passed} of {} passed", counted(tests.len(), "test"));

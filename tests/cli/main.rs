@@ -24,6 +24,7 @@ mod sandbox;
 mod search;
 mod solve;
 mod sources;
+mod statement;
 mod stress;
 mod suite;
 mod support;

@@ -153,7 +153,7 @@ fn a_remembered_answer_holds_only_while_its_reference_is_unchanged() {
     folder.stress("a.twin a.py --reference model.py").exits(1);
     folder.sh("twincheck test a.py").exits(1);
     edit(&folder, "model.py", WRONG_SUM_PY);
-    folder.sh("twincheck test a.py").exits(3).prints("nothing answers a remembered failure");
+    folder.sh("twincheck test a.py").exits(3).prints("nothing answers remembered failure 1");
 }
 
 #[test]

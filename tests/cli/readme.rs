@@ -4,10 +4,13 @@ use pretty_assertions::assert_eq;
 
 use crate::support::Folder;
 
-/// Which kernels there are depends on the CPU, and so do the widths of the table that lists them.
-fn on_any_cpu(text: &str) -> Vec<String> {
+/// Which kernels there are depends on the CPU, and so do times, memory and the widths of their tables.
+fn on_any_machine(text: &str) -> Vec<String> {
     let squeeze = |line: &str| match line.replace("avx512, ", "").replace("avx2, ", "") {
-        row if row.contains("solvers") || row.contains("portable") => {
+        row if row.ends_with(" MiB") => {
+            row.split("  ").filter(|it| !it.is_empty()).take(2).map(str::trim).collect()
+        }
+        row if ["solvers", "portable", "verdict"].iter().any(|it| row.contains(it)) => {
             row.split_whitespace().collect()
         }
         line => line,
@@ -18,21 +21,20 @@ fn on_any_cpu(text: &str) -> Vec<String> {
 #[test]
 fn the_readmes_commands_print_what_it_shows() {
     let (folder, root) = (Folder::new(), env!("CARGO_MANIFEST_DIR"));
-    folder.sh(&format!("ln -s '{root}/src' '{root}/examples' .")).exits(0);
-    let blocks = include_str!("../../README.md").split("```console").skip(1);
-    let runs = blocks.flat_map(|block| block.split("```").next().unwrap().split("\n$ ").skip(1));
-    let runs: Vec<_> = runs.map(|run| run.split_once('\n').unwrap_or((run, ""))).collect();
-    assert!(runs.len() >= 3);
-    let mut place = ".".to_owned();
-    for (command, shown) in runs {
-        if let Some(next) = command.strip_prefix("cd ") {
-            place = format!("{root}/{next}");
-            continue;
+    folder.sh(&format!("ln -s '{root}/src' . && cp -R '{root}/examples' .")).exits(0);
+    let blocks = Vec::from_iter(include_str!("../../README.md").split("```console").skip(1));
+    assert!(blocks.len() >= 2);
+    for block in blocks {
+        let mut place = ".";
+        for run in block.split("```").next().unwrap().split("\n$ ").skip(1) {
+            let (command, shown) = run.split_once('\n').unwrap_or((run, ""));
+            if let Some(next) = command.strip_prefix("cd ") {
+                place = next;
+                continue;
+            }
+            let ran = folder.sh(&format!("unset PYTHON; cd '{place}'; ({command}) 2>&1"));
+            assert_eq!(on_any_machine(&ran.out), on_any_machine(shown), "{command}");
         }
-        let command = command.replace("cargo run -q --release --", "twincheck");
-        let ran = folder.sh(&format!("unset PYTHON; cd '{place}'; {command}"));
-        place = if command.contains("--reference") { ".".to_owned() } else { place };
-        assert_eq!(on_any_cpu(&ran.out), on_any_cpu(shown), "{command}\n{}", ran.err);
     }
 }
 

@@ -25,6 +25,12 @@ fn the_typed_seeds_pass() {
     replay("valid_cases", fuzz_cases);
 }
 
+#[cfg(feature = "statement")]
+#[test]
+fn the_statement_seeds_pass() {
+    replay("statements", |_, text| twincheck::fuzz_statement(text));
+}
+
 #[test]
 fn the_description_seeds_pass() {
     replay("descriptions", |_, text| fuzz_description(text));

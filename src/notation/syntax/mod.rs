@@ -18,6 +18,8 @@ use std::vec::IntoIter;
 pub(super) use layout::{Count, Entry, EntryShape, Layout};
 pub(super) use rule::{Chain, Claim, Statement, rises};
 pub(super) use term::{Form, Term};
+#[cfg(feature = "statement")]
+pub(crate) use token::is_reserved;
 use token::{Kind, MAX_DEPTH, QUOTES, Token, Tokens, is_space, needed, takes, tokenize};
 use winnow::Parser;
 
@@ -55,6 +57,9 @@ struct Loose<'a> {
     layout: Layout,
 }
 
+/// It starts a line of a draft that the user must still answer.
+pub(crate) const OPEN_QUESTION: char = '?';
+
 pub(super) const COMMENT_OR_DIVISION: &str =
     "is this a comment or a division? Divide with `/`, or put the comment on a line of its own";
 
@@ -75,6 +80,10 @@ pub(super) fn parse(text: &str, two_way: TwoWayLines) -> Result<Document, Fault>
         next += line.len() + 1;
         if code.is_empty() || code.starts_with('#') || code.starts_with("//") {
             continue;
+        }
+        if code.starts_with(OPEN_QUESTION) {
+            let hint = "add the rule that it asks for, if any, and delete this line";
+            return fault(start + indent.len(), format!("this is an open question; {hint}"));
         }
         if let Some(setting) = setting(code, start + indent.len()) {
             document.settings.push(setting);

@@ -237,12 +237,15 @@ fn word(input: &mut &str) -> Lexed<Kind> {
     if word.ends_with('_') {
         delimited('{', take_till(1.., '}'), '}').parse_next(input)?;
     }
-    let keyword = RULE_WORDS
-        .into_iter()
-        .chain(LAYOUT_WORDS)
-        .chain(TERM_WORDS)
-        .find(|&keyword| keyword == word);
-    Ok(keyword.map_or(Kind::Name, Kind::Mark))
+    Ok(keyword(word).map_or(Kind::Name, Kind::Mark))
+}
+
+fn keyword(word: &str) -> Option<&'static str> {
+    RULE_WORDS.into_iter().chain(LAYOUT_WORDS).chain(TERM_WORDS).find(|&keyword| keyword == word)
+}
+
+pub(crate) fn is_reserved(word: &str) -> bool {
+    keyword(word).is_some()
 }
 
 fn number(input: &mut &str) -> Lexed<Kind> {

@@ -187,8 +187,10 @@ impl Nearby {
             let is_own = name
                 .strip_prefix(&own_label)
                 .is_some_and(|rest| !rest.is_empty() && is_general(rest));
-            let is_anothers =
-                !is_own && self.is_anothers(name.trim_end_matches(|c: char| c.is_ascii_digit()));
+            let is_anothers = !is_own
+                && [&name, name.trim_end_matches(|c: char| c.is_ascii_digit())]
+                    .iter()
+                    .any(|it| self.is_anothers(it));
             own.extend(is_own.then(|| path.clone()));
             !is_anothers
                 && (*is_in_folder

@@ -84,9 +84,12 @@ impl TestsReport {
             100.0 * count(&|it| it.remembered.is_none() && it.verdict == Conclusion::Ok) as f64
                 / scored as f64
         });
-        let headline = format!("{passed} of {} passed", counted(tests.len(), "test"));
+        let headline = format!(
+            "{passed} of {} passed",
+            counted(if verdict == Conclusion::Ok { passed } else { tests.len() }, "test")
+        );
         let notes = (unchecked > 0)
-            .then(|| format!("nothing checked the output of {}", counted(unchecked, "test")));
+            .then(|| format!("nothing checked the output of {}; save the answers beside the inputs, or give a --reference", counted(unchecked, "test")));
         Self {
             program: program.to_owned(),
             verdict,

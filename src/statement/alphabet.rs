@@ -103,6 +103,11 @@ impl Alphabet {
         self.texts.iter().any(|it| it.len() > 1)
     }
 
+    pub(super) fn only_letter(&self) -> Option<&str> {
+        Some(self.texts.first()?.as_str())
+            .filter(|it| it.len() == 1 && self.texts.len() == 1 && self.ranges.is_empty())
+    }
+
     /// What follows `in`.
     pub(super) fn written(&self) -> Option<String> {
         if self.is_words() {

@@ -26,6 +26,23 @@ impl Reader<'_> {
     /// Bounds in words, and properties such as parity.
     fn take_claims(&mut self, care: Care) -> Option<Claims> {
         let mut claims = Claims::default();
+        self.rest = pattern!(r"\b(?:valid|correct|balanced) parenthes[ie]s (?:sequence|string)")
+            .replace(&self.rest, "$0 consisting of ‹(› ‹)›")
+            .into_owned();
+        self.rest = pattern!(r"\b(?:with|of) (two|three|four) characters")
+            .replace(&self.rest, |it: &regex_lite::Captures<'_>| {
+                format!("of length ⟦{}⟧", number(&it[1]))
+            })
+            .into_owned();
+        if self
+            .take(pattern!(
+                r"\bno two (?:neighbou?ring|adjacent|consecutive) (?:characters|letters)"
+            ))
+            .is_some()
+        {
+            self.take(pattern!(r"\bare (?:equal|the same)\.?$"))?;
+            claims.properties.push("§_i ≠ §_{i+1}".to_owned());
+        }
         self.rest = pattern!(r"(character|symbol) is (?:either )?⟦(\d)⟧ or ⟦(\d)⟧")
             .replace(&self.rest, "$1 ‹$2› ‹$3›")
             .into_owned();
@@ -41,8 +58,8 @@ impl Reader<'_> {
             claims.properties.push("permutation §".to_owned());
             claims.bounds.extend((found[2] == "0").then(|| "0 ≤ §".to_owned()));
         }
-        if let Some(found) = self.take(pattern!(r"(at most|exactly|up to|no more than) (\w+|<f>) (?:digits? after the decimal(?: point)?|decimal places)")) {
-            claims.properties.push(format!("decimals(§) {} {}", if found[1] == "exactly" { "=" } else { "≤" }, number(&found[2])));
+        if let Some(found) = self.take(pattern!(r"(at most|exactly|up to|no more than|with|has) (\w+|<f>) (?:digits? after the decimal(?: point)?|decimal places)")) {
+            claims.properties.push(format!("decimals(§) {} {}", if ["exactly", "with", "has"].contains(&&*found[1]) { "=" } else { "≤" }, number(&found[2])));
             self.take(pattern!(r"\b(?:real|decimal)\b"));
         }
         let counted = pattern!(
@@ -95,12 +112,12 @@ impl Reader<'_> {
                 claims.bounds.push(rule.replace('¤', &self.term(&found[1])?));
             }
         }
-        if let Some(found) = self.take(pattern!(r"\b(?:is|are|equals?(?: to)?) (?:either |one of )?(⟦-?\d+⟧(?:(?:,| or|, or|, and| and) ⟦-?\d+⟧)+)")) {
+        if let Some(found) = self.take(pattern!(r"\b(?:is|are|equals?(?: to)?) (?:either |one of )?(⟦-?\d[\d, -]*⟧(?:(?:,| or|, or|, and| and) ⟦-?\d+⟧)+)")) {
             claims.bounds.push(format!("§ in {{{}}}", Vec::from_iter(formulas(&found[1])).join(", ")));
         }
         let properties = [
-            (pattern!(r"\beven\b"), "even §"),
-            (pattern!(r"\bodd\b"), "odd §"),
+            (pattern!(r"\beven\b-?"), "even §"),
+            (pattern!(r"\bodd\b-?"), "odd §"),
             (pattern!(r"\bprimes?\b"), "prime §"),
             (pattern!(r"\ba power of (?:two|⟦2⟧)"), "§ is a power of 2"),
             (
@@ -119,7 +136,7 @@ impl Reader<'_> {
             ),
             (
                 pattern!(
-                    r"\b(?:regular|balanced|correct) (?:bracket|parenthes[ie]s) (?:sequence|string)"
+                    r"\b(?:regular|balanced|correct|valid) (?:bracket|parenthes[ie]s) (?:sequence|string)"
                 ),
                 "balanced §",
             ),
@@ -162,7 +179,7 @@ impl Reader<'_> {
         let sign = self
             .take(pattern!(r"\b(?:(positive|natural)|non-?negative)\b"))
             .map(|it| if it[1].is_empty() { "0 ≤ §" } else { "1 ≤ §" });
-        let is_distinct = self.take(pattern!(r"\b(?:pairwise |mutually )?(?:distinct|different|unique)\b(?: from (?:each other|one another))?")).is_some();
+        let is_distinct = self.take(pattern!(r"\b(?:pairwise |mutually )?(?:distinct|different|unique (?:integers|numbers|values|strings)|unique\.?\s*$)\b(?: from (?:each other|one another))?")).is_some();
         let names_rows = is_distinct
             && self
                 .take(pattern!(
@@ -181,6 +198,7 @@ impl Reader<'_> {
             self.rest.contains('…'),
             formulas(&self.rest).filter_map(symbol).any(|it| !it.subscripts.is_empty()),
         );
+        let listed = self.rest.clone();
         if is_tuple {
             let first = formulas(&self.rest).find(|it| it.starts_with('('))?.split(')').next()?
                 [1..]
@@ -239,6 +257,10 @@ impl Reader<'_> {
                 [a, b] if !is_tuple && !is_listed && !pattern!(r"\ball\b").is_match(&before) => {
                     Rule::new(format!("{} ≠ {}", a.text, b.text), &subjects)
                 }
+                // "a_{i,1}, …, a_{i,k} are distinct"
+                [only] if is_listed && pattern!(r"_\{i,").is_match(&listed) => {
+                    Rule::new(format!("distinct {}", layout.fields[only.field?].name), [only])
+                }
                 _ => distinct_rule(layout, &subjects, is_tuple)
                     .filter(|_| is_tuple || !names_rows || subjects.len() == 1)?,
             };
@@ -263,7 +285,10 @@ impl Reader<'_> {
             for property in &claims.properties {
                 rules.push(property.replace('§', name?));
             }
-            if let Some(alphabet) = &alphabet {
+            if let (None, Some(letter)) = (name, alphabet.as_ref().and_then(Alphabet::only_letter))
+            {
+                rules.push(format!("{} = '{letter}'", subject.text));
+            } else if let Some(alphabet) = &alphabet {
                 let (id, is_whole) = (
                     subject.field?,
                     pattern!(r"\b(strings?|words?|sequence|consist\w*|contain\w*|characters)\b|(character|letter|symbol) (of|in)\b")

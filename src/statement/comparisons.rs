@@ -231,6 +231,12 @@ fn distinct(layout: &Layout, sides: &[&str]) -> Option<Rule> {
     let is_other_element =
         |(a, b): (&Term, &Term)| a.field.is_some() && a.field == b.field && a.indices != b.indices;
     let is_distinct = left.len() == right.len() && left.iter().zip(&right).all(is_other_element);
+    // `a_{i,j} ≠ a_{i,k}` is about each row.
+    if let ([a], [b], true) = (&left[..], &right[..], is_distinct)
+        && !a.indices.is_disjoint(&b.indices)
+    {
+        return Some(Rule::new(format!("distinct {}", layout.fields[a.field?].name), [a]));
+    }
     is_distinct.then(|| distinct_rule(layout, &left, sides[0].starts_with('('))).flatten()
 }
 

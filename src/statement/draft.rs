@@ -247,7 +247,7 @@ impl<'a> Draft<'a> {
 fn only_allows_or_explains(sentence: &str) -> bool {
     let words = words_only(sentence);
     let is_advice = pattern!(
-        r"%lld|%I64d|\b(?:64|32)-bit|\bcin\b|fast (?:i/?o|input)|\bin hacks\b|\bfor hacks\b|have subproblems|you will get § points",
+        r"^\(?the constraints guarantee|%lld|%I64d|\b(?:64|32)-bit|\bcin\b|fast (?:i/?o|input)|\bin hacks\b|\bfor hacks\b|have subproblems|you will get § points",
         r"|there (?:is|are) no (?:\w+ )?(?:constraints?|limits?|bounds?|restrictions?) (?:on|for)|^for example|^it can be (?:shown|proved|proven)|^(?:equal|different|same) \w+ correspond|not guaranteed|^see the (?:sample|note|example)"
     );
     let allows = pattern!(

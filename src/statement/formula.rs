@@ -127,7 +127,8 @@ pub(super) fn normalized(latex: &str) -> String {
         .into_owned();
     text = pattern!(r"(⅟|\}|[_^]) +\{").replace_all(&text, "$1{").into_owned();
     text = pattern!(r"(min|max) *⦃([^⦄]*)⦄").replace_all(&text, "$1($2)").into_owned();
-    text = pattern!(r"(^|[ (≤<,])\{([^{}]*)\}").replace_all(&text, "$1$2").into_owned();
+    text =
+        pattern!(r"(^|[ (≤<,])\{((?:[^{}]|\{[^{}]*\})*)\}").replace_all(&text, "$1$2").into_owned();
     // Digits in groups of three. After a comma and a space, or in a set, they are a list.
     let grouped = pattern!(r"(^|\^\{|[^\w{⦃,])(\d{1,3})((?:(?: +|\{,\}|,|')\d{3})+)\b");
     text = grouped

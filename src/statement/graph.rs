@@ -79,7 +79,7 @@ impl GraphFacts {
             r"\bconnected\b(?:[ ,]+(?:\w+ ){0,3}graph|\.?\)?$|,| and\b)"
         )) | says(pattern!(
             CAN_TRAVEL,
-            r" (?:from (?:any|each|every) \w+ to (?:any|each|every) other(?: \w+)?|between (?:any|each|every) (?:two|pair of) \w+|(?:any|every) \w+ from (?:any|every) other(?: \w+)?)(?:,? (?:using|by|via|along|through|moving) [\w ]+)?"
+            r" (?:from (?:any|each|every) \w+ to (?:any|each|every) (?:other(?: \w+)?|\w+)|between (?:any|each|every) (?:two|pair of) \w+|(?:any|every) \w+ from (?:any|every) other(?: \w+)?)(?:,? (?:using|by|via|along|through|moving) [\w ]+)?"
         ));
         facts.is_connected |= says(pattern!(
             r"there (?:is|exists) a (?:path|way|route) between (?:any|each|every) (?:two|pair of) \w+|(?:any|each|every) \w+ (?:is reachable|can be reached) from (?:any|each|every) other(?: \w+)?(?: (?:using|by|via|along) [\w ]+)?"

@@ -45,7 +45,7 @@ impl Section {
             "input" if has_output => Self::Sample,
             "output" if has_output => Self::Other,
             "input" | "inputs" | "input format" => Self::Input,
-            "output" | "outputs" | "output format" => Self::Output,
+            "output" | "outputs" | "print" | "output format" => Self::Output,
             "constraints" | "constraint" | "constrains" | "limits" if !has_output => {
                 Self::Constraints
             }

@@ -18,7 +18,7 @@ const FILLER: &str = "a an the is are be will it its it's that and of in on for 
     line lines guaranteed guarantee consist consists consisting contain contains containing composed made up only either or one following \
     inclusive non-empty nonempty graph graphs edges edge undirected directed there you we may assume additionally moreover further furthermore \
     note always constraint constraints additional from kinds kind two three four english latin vertices space-separated separated by spaces space single \
-    problem's string's word's line's grid s guarantied provided specified again inclusively inequality inequalities restriction to roads itself them";
+    among problem's string's word's line's grid s guarantied provided specified again inclusively inequality inequalities restriction to roads itself them";
 /// In a clause that says what a value means, these show that it says more.
 const RESTRICTING: &str = r"\b(guarantee\w*|distinct|different|unique|pairwise|sorted|increasing|decreasing|ascending|descending|permutations?|at (most|least)|exactly|exceed\w*|no|not|never|none|neither|cannot|\w+n't|without|divisible|multiple of|power of|prime|coprime|even|odd|convex|clockwise|regular|balanced|correct|valid|palindrom\w+|real|decimal|(less|more|greater|smaller|larger) than|equals?|either|if|must|always|only)\b";
 pub(super) const UPPER: &str = r"(?:at most|no(?:t)? (?:more|greater|larger|longer|bigger) than|(?:does|do|will) ?(?:not|n't) exceed|won't exceed|(?:not|never) exceed(?:ing|s)?|up to|(?:less|smaller) than or equal to|less or equal (?:to|than))";
@@ -127,7 +127,7 @@ impl Reader<'_> {
     fn comparisons(&mut self, care: Care) -> Option<()> {
         self.rest = pattern!("([=≠])⟧ ?(<c>)").replace_all(&self.rest, "$1$2⟧").into_owned();
         let (layout, has_neighbours) =
-            (self.layout, pattern!(r"_\{[ij] ?[+-]").is_match(&self.rest));
+            (self.layout, pattern!(r"_\{[ijk] ?[+-]").is_match(&self.rest));
         let is_on_indices =
             |formula: &str| chains(formula).iter().all(|it| is_about_indices(layout, it));
         if let Some(found) = pattern!(r"\b(?:if|when|whenever) \(? ?<F>\)?(?:,? then)?")
@@ -136,7 +136,7 @@ impl Reader<'_> {
         {
             self.rest = self.rest.replacen(&found[0], &format!("⟦{}⟧", &found[1]), 1);
         }
-        let mut spans = Vec::new();
+        let (mut spans, mut has_pairs) = (Vec::new(), false);
         for found in pattern!(r"<f>(?:,? or <f>)*")
             .find_iter(&self.rest)
             .filter(|it| has_relation(it.as_str()))
@@ -148,6 +148,7 @@ impl Reader<'_> {
                 Some(()).filter(|()| {
                     on_indices.iter().all(|it| covers_all(layout, it, has_neighbours))
                 })?;
+                has_pairs |= on_indices.iter().any(|it| pattern!("^[a-z] ?≠ ?[a-z]$").is_match(it));
                 alternatives.push(
                     others
                         .iter()
@@ -189,6 +190,10 @@ impl Reader<'_> {
             spans.push(found.range());
         }
         spans.into_iter().rev().for_each(|span| self.rest.replace_range(span, " "));
+        // With `i ≠ j`, any other rule leaves out a table's diagonal.
+        if has_pairs && self.reading.rules.iter().any(|it| it.text.contains("_{i,j}")) {
+            return None;
+        }
         let has_file_total =
             self.reading.rules.iter().any(|it| it.text.contains("sum(")) && self.take_file_scope();
         for rule in

@@ -18,14 +18,22 @@ impl Draft<'_> {
     /// Reads each guarantee of the story, and what it says that the input is.
     pub(super) fn read_story(&mut self) {
         let page = self.page;
-        for sentence in &page.legend {
+        let promise = pattern!(r"\bguarante|\btests are such|\b(?:may|can) assume\b");
+        for sentence in
+            page.legend.iter().chain(page.output.iter().filter(|it| promise.is_match(it)))
+        {
+            // What follows from the constraints adds nothing to them.
+            if pattern!(r"constraints (?:of this problem )?guarantee|(?:under|within|with|for) (?:the|these) (?:\w+ )*constraints|whether it is guaranteed").is_match(sentence) {
+                continue;
+            }
             let is_guarantee =
-                pattern!(r"\bguarante\w*,? that|guaranteed to be (distinct|connected|a\b|unique)")
+                pattern!(r"\bguarante\w*,? that|tests are such|guaranteed to be (distinct|connected|a\b|unique)")
                     .is_match(sentence)
                     || (pattern!(r"\b(?:may|can) assume\b").is_match(sentence)
                         && !self.has_format_block
-                        && is_restricting(&words_only(sentence)));
-            let is_about_answer = pattern!(r"\b(?:answer|result|value|score)\b.*\b(?:fits?|unique|integer|rational|fraction|represent\w*|express\w*|finite)").is_match(sentence);
+                        && is_restricting(&words_only(sentence)))
+                || (pattern!(r"^(?:you are given|given) an? (?:palindrom|regular bracket|(?:strictly )?convex)|^there (?:is|are) an (?:even|odd) number").is_match(sentence) && !self.has_format_block && !self.says_any(&["balanced", "convex", "even", "odd"]));
+            let is_about_answer = pattern!(r"\b(?:answer|result|value|score)\b.*\b(?:fits?|is unique|integer|rational|fraction|represent\w*|express\w*|finite)").is_match(sentence);
             // In a task's goal, a condition comes first: "so that no two…"
             let forbids = pattern!(r"(?:^|, |and |that )no (?:two|three) |\bnever (?:intersect|touch|cross)|\b(?:do|does) ?n[o']t (?:intersect|touch)").is_match(sentence)
                 && !pattern!(r"\b(?:such|so|way|if|when|want\w*|must|should|need\w*|called|call|iff|find|make\w*|ensure)\b").is_match(sentence);
@@ -39,6 +47,35 @@ impl Draft<'_> {
             }
         }
         self.find_alphabets();
+        self.find_lengths();
+    }
+
+    fn says_any(&self, words: &[&str]) -> bool {
+        self.rule_list().iter().any(|rule| words.iter().any(|word| rule.text.starts_with(word)))
+    }
+
+    /// A string's length may stand only in the story.
+    fn find_lengths(&mut self) {
+        for sentence in &self.page.legend {
+            let Some(found) = pattern!("string <F> of length <F>").captures(sentence) else {
+                continue;
+            };
+            let rules = super::comparisons::rules(
+                &self.layout,
+                &format!("|{}| = {}", &found[1], &found[2]),
+            )
+            .unwrap_or_default();
+            let is_bare = |id: &FieldId| {
+                self.words.contains(&(*id, false))
+                    && !self
+                        .rule_list()
+                        .iter()
+                        .any(|it| it.fields.contains(id) && it.text.contains('|'))
+            };
+            if let Some(rule) = rules.into_iter().find(|it| it.fields.iter().any(is_bare)) {
+                self.add(rule, sentence);
+            }
+        }
     }
 
     /// Codeforces often names a string's letters only in the story.
@@ -93,7 +130,10 @@ impl Draft<'_> {
             if has(id, &["permutation", "distinct", "creasing", "…", " in ["]) {
                 continue;
             }
-            if vertex_count(layout, &rules, id) == Some(field.runs()[0].count()) {
+            let is_called_so = self.page.legend.iter().any(|it| {
+                pattern!(GIVEN).is_match(it) && it.contains(&format!("permutation ⟦{}", field.name))
+            });
+            if is_called_so || vertex_count(layout, &rules, id) == Some(field.runs()[0].count()) {
                 found.extend(
                     saying(pattern!("permutation")).map(|it| (rule("permutation"), it, true)),
                 );
@@ -110,7 +150,10 @@ impl Draft<'_> {
             });
             for sentence in introductions.filter(|it| names_it(it) || formulas(it).count() <= 1) {
                 let words = [
-                    (pattern!(r"\b(distinct|pairwise different|unique)\b"), "distinct"),
+                    (
+                        pattern!(r"\b(distinct|(pairwise|are( all)?) different|unique)\b"),
+                        "distinct",
+                    ),
                     (pattern!(r"\b(sorted|increasing|non-decreasing)\b"), "non-decreasing"),
                 ];
                 found.extend(

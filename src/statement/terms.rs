@@ -173,7 +173,9 @@ impl Translator<'_> {
     fn mention(self, symbol: &Symbol) -> Option<Vec<Term>> {
         let meant = self.layout.meant_by(symbol);
         if meant.is_empty() {
-            let is_position = is_index(&symbol.base) && symbol.subscripts.is_empty();
+            let is_position = symbol.subscripts.is_empty()
+                && (is_index(&symbol.base)
+                    || (!self.is_count && self.layout.is_free_letter(&symbol.base)));
             return is_position
                 .then(|| vec![Term { indices: [symbol.base.clone()].into(), ..Term::sign("i") }]);
         }
@@ -184,8 +186,13 @@ impl Translator<'_> {
         let (field, whole) = (&self.layout.fields[id], Term::of_field(self.layout, id));
         let is_running =
             |it: &&String| ["i", "j"].contains(&it.as_str()) || self.layout.is_free_letter(it);
-        let indices: BTreeSet<String> =
-            mention.subscripts.iter().filter(is_running).cloned().collect();
+        let indices: BTreeSet<String> = mention
+            .subscripts
+            .iter()
+            .filter(is_running)
+            .filter(|it| is_index(it) || !field.name.ends_with(&format!("_{it}")))
+            .cloned()
+            .collect();
         let runs_freely =
             subscripts.iter().filter(is_running).collect::<BTreeSet<_>>().len() == subscripts.len();
         if self.is_count {

@@ -236,6 +236,26 @@ fn a_lower_bound_is_dropped_only_where_another_rule_has_it() {
 }
 
 #[test]
+fn a_guarantee_counts_in_a_fields_meaning_and_in_the_output_section() {
+    for meaning in [
+        "no two of which are equal",
+        "from lowest to highest",
+        "which has a unique maximum",
+        "in chronological order",
+    ] {
+        let input = format!("{} — the heights, {meaning}.", ARRAY.trim_end_matches('.'));
+        assert_eq!(
+            draft(&in_prose("", &input, "2/1 2"), Vec::new()).unwrap().questions,
+            1,
+            "{meaning}"
+        );
+    }
+    let page =
+        in_prose("", ARRAY, "1/1").replace("Print it.", "It is guaranteed that a way exists.");
+    assert_eq!(draft(&page, Vec::new()).unwrap().questions, 1);
+}
+
+#[test]
 fn a_sample_that_does_not_fit_is_a_question() {
     assert!(drafted(&in_prose("", ARRAY, "2/1 3")).contains("? Sample 1 does not fit"));
     assert_eq!(draft(&in_prose("", ARRAY, "1/1"), vec!["1\n".to_owned()]).unwrap().questions, 1);

@@ -27,6 +27,8 @@ pub(super) fn marked(line: &str, markup: Markup) -> String {
         .map(|c| if c.is_whitespace() || c.is_control() { ' ' } else { c })
         .collect();
     let line = line.replace(['“', '”', '«', '»'], "\"").replace(['‘', '’'], "'");
+    // Some copies escape code twice.
+    let line = line.replace("&amp;", "&").replace("&lt;", "<").replace("&gt;", ">");
     let spans =
         pattern!(r"<c>|⟦([^⟧]*)⟧|\$\$\$+([^$]+)\$\$\$+|\$([^$]+)\$|\\\((.+?)\\\)|`([^`]+)`");
     let mut line = spans
@@ -51,7 +53,7 @@ pub(super) fn marked(line: &str, markup: Markup) -> String {
         .replace("⟧⟦", "");
     // One formula is often set in several pieces.
     let joints = [
-        pattern!("([≤<≥>=≠·+-])⟧ +⟦()"),
+        pattern!("([≤<≥>=≠·+,-])⟧ +⟦()"),
         pattern!("()⟧ +⟦([≤<≥>=≠·+]|000)"),
         pattern!(r"()⟧ *([≤<≥>=≠]) *⟦"),
         pattern!(r"()⟧(, *(?:\.\.\.|…),? *)⟦"),
@@ -59,7 +61,7 @@ pub(super) fn marked(line: &str, markup: Markup) -> String {
         pattern!(r"(…)⟧(, *)⟦"),
     ];
     for joint in joints {
-        line = joint.replace_all(&line, " $1 $2 $3").into_owned();
+        line = joint.replace_all(&line, "$1 $2 $3").into_owned();
     }
     let line = pattern!("<F>").replace_all(&line, |found: &Captures<'_>| {
         with_parentheses_outside(&normalized(&found[1]))

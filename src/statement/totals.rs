@@ -48,6 +48,7 @@ impl Reader<'_> {
                 fields: vec![last],
             });
         }
+        self.counts_in_grid()?;
         let in_cells = pattern!(
             r"(?:there (?:is|are|exists?) )?",
             QUANTITY,
@@ -121,6 +122,35 @@ impl Reader<'_> {
             self.reading
                 .rules
                 .push(Rule::new(format!("sum({summed}) {relation} {bound}{scope}"), [subject]));
+        }
+        Some(())
+    }
+
+    /// "There is exactly one square marked `S` and one marked `G`", where the input has one grid.
+    fn counts_in_grid(&mut self) -> Option<()> {
+        let grids = Vec::from_iter(
+            self.layout
+                .fields
+                .iter()
+                .enumerate()
+                .filter(|it| it.1.columns.is_some() && it.1.rows.len() == 1),
+        );
+        let [(id, grid)] = grids[..] else { return Some(()) };
+        let counted = pattern!(
+            r"\b(exactly|at least|at most|and) (one|two|three|<f>) (?:(?:square|cell|character|represented|marked|denoted|as|by|with) )*‹([^'])›"
+        );
+        let (mut quantity, starts_so) =
+            (String::new(), pattern!("^there (is|are) (exactly|at )").is_match(&self.rest));
+        while starts_so && let Some(found) = self.take(counted) {
+            quantity = if found[1] == "and" { quantity } else { found[1].clone() };
+            let text = format!(
+                "count({} = '{}') {} {}",
+                grid.name,
+                found[3],
+                relation(&quantity),
+                self.term(&number(&found[2]))?
+            );
+            self.reading.rules.push(Rule { text, fields: vec![id] });
         }
         Some(())
     }

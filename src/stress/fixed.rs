@@ -4,8 +4,12 @@ use super::doubt::doubt;
 use super::minimize::Minimized;
 use super::{Decision, Finding, Outcome, Stress};
 use crate::judge::{Purpose, Verdict};
+use crate::oracle::Need;
 use crate::problem::{Case, FailureKind, Start, Stop};
-use crate::search::{Evidence, Found, Place};
+use crate::search::{Evidence, Found, Origin, Place};
+
+/// Each costs a run of the reference, and a wrong one fails early.
+const EXAMPLES_FOR_REFERENCE: usize = 3;
 
 /// What an output is held against.
 #[derive(Clone, Copy)]
@@ -32,6 +36,9 @@ impl Stress<'_> {
         expected: Expected<'_>,
     ) -> Result<Option<Outcome>, Stop> {
         let cases = self.search.cases;
+        if !matches!(expected, Expected::Answer(_)) {
+            self.require_examples_answers()?;
+        }
         let purpose = match expected {
             Expected::Answer(answer) => Purpose::KnownAnswer(answer),
             Expected::FromReference => Purpose::UsersInput,
@@ -56,6 +63,20 @@ impl Stress<'_> {
                 }
             };
         Ok(Some(Outcome { evidence, decision }))
+    }
+
+    /// A reference that is left over from another problem fails its examples, and must blame nobody.
+    fn require_examples_answers(self) -> Result<(), Stop> {
+        let cases = self.search.cases;
+        for origin in
+            (0..cases.problem().examples.len().min(EXAMPLES_FOR_REFERENCE)).map(Origin::Example)
+        {
+            let asked = cases
+                .make(origin)?
+                .map(|case| cases.oracle.ask(&case, Need::Optional, Start::Plain));
+            asked.transpose().map_err(|stop| cases.locate(origin, stop))?;
+        }
+        Ok(())
     }
 
     /// Makes a finding of a test that has not failed, if the checked build stops on it.

@@ -165,3 +165,21 @@ fn test_finds_undefined_behaviour_on_a_sample() {
         .exits(1)
         .prints("undefined-behavior: signed integer overflow at a.c:2");
 }
+
+#[test]
+fn a_reference_from_an_earlier_problem_blames_nobody() {
+    let folder = round();
+    folder.stress("a.py").exits(1);
+    let folder = folder.with("a.py", "input()\nprint(max(map(int, input().split())))\n");
+    let folder = folder.with("1.in", "2\n1 2\n").with("1.out", "2\n");
+    for command in ["test", "stress"] {
+        folder.sh(&format!("twincheck {command} a.py")).fails_with("does not give its answer");
+    }
+}
+
+#[test]
+fn a_numbered_sample_belongs_to_the_source_of_that_number() {
+    let folder = Folder::new().with("1.py", SUM_PY).with("1.in", "1\n1\n").with("1.out", "1\n");
+    let folder = folder.with("2.py", "").with("2.in", "1\n1\n").with("2.out", "7\n");
+    folder.sh("twincheck test 1.py").exits(0).prints("1 of 1 test");
+}

@@ -225,6 +225,9 @@ impl Reader<'_> {
             Care::Description => Vec::new(),
         };
         if subjects.is_empty() {
+            // With two lists of points, "all points" means those of both.
+            let lists = layout.records().into_iter().filter(|it| it.1.len() >= 2).count();
+            Some(()).filter(|()| !names_rows || lists < 2 || care == Care::Description)?;
             let last_record = layout
                 .records()
                 .pop()

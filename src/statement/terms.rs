@@ -224,6 +224,10 @@ impl Translator<'_> {
 
 /// `∑_{i=1}^n a_i` and `a_1 + … + a_n` as `sum(a)`.
 fn with_sums_called(formula: &str) -> Option<String> {
+    // A table's element under one sum gives a total for each row, which the notation cannot say.
+    if formula.contains(['∑', '…']) && pattern!(r"[a-z]_\{[^{}]*,").is_match(formula) {
+        return None;
+    }
     let whole =
         |term: &str| format!("sum({})", pattern!(r"_(\{[^}]*\}|\w)").replace_all(term.trim(), ""));
     if let Some(sum) =

@@ -256,6 +256,16 @@ fn a_guarantee_counts_in_a_fields_meaning_and_in_the_output_section() {
 }
 
 #[test]
+fn a_rule_on_each_row_or_on_two_lists_is_not_taken_for_another() {
+    let rows = [r"$1 \le n \le 9$", r"$0 \le a_{i,j} \le 9$", r"$\sum_{j=1}^n a_{i,j} > 0$"];
+    let table = with_block(&rows, r"$n$/$a_{1,1} \dots a_{1,n}$/:/$a_{n,1} \dots a_{n,n}$", "1/1");
+    let points = [r"$1 \le n, x_i, y_i, p_i, q_i \le 9$", "All points are distinct."];
+    let lists =
+        with_block(&points, "$n$/$p_1$ $q_1$/:/$p_n$ $q_n$/$x_1$ $y_1$/:/$x_n$ $y_n$", "1/1 1/2 2");
+    assert_eq!([table, lists].map(|it| draft(&it, Vec::new()).unwrap().questions), [1, 1]);
+}
+
+#[test]
 fn a_sample_that_does_not_fit_is_a_question() {
     assert!(drafted(&in_prose("", ARRAY, "2/1 3")).contains("? Sample 1 does not fit"));
     assert_eq!(draft(&in_prose("", ARRAY, "1/1"), vec!["1\n".to_owned()]).unwrap().questions, 1);

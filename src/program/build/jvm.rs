@@ -15,6 +15,8 @@ use crate::program::{RunError, environment};
 const RUNTIME_BYTES: u64 = 128 << 20;
 
 const SERVER: &str = "TwincheckServer";
+/// Classes that live for one small case gain nothing from the optimizing compiler, which takes a core.
+const QUICK_COMPILER_ONLY: &str = "-XX:TieredStopAtLevel=1";
 
 const SETTINGS: [&str; 11] = [
     "-XX:+UseSerialGC",
@@ -76,7 +78,9 @@ fn built(
     if let Some(server) = server(builder, java) {
         builder.isolation.allow_own([server.folder.clone()]);
         class_path.insert(0, server.folder);
-        let command = [jvm, os_words!["-cp", joined(&class_path)?, SERVER, main]].concat();
+        let command =
+            [jvm, os_words![QUICK_COMPILER_ONLY, "-cp", joined(&class_path)?, SERVER, main]]
+                .concat();
         quick = Some(
             Launch { server: Some(ServerKind::Jvm), ..builder.launch(command, Some(&build)) }
                 .into(),

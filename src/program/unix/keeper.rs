@@ -180,8 +180,15 @@ impl Runner {
 
     /// A run may have ended its server, or left a process with it. Neither may outlast the run.
     fn drop_spoiled_server(&mut self, slot: usize, end: Option<Termination>) {
+        let is_others = self
+            .slots
+            .get(&slot)
+            .and_then(|it| it.launch.access.as_ref())
+            .is_some_and(|it| it.reads.is_some());
         let is_spoiled = |runtime: &mut Runtime| match (end, &runtime) {
             (None, _) | (Some(Termination::TimeLimit), Runtime::Jvm(_)) => true,
+            // It refuses the usual ways to start a process, and listing each thread's children is slow.
+            (_, Runtime::Jvm(_)) if !is_others => false,
             _ => !process::children(runtime.server().id()).is_empty(),
         };
         if self.slots.get_mut(&slot).and_then(|it| it.runtime.take_if(is_spoiled)).is_some() {

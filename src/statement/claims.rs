@@ -250,7 +250,14 @@ impl Reader<'_> {
         }
         if says_nothing && sign.is_none() {
             return (!claims.is_length || care == Care::Description).then_some(());
-        } else if subjects.is_empty() {
+        }
+        // What holds for one of them, unnamed, is no rule on each.
+        let is_about_some = pattern!(
+            r"^(?:it is guaranteed that )?(?:(?:only )?one of|either|there (?:is|are)|§,? or §)|\bcontains (?:an?|one) (?:even|odd|prime|positive)"
+        );
+        if subjects.is_empty()
+            || (care == Care::Constraint && is_about_some.is_match(before.trim_start()))
+        {
             return None;
         }
 

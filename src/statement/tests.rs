@@ -184,6 +184,8 @@ fn a_guarantee_that_is_not_understood_is_never_dropped() {
         "It is guaranteed that the answer exists.",
         "The values are not all equal.",
         "No three values are equal.",
+        "One of $a_i$ is odd.",
+        "There is an odd number in $a$.",
         r"$\gcd(a_1, n) = 1$",
         r"$a_i \le a_j$ if $i$ is odd.",
         r"$a_i \ne 2$ ($2 \le i \le n$)",

@@ -44,6 +44,7 @@ impl CheckCommand {
         let request = Request {
             tries_optimized: true,
             draws_cases: self.files.is_empty(),
+            needs_time_limit: true,
             ..problems.request(&self.settings.0)
         };
         let all = || problems.built_in.iter().map(|problem| problem.id().into()).collect();

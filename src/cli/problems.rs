@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::terminal;
 use crate::load::{self, Described, Loaded, Notes, Parts, Request};
-use crate::package::{self, Submission};
+use crate::package::{self, Package};
 use crate::problem::{Handle, Stop, position_of};
 
 /// With compiling and the last cases, a search of a user's problem then takes about half a minute.
@@ -32,15 +32,14 @@ impl Problems<'_> {
     }
 
     pub(super) fn load(self, name: &Path, request: &Request) -> Result<Loaded, Stop> {
-        self.load_with_submissions(name, request).map(|(loaded, _)| loaded)
+        self.load_with_package(name, request).map(|(loaded, _)| loaded)
     }
 
-    /// Only a package has submissions.
-    pub(super) fn load_with_submissions(
+    pub(super) fn load_with_package(
         self,
         name: &Path,
         request: &Request,
-    ) -> Result<(Loaded, Vec<Submission>), Stop> {
+    ) -> Result<(Loaded, Option<Package>), Stop> {
         let ids = self.built_in.iter().map(|problem| problem.id());
         let loaded = match position_of("problem", &name.to_string_lossy(), ids) {
             Ok(position) => Loaded::built_in(self.built_in[position], request)?,
@@ -50,7 +49,9 @@ impl Problems<'_> {
                 let parts = Parts::of(&settings, request)?;
                 Loaded::described(&name.to_string_lossy(), described, parts, settings, request)?
             }
-            Err(_) if package::is_package(name) => return package::read(name, request),
+            Err(_) if package::is_package(name) => {
+                return package::read(name, request).map(|(loaded, it)| (loaded, Some(it)));
+            }
             Err(unknown) => {
                 return Err(Stop::Broken(format!(
                     "{unknown}, or a .twin file that describes the input, or a folder with a problem.yaml:\n  \
@@ -58,7 +59,7 @@ impl Problems<'_> {
                 )));
             }
         };
-        Ok((loaded, Vec::new()))
+        Ok((loaded, None))
     }
 
     pub(super) fn tell_notes(self) {

@@ -11,7 +11,7 @@ use super::Problems;
 use super::input_file::InputFile;
 use crate::input::visible_path;
 use crate::load::{self, Key, Loaded, Nearby, Parts, ProgramSolution, Request, Settings};
-use crate::package;
+use crate::package::{Package, Submission};
 use crate::problem::Stop;
 use crate::program::{Language, Owner, Program};
 
@@ -19,8 +19,8 @@ pub(super) struct OnTrial {
     pub(super) solution: Arc<ProgramSolution>,
     /// How a command line names it.
     pub(super) words: Vec<OsString>,
-    /// For a package's own submission: whether it is among the accepted ones.
-    pub(super) is_accepted: Option<bool>,
+    /// If it is one of a package's own.
+    pub(super) submission: Option<Submission>,
 }
 
 /// What a command line says of a problem and its programs.
@@ -43,12 +43,17 @@ pub(super) struct Selection {
     /// Where files were looked for beside the source: the flags that would name those.
     pub(super) found: Option<Settings>,
     pub(super) loaded: Loaded,
+    pub(super) package: Option<Package>,
     pub(super) programs: Vec<OnTrial>,
     /// There are several programs, or a folder or a package that may have several.
     pub(super) is_class: bool,
 }
 
 impl OnTrial {
+    pub(super) fn is_accepted_submission(&self) -> bool {
+        self.submission.as_ref().is_some_and(Submission::is_accepted)
+    }
+
     /// It was given after `--`.
     pub(super) fn is_command(&self) -> bool {
         self.words[0] == "--"
@@ -127,11 +132,12 @@ impl Selection {
             on_trial,
             has_others_on_trial,
             draws_cases: is_search,
+            needs_time_limit: true,
             nearby: nearby.clone(),
             ..problems.request(settings)
         };
-        let (loaded, submissions) = match named {
-            Some(name) => problems.load_with_submissions(name, &request)?,
+        let (loaded, package) = match named {
+            Some(name) => problems.load_with_package(name, &request)?,
             None => {
                 let settings = request.completed(settings.clone(), false)?;
                 let (own, parts) = (own.map(InputFile::bytes), Parts::of(&settings, &request)?);
@@ -139,7 +145,7 @@ impl Selection {
                     return Err(nothing_describes(sources));
                 }
                 let request = Request { runs_nothing: !is_search, ..request };
-                (Loaded::learned("the problem", own, parts, settings, &request)?, Vec::new())
+                (Loaded::learned("the problem", own, parts, settings, &request)?, None)
             }
         };
         nearby
@@ -150,7 +156,7 @@ impl Selection {
         let on_trial = |program: Program, words| OnTrial {
             solution: Arc::new(ProgramSolution::new(program, &loaded.parts.io, problems.notes)),
             words,
-            is_accepted: None,
+            submission: None,
         };
         let (mut programs, mut seen) =
             (Vec::from_iter(programs?.into_iter().flatten()), HashSet::new());
@@ -178,17 +184,18 @@ impl Selection {
             let program = Program::command(name, flags.command.to_vec(), loaded.settings.limits());
             chosen.push(on_trial(program, [&["--".into()], flags.command].concat()));
         }
-        let judges_package = sources.is_empty() && chosen.is_empty() && !submissions.is_empty();
-        if let Some(folder) = named.filter(|_| judges_package) {
-            for path in package::foreign_submissions(folder) {
+        let own_package = package.as_ref().filter(|_| sources.is_empty() && chosen.is_empty());
+        let judges_package = own_package.is_some();
+        if let Some(package) = own_package {
+            for path in &package.foreign_submissions {
                 problems
                     .notes
-                    .add(format!("skipped {}, which is in no known language", visible_path(&path)));
+                    .add(format!("skipped {}, which is in no known language", visible_path(path)));
             }
-            chosen.extend(submissions.into_iter().map(|it| OnTrial {
+            chosen.extend(package.submissions.iter().map(|it| OnTrial {
                 words: vec![it.solution.program.name.clone().into()],
-                solution: it.solution,
-                is_accepted: Some(it.is_accepted),
+                solution: Arc::clone(&it.solution),
+                submission: Some(it.clone()),
             }));
         }
 
@@ -204,6 +211,6 @@ impl Selection {
         }
         let is_class = chosen.len() > 1 || judges_package || sources.iter().any(|it| it.is_dir());
         let (named, found) = (named.map(Path::to_owned), nearby.map(|it| it.flags()));
-        Ok(Self { named, found, loaded, programs: chosen, is_class })
+        Ok(Self { named, found, loaded, package, programs: chosen, is_class })
     }
 }

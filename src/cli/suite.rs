@@ -48,7 +48,11 @@ impl SuiteCommand {
         let watcher = Watcher::start()?;
         let loaded = problems.load(
             &self.problem,
-            &Request { draws_cases: true, ..problems.request(&self.settings.0) },
+            &Request {
+                draws_cases: true,
+                needs_time_limit: true,
+                ..problems.request(&self.settings.0)
+            },
         )?;
         let problem = &loaded.problem;
         if problem.is_interactive && matches!(self.layout, FileLayout::Kattis) {

@@ -24,8 +24,10 @@ pub(crate) enum Convention {
     /// `INPUT OUTPUT ANSWER`; 0 is right, 1 and 2 are wrong, and 7 is less than full marks.
     Testlib,
     /// `INPUT ANSWER FEEDBACK_DIR/ FLAGS < OUTPUT`; 42 is right, and 43 is wrong.
-    Kattis { flags: Vec<String> },
+    Kattis { flags: Box<FlagsOfInput> },
 }
+
+pub(crate) type FlagsOfInput = dyn Fn(&[u8]) -> Result<Vec<String>, Stop> + Send + Sync;
 
 /// The files of one call last as long as this does.
 pub(super) struct Call {
@@ -51,15 +53,32 @@ impl ProgramChecker {
                 .map(|()| OsString::from(root.join(name)))
                 .map_err(trouble)
         };
-        let (input, answer) = (file("input", input)?, file("answer", answer.as_bytes())?);
+        let (input_file, answer) = (file("input", input)?, file("answer", answer.as_bytes())?);
         let arguments = match &self.convention {
             Convention::Kattis { flags } => {
-                let arguments = [input, answer, root.join("").into()].into_iter();
-                arguments.chain(flags.iter().map(OsString::from)).collect()
+                let arguments = [input_file, answer, root.join("").into()].into_iter();
+                arguments.chain(flags(input)?.into_iter().map(OsString::from)).collect()
             }
-            Convention::Testlib => vec![input, file("output", output.as_bytes())?, answer],
+            Convention::Testlib => vec![input_file, file("output", output.as_bytes())?, answer],
         };
         Ok(Call { folder, arguments })
+    }
+
+    /// With the score that it has written down, as Kattis's may.
+    pub(crate) fn check_and_score(
+        &self,
+        input: &[u8],
+        answer: &str,
+        output: &str,
+    ) -> Result<(Assessment, Option<f64>), Stop> {
+        let (helper, call) = (&self.helper, self.call(input, output, answer)?);
+        let stdin = if matches!(self.convention, Convention::Testlib) { "" } else { output };
+        let time = helper.program.limits.time;
+        let run = helper.run(time, &call.arguments, stdin.as_bytes(), |run| self.accepts(run))?;
+        let score = ["score.txt", "score_multiplier.txt"].into_iter().find_map(|name| {
+            fs::read_to_string(call.folder.path().join(name)).ok()?.trim().parse().ok()
+        });
+        Ok((self.assessment("the checker", &call, run), score))
     }
 
     pub(super) fn accepts(&self, run: &Execution) -> bool {
@@ -100,13 +119,7 @@ impl CustomChecker for ProgramChecker {
     }
 
     fn check(&self, case: &Case, answer: &str, output: &str) -> Result<Assessment, Stop> {
-        let (helper, call) = (&self.helper, self.call(case.bytes(), output, answer)?);
-        let stdin = if matches!(self.convention, Convention::Testlib) { "" } else { output };
-        let run =
-            helper.run(helper.program.limits.time, &call.arguments, stdin.as_bytes(), |run| {
-                self.accepts(run)
-            })?;
-        Ok(self.assessment("the checker", &call, run))
+        Ok(self.check_and_score(case.bytes(), answer, output)?.0)
     }
 }
 

@@ -10,7 +10,7 @@ pub(super) fn cannot_read(path: &Path, error: &std::io::Error) -> Stop {
 }
 
 /// At most one byte more than `limit`, which is enough for the file to be refused.
-pub(super) fn read_up_to(path: &Path, limit: usize) -> Result<Vec<u8>, Stop> {
+pub(crate) fn read_up_to(path: &Path, limit: usize) -> Result<Vec<u8>, Stop> {
     use std::io::Read;
     let mut bytes = Vec::new();
     let read = std::fs::File::open(path)
@@ -49,7 +49,7 @@ pub(crate) fn text_of(path: &Path) -> Result<String, Stop> {
 }
 
 /// Ordinary text with LF after every line, and no spaces at a line's end.
-pub(super) fn tidied(text: &str) -> String {
+pub(crate) fn tidied(text: &str) -> String {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let lines: Vec<&str> = text.lines().map(|line| line.trim_end_matches(SPACES)).collect();
     lines.iter().flat_map(|line| [line, "\n"]).collect()

@@ -21,7 +21,7 @@ const GLOB_OPTIONS: MatchOptions = MatchOptions {
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Depth {
+pub(crate) enum Depth {
     One,
     /// A link to a folder is listed, and not opened.
     All,
@@ -34,7 +34,7 @@ pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>, Stop> {
 }
 
 /// The same to some depth. Each folder is read once, and none that holds this one.
-pub(super) fn walk(folder: &Path, depth: Depth) -> Result<Vec<PathBuf>, Stop> {
+pub(crate) fn walk(folder: &Path, depth: Depth) -> Result<Vec<PathBuf>, Stop> {
     let root = absolute(folder).canonicalize().map_err(|error| cannot_read(folder, &error))?;
     let mut seen: HashSet<PathBuf> = root.ancestors().map(Path::to_owned).collect();
     let mut is_wanted = |entry: &DirEntry| {

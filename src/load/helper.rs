@@ -34,12 +34,15 @@ const SHORT_WAIT: Duration = Duration::from_millis(300);
 const MOST_OBJECTIONS: usize = 50_000;
 const CONFIRMED_FAILURES: u64 = 3;
 
+/// An input for a validator, with its arguments.
+type Question = (Fingerprint, Provenance, Vec<String>);
+
 pub(crate) struct Helper {
     pub(crate) program: Program,
     /// "the validator `v.py`".
     pub(crate) title: String,
-    /// They come before any others.
-    pub(crate) arguments: Vec<OsString>,
+    /// As a validator, it says that an input is valid by these exit codes.
+    pub(crate) valid_codes: &'static [i32],
     /// In milliseconds, of the runs that accepted a short input; 0 until one has.
     slowest_yes: AtomicU64,
     /// A quick start has ended otherwise than a plain one.
@@ -47,7 +50,7 @@ pub(crate) struct Helper {
     /// How many of a validator's quick runs have ended as a failed `assert` does.
     quick_failures: AtomicU64,
     /// What a validator has said of the inputs so far, since small ones are drawn again and again.
-    objections: Mutex<HashMap<(Fingerprint, Provenance), Option<String>>>,
+    objections: Mutex<HashMap<Question, Option<String>>>,
 }
 
 impl Helper {
@@ -55,7 +58,7 @@ impl Helper {
         Self {
             title: format!("the {role} `{}`", visible(&program.name)),
             program,
-            arguments: Vec::new(),
+            valid_codes: &[0, 42],
             slowest_yes: AtomicU64::new(0),
             starts_plainly: false.into(),
             quick_failures: AtomicU64::new(0),
@@ -75,10 +78,9 @@ impl Helper {
         input: &[u8],
         is_usual: impl Fn(&Execution) -> bool,
     ) -> Result<Execution, Stop> {
-        let arguments = [&self.arguments, arguments].concat();
         let run = |may_be_quick| {
             self.program
-                .run(&arguments, input, time, may_be_quick)
+                .run(arguments, input, time, may_be_quick)
                 .map_err(|error| stop(&self.title, error))
         };
         let first = run(!self.starts_plainly.load(Relaxed))?;
@@ -117,20 +119,31 @@ impl Helper {
 
 impl Validator for Helper {
     fn objection(&self, input: &[u8], provenance: Provenance) -> Result<Option<String>, Stop> {
-        let key = (Fingerprint::of(&String::from_utf8_lossy(input)), provenance);
+        self.objection_with(&[], input, provenance)
+    }
+}
+
+impl Helper {
+    /// As a validator that gets these arguments.
+    pub(crate) fn objection_with(
+        &self,
+        arguments: &[String],
+        input: &[u8],
+        provenance: Provenance,
+    ) -> Result<Option<String>, Stop> {
+        let key =
+            (Fingerprint::of(&String::from_utf8_lossy(input)), provenance, arguments.to_vec());
         if let Some(known) = lock(&self.objections).get(&key) {
             return Ok(known.clone());
         }
-        let objection = self.validate(input, provenance)?;
+        let objection = self.validate(arguments, input, provenance)?;
         let mut objections = lock(&self.objections);
         if objections.len() < MOST_OBJECTIONS {
             objections.insert(key, objection.clone());
         }
         Ok(objection)
     }
-}
 
-impl Helper {
     /// Whether a quick start's rejection stands with no plain run. The first few are confirmed, and
     /// then one now and then. A false one would only lose a case.
     fn trusts_quick_failure(&self) -> bool {
@@ -138,7 +151,12 @@ impl Helper {
         earlier >= CONFIRMED_FAILURES && !earlier.is_power_of_two()
     }
 
-    fn validate(&self, input: &[u8], provenance: Provenance) -> Result<Option<String>, Stop> {
+    fn validate(
+        &self,
+        arguments: &[String],
+        input: &[u8],
+        provenance: Provenance,
+    ) -> Result<Option<String>, Stop> {
         // Such an input may be far from the format, so that any crash only means no.
         let is_probed = provenance == Provenance::Learned;
         let is_short = input.len() <= SHORT_INPUT_BYTES;
@@ -153,12 +171,14 @@ impl Helper {
             Some(_) => is_probed || (!is_own_fault(run) && self.trusts_quick_failure()),
             None => false,
         };
-        let run = self.run(time, &[], input, is_clear)?;
-        if is_short && matches!(run.code(), Some(0 | 42)) {
+        let run =
+            self.run(time, &Vec::from_iter(arguments.iter().map(OsString::from)), input, is_clear)?;
+        let is_valid = run.code().is_some_and(|it| self.valid_codes.contains(&it));
+        if is_short && is_valid {
             self.slowest_yes.fetch_max(run.time.as_millis() as u64 + 1, Relaxed);
         }
         match run.end {
-            Termination::Exited(Exit::Code(0 | 42)) => return Ok(None),
+            _ if is_valid => return Ok(None),
             _ if is_probed => {}
             Termination::Exited(Exit::Code(126 | 127)) => return Err(self.failure(run, input)),
             Termination::Exited(Exit::Code(_) | Exit::Signal(ABORT)) if !is_own_fault(&run) => {}

@@ -9,7 +9,7 @@ use super::{Described, Helper, Key, Parts, Request, Settings};
 use crate::input::{Mode, counted, with_text};
 use crate::learn::learn;
 use crate::lock::lock;
-use crate::problem::{Case, Error, InputFormat, Provenance, Rules, Stop, StoredText, Validator};
+use crate::problem::{Case, Error, InputFormat, Provenance, Rules, Stop, StoredText};
 
 /// How many of a generator's cases teach the format; fewer once they pass so many bytes.
 const SAMPLES: u64 = 100;
@@ -70,14 +70,14 @@ impl LearnedFormat {
             recorders.push(Recorder::new(generator, &samples).map(Arc::new));
             inputs.extend(samples.into_iter().map(StoredText::in_memory));
         }
-        let (has_validator, is_confirmed) =
-            (!parts.validators.is_empty(), parts.has_complete_validator);
+        let (validators, is_confirmed) =
+            (parts.all_validators(), parts.of_package.validator.is_some());
+        let has_validator = !validators.is_empty();
         let mut learned = learn(&inputs)?;
         if let Some(learned) = learned.as_mut().filter(|_| has_validator && request.draws_cases) {
             learned.loosen(
                 &|input: &str| {
-                    let mut objections = parts
-                        .validators
+                    let mut objections = validators
                         .iter()
                         .map(|it| it.objection(input.as_bytes(), Provenance::Learned));
                     Ok::<_, Stop>(objections.find_map(Result::transpose).transpose()?.is_none())

@@ -9,7 +9,7 @@ use super::learned::LearnedFormat;
 use super::transform::Transform;
 use super::{Described, Key, Parts, ProgramSolution, Request, Settings, literals, parts, shapes};
 use crate::input::{Mode, visible};
-use crate::problem::{AnyProblem, Checker, Handle, InputFormat, Rules, Solution, Stop};
+use crate::problem::{AnyProblem, Handle, InputFormat, Rules, Solution, Stop};
 
 /// A problem, and what a command may need to know of how it came about.
 pub(crate) struct Loaded {
@@ -132,17 +132,15 @@ fn problem(id: &str, format: Arc<dyn InputFormat>, rules: Rules, parts: &mut Par
         statement: "",
         format,
         rules,
-        validators: parts.validators.iter().map(|it| Arc::clone(it) as _).collect(),
+        validators: parts.all_validators(),
         examples: std::mem::take(&mut parts.examples),
         shapes: Vec::new(),
         space: None,
         is_interactive: parts.io.interactor.is_some(),
         reference: parts.reference.as_ref().map(erased),
+        voters: parts.of_package.voters.iter().map(erased).collect(),
         optimized: parts.optimized.iter().map(erased).collect(),
         mistakes: parts.mistakes.iter().map(erased).collect(),
-        checker: parts
-            .checker
-            .clone()
-            .map_or(Checker::Tokens(parts.comparison), |it| Checker::Custom(it)),
+        checker: parts.judging(),
     }
 }

@@ -13,7 +13,7 @@ use super::{
 use crate::input::visible_path;
 use crate::parallel::first_of;
 use crate::problem::compare::TokenComparison;
-use crate::problem::{AnyExample, Solution, Stop, all_cores};
+use crate::problem::{AnyExample, Checker, CustomChecker, Solution, Stop, Validator, all_cores};
 use crate::program::{Owner, Program};
 
 #[derive(Default)]
@@ -25,12 +25,24 @@ pub(crate) struct Parts {
     /// How outputs are compared where there is no checker.
     pub(crate) comparison: TokenComparison,
     pub(crate) validators: Vec<Arc<Helper>>,
-    /// One of them is a package's, which checks all of the statement.
-    pub(crate) has_complete_validator: bool,
+    pub(crate) of_package: PackageParts,
     pub(crate) generators: Vec<Arc<Helper>>,
     pub(crate) transform: Option<Arc<Helper>>,
     pub(crate) io: SolutionIo,
     pub(crate) examples: Vec<AnyExample>,
+}
+
+/// What only a package has.
+#[derive(Default)]
+pub(crate) struct PackageParts {
+    /// Its input validators as one, which checks all of the statement.
+    pub(crate) validator: Option<Arc<dyn Validator>>,
+    pub(crate) input_validators: Vec<Arc<Helper>>,
+    /// Its output validators as one.
+    pub(crate) checker: Option<Arc<dyn CustomChecker>>,
+    pub(crate) output_validators: Vec<Arc<ProgramChecker>>,
+    /// Its accepted submissions but for the reference.
+    pub(crate) voters: Vec<Arc<ProgramSolution>>,
 }
 
 impl Parts {
@@ -89,7 +101,7 @@ impl Parts {
                 .transpose()?,
             comparison: settings.comparison().unwrap_or(TokenComparison::EXACT),
             validators: helpers(Key::Validator)?.into_iter().map(Arc::new).collect(),
-            has_complete_validator: false,
+            of_package: PackageParts::default(),
             generators: helpers(Key::Generator)?.into_iter().map(Arc::new).collect(),
             transform: helpers(Key::Transform)?.pop().map(Arc::new),
             examples: match (settings.get(Key::Examples), &request.nearby) {
@@ -102,14 +114,28 @@ impl Parts {
         })
     }
 
+    pub(crate) fn all_validators(&self) -> Vec<Arc<dyn Validator>> {
+        let named = self.validators.iter().map(|it| Arc::clone(it) as _);
+        named.chain(self.of_package.validator.clone()).collect()
+    }
+
+    pub(super) fn judging(&self) -> Checker {
+        let named = self.checker.clone().map(|it| it as _);
+        named
+            .or(self.of_package.checker.clone())
+            .map_or(Checker::Tokens(self.comparison), Checker::Custom)
+    }
+
     fn twins(&self) -> impl Iterator<Item = &Arc<ProgramSolution>> {
         self.reference.iter().chain(&self.optimized)
     }
 
     fn helpers(&self) -> impl Iterator<Item = &Helper> {
-        let checker = self.checker.as_ref().map(|it| &it.helper);
+        let checker =
+            self.checker.iter().chain(&self.of_package.output_validators).map(|it| &it.helper);
         self.validators
             .iter()
+            .chain(&self.of_package.input_validators)
             .chain(&self.generators)
             .chain(&self.transform)
             .map(|it| &**it)
@@ -132,7 +158,10 @@ impl Parts {
     ) -> Result<(), Stop> {
         let needed =
             self.twins().flat_map(|it| it.builds()).chain(self.helpers().map(|it| &it.program));
-        let programs: Vec<&Program> = needed.chain(others).collect();
+        let programs: Vec<&Program> = needed
+            .chain(self.of_package.voters.first().map(|it| &it.program))
+            .chain(others)
+            .collect();
         first_of(&programs, all_cores(), |program| Ok(program.prepare().ok().and(None::<()>)))?;
         self.twins().try_for_each(|twin| twin.prepare())?;
         self.helpers().try_for_each(Helper::prepare)

@@ -19,6 +19,8 @@ pub(crate) struct Request {
     pub(crate) tries_optimized: bool,
     /// Cases will be drawn, so a validator is worth asking how far a learned format may go.
     pub(crate) draws_cases: bool,
+    /// Programs will be held to the time limit, so it is worth working out where none is stated.
+    pub(crate) needs_time_limit: bool,
     /// Loading itself may build and run no program.
     pub(crate) runs_nothing: bool,
     /// What the settings lack is looked for there.

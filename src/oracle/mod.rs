@@ -8,6 +8,7 @@ mod reach;
 mod reference;
 mod reply;
 mod soundness;
+mod vote;
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
@@ -15,7 +16,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use cache::Cache;
 pub(crate) use reference::Need;
 use reference::Reference;
-pub(crate) use reply::{Answer, Disagreement, NoAnswer, Reply};
+pub(crate) use reply::{Answer, Disagreement, NoAnswer, Reply, Vote};
 use soundness::CheckerRecord;
 
 use crate::problem::{
@@ -72,6 +73,11 @@ impl<'a> Oracle<'a> {
         let quick_answer = match self.cache.get(case.fingerprint())? {
             Some(Reply::Answer(answer)) if answer.was_quick && start == Start::Plain => {
                 Some(answer)
+            }
+            Some(Reply::Answer(answer))
+                if answer.author.is_some() && vote::is_full(self.problem, need) =>
+            {
+                None
             }
             Some(Reply::NoAnswer(_)) if need != Need::Optional => None,
             Some(known) => return Ok(known),
@@ -214,6 +220,9 @@ impl<'a> Oracle<'a> {
         answer: &Answer,
         runs_again: bool,
     ) -> Result<bool, Stop> {
+        if answer.vote == Vote::Won {
+            return Ok(true);
+        }
         let verified =
             soundness::require_defined_behaviour(case, answer).and_then(|()| match runs_again {
                 true => soundness::require_same_answer(&self.problem.checker, case, answer),
@@ -225,7 +234,9 @@ impl<'a> Oracle<'a> {
     /// Like `ask`, with no cache and no examples. The task's input may be any spelling of the case.
     pub(crate) fn run_twins(&self, case: &Case, task: Task<'_>, need: Need) -> Result<Reply, Stop> {
         let reply = match &self.reference {
-            Some(reference) => reference.ask(case, task, need)?,
+            Some(reference) => {
+                self.put_to_vote(reference.ask(case, task, need), case, task, need)?
+            }
             None => Reply::NoAnswer(NoAnswer::NoReference),
         };
         let mut answer = match &reply {
@@ -253,6 +264,23 @@ impl<'a> Oracle<'a> {
             )));
         }
         Ok(answer.map_or(reply, Reply::Answer))
+    }
+
+    /// The reference's reply, unless the voters have another. They also stand in where it fails.
+    fn put_to_vote(
+        &self,
+        own: Result<Reply, Stop>,
+        case: &Case,
+        task: Task<'_>,
+        need: Need,
+    ) -> Result<Reply, Stop> {
+        let answer = match &own {
+            _ if !vote::is_due(self.problem, case, need) => return own,
+            Ok(Reply::Answer(answer)) => Some(answer.clone()),
+            Ok(Reply::NoAnswer(NoAnswer::Fails(_))) | Err(Stop::Broken(_)) => None,
+            _ => return own,
+        };
+        vote::hold(self.problem, (case, task), need, answer)?.map(Reply::Answer).map_or(own, Ok)
     }
 
     /// How a twin's run parts from the answer so far, if it does.

@@ -5,6 +5,16 @@ use std::sync::Arc;
 
 use crate::problem::{CrashKind, End, Run, Solution};
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Vote {
+    /// No other program has answered.
+    None,
+    /// Two or more programs give this answer, and more than give any other.
+    Won,
+    /// As many give another.
+    Tied,
+}
+
 #[derive(Clone)]
 pub(crate) enum Reply {
     Answer(Answer),
@@ -29,20 +39,21 @@ pub(crate) enum NoAnswer {
 #[derive(Clone)]
 pub(crate) struct Answer {
     pub(crate) text: Arc<str>,
-    /// The user's program that alone vouches for it, and so may be the one that is wrong.
+    /// The user's program that gave it, and so may be the one that is wrong.
     pub(crate) author: Option<Arc<dyn Solution>>,
     pub(crate) was_quick: bool,
+    pub(crate) vote: Vote,
 }
 
 impl Answer {
     /// An example's.
     pub(crate) fn known(text: &str) -> Self {
-        Self { text: text.into(), author: None, was_quick: false }
+        Self { text: text.into(), author: None, was_quick: false, vote: Vote::None }
     }
 
     pub(super) fn of(solver: &Arc<dyn Solution>, run: &Run) -> Self {
         let author = solver.is_program().then(|| Arc::clone(solver));
-        Self { text: run.text().into(), author, was_quick: run.was_quick }
+        Self { text: run.text().into(), author, was_quick: run.was_quick, vote: Vote::None }
     }
 }
 

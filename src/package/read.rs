@@ -2,133 +2,80 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::config::{self, GroupYaml, LimitsYaml, ProblemYaml};
-use crate::input::{path_text, visible_path};
+use super::config::{Config, Version};
+use super::input_validation::InputValidation;
+use super::output_validation::{ComparisonByGroup, OutputValidators, comparison_of, with_flags};
+use super::programs::{Programs, refusal};
+use super::submissions::{self, Entry, Submission};
+use super::test_data::Tests;
+use super::time_limit;
 use crate::load::{
-    AnswerFiles, Convention, Described, Helper, Interactor, Key, Loaded, Notes, Parts,
-    ProgramChecker, ProgramSolution, Request, Settings, SolutionIo, entries, inputs_in,
-    is_description, matching, text_of,
+    Described, Interactor, Key, Loaded, Parts, ProgramSolution, Request, Settings, entries,
+    is_description,
 };
-use crate::problem::compare::TokenComparison;
-use crate::problem::{AnyExample, Provenance, Stop, Validator};
-use crate::program::{Language, Limits, Owner, Program, RunError, Source, is_within};
+use crate::problem::{AnyExample, Expectation, Stop, TimeMargins};
+use crate::program::{Limits, RunError};
 
-/// The folders of the submissions that must fail.
-const WRONG: [&str; 5] =
-    ["wrong_answer", "time_limit_exceeded", "run_time_error", "rejected", "brute_force"];
+/// An accepted submission that is timed for the sake of a limit may take this long.
+const LONGEST_ACCEPTED_RUN: Duration = Duration::from_secs(60);
 
-pub(crate) struct Submission {
-    pub(crate) solution: Arc<ProgramSolution>,
-    pub(crate) is_accepted: bool,
+/// What a package has besides its problem.
+pub(crate) struct Package {
+    pub(crate) submissions: Vec<Submission>,
+    /// The submissions that are in no language known here.
+    pub(crate) foreign_submissions: Vec<PathBuf>,
+    pub(crate) tests: Arc<Tests>,
+}
+
+struct Reader<'a> {
+    programs: Programs<'a>,
+    config: &'a Config,
+    request: &'a Request,
+    settings: Settings,
+    inputs: Arc<InputValidation>,
 }
 
 pub(crate) fn is_package(path: &Path) -> bool {
     path.join("problem.yaml").is_file()
 }
 
-fn refusal<T>(path: &Path, why: &str) -> Result<T, Stop> {
-    Err(Stop::Broken(format!("{}: {why}", visible_path(path))))
-}
-
-/// The problem, and its submissions.
-pub(crate) fn read(folder: &Path, request: &Request) -> Result<(Loaded, Vec<Submission>), Stop> {
-    let config: ProblemYaml = config::read(&folder.join("problem.yaml"))?;
-    let kind = [config.kind.0, config.validation.0].concat();
-    if let Some(kind) =
-        kind.iter().find(|it| ["multi-pass", "submit-answer"].contains(&it.as_str()))
-    {
+pub(crate) fn read(folder: &Path, request: &Request) -> Result<(Loaded, Package), Stop> {
+    let config = &Config::read(folder)?;
+    if let Some(kind) = ["multi-pass", "submit-answer"].into_iter().find(|it| config.is(it)) {
         return refusal(
             folder,
             &format!("the problem is {kind}, and twincheck runs a program on one input at a time"),
         );
     }
-    let flags = limits(folder, config.limits.unwrap_or_default()).under(&request.flags);
-    let own = entries(folder)?.into_iter().find(|path| is_description(path));
-    let (described, mut settings) = match own {
-        Some(path) => Described::of_file(&path, &flags)
-            .map(|(described, settings)| (Some(described), settings))?,
-        None => (None, flags),
-    };
-
+    let flags = stated_limits(folder, config)?.under(&request.flags);
+    let (described, mut settings) =
+        match entries(folder)?.into_iter().find(|path| is_description(path)) {
+            Some(path) => {
+                Described::of_file(&path, &flags).map(|(it, settings)| (Some(it), settings))?
+            }
+            None => (None, flags),
+        };
     settings.package = Some(folder.to_owned());
-    let group = [
-        "data/secret/test_group.yaml",
-        "data/secret/testdata.yaml",
-        "data/test_group.yaml",
-        "data/testdata.yaml",
-    ];
-    let groups: Vec<GroupYaml> =
-        group.iter().map(|name| config::read(&folder.join(name))).collect::<Result<Vec<_>, _>>()?;
-    let group_words = |words: fn(&GroupYaml) -> &Vec<String>| {
-        groups.iter().map(words).find(|it| !it.is_empty()).cloned().unwrap_or_default()
-    };
-    let flags =
-        [config.validator_flags.0, group_words(|group| &group.output_validator_args.0)].concat();
-    let judge = || {
-        let helper = output_validator(folder, settings.helper_limits())?;
-        helper
-            .map(|it| ProgramChecker::new(it, Convention::Kattis { flags: flags.clone() }))
-            .transpose()
-    };
-    let own_tests = if settings.get(Key::Examples).is_none() { tests(folder)? } else { Vec::new() };
-    let interactor = match kind.iter().any(|it| it == "interactive").then(judge).transpose()? {
-        Some(None) => {
-            return refusal(
-                folder,
-                "the problem is interactive, but has no output validator to talk to",
-            );
-        }
-        judge => judge.flatten().map(|it| Interactor::of_package(it, &own_tests)).transpose()?,
-    };
-    let (mut parts, notes) =
-        (Parts::with_interactor(&settings, request, interactor)?, &request.notes);
-    let submissions = submissions(folder, &settings, &parts.io, notes)?;
-    if parts.reference.is_none() {
-        parts.reference = reference(folder, &settings, &parts.io, request)?;
-    }
-    if parts.mistakes.is_empty() {
-        parts.mistakes = submissions
-            .iter()
-            .filter(|it| !it.is_accepted)
-            .map(|it| Arc::clone(&it.solution))
-            .collect();
-    }
-    if let Some(interactor) = &parts.io.interactor {
-        // Its word on a new input, which has no .ans, counts only if it accepts a right program there.
-        if interactor.has_answers() && parts.reference.is_none() && request.draws_cases {
-            return refusal(
-                folder,
-                "the interactor may need the tests' answers, so new inputs need a reference",
-            );
-        }
-    } else if settings.get(Key::Checker).or(settings.get(Key::Output)).is_none() {
-        let is_legacy_default =
-            config.problem_format_version.0.first().is_none_or(|it| it.starts_with("legacy"))
-                && !kind.contains(&"custom".to_owned());
-        parts.comparison = comparison(&flags);
-        if !is_legacy_default {
-            parts.checker = judge()?.map(Arc::new);
-        }
-    }
-    for mut validator in input_validators(folder, settings.helper_limits())? {
-        if validator.program.as_source().is_some() {
-            validator.arguments = group_words(|group| &group.input_validator_args.0)
-                .into_iter()
-                .map(Into::into)
-                .collect();
-        }
-        parts.has_complete_validator = true;
-        parts.validators.push(Arc::new(validator));
-    }
-    if parts.examples.is_empty() {
-        parts.examples = own_tests;
-    }
-    if request.draws_cases {
-        vet(&parts, notes)?;
-    }
 
-    let id = folder.to_string_lossy();
+    let (programs, tests) = (
+        Programs { package: folder, constants: &config.constants },
+        Arc::new(Tests::read(folder, config)?),
+    );
+    let validators = programs.input_validators(settings.helper_limits(), &request.notes)?;
+    let inputs = InputValidation {
+        validators: validators.into_iter().map(Arc::new).collect(),
+        tests: Arc::clone(&tests),
+    };
+    let mut reader = Reader { programs, config, request, settings, inputs: Arc::new(inputs) };
+    let (entries, foreign_submissions) =
+        submissions::read(&reader.programs, config, reader.settings.limits())?;
+    let margins = time_limit::margins(config)?;
+    reader.derive_time_limit(&entries, margins)?;
+    let (parts, submissions) = reader.parts(&entries)?;
+
+    let (id, settings) = (folder.to_string_lossy(), reader.settings);
     let loaded = match described {
         Some(described) => Loaded::described(&id, described, parts, settings, request)?,
         None if parts.examples.is_empty() => {
@@ -136,211 +83,193 @@ pub(crate) fn read(folder: &Path, request: &Request) -> Result<(Loaded, Vec<Subm
         }
         None => Loaded::learned(&id, None, parts, settings, request)?,
     };
-    Ok((loaded, submissions))
+    Ok((loaded, Package { submissions, foreign_submissions, tests }))
 }
 
-fn limits(folder: &Path, mut limits: LimitsYaml) -> Settings {
-    let time = limits.time_limit.0.pop().or_else(|| text_of(&folder.join(".timelimit")).ok());
+fn stated_limits(folder: &Path, config: &Config) -> Result<Settings, Stop> {
     let mut settings = Settings::default();
-    for (key, value) in [(Key::Timeout, time), (Key::Memory, limits.memory.0.pop())] {
-        if let Some(value) = value.filter(|value| key.check(value.trim()).is_ok()) {
-            settings.add_flag(key, value.trim().to_owned());
+    if let Some(limit) = time_limit::stated(folder, config)? {
+        settings.add_flag(Key::Timeout, limit.as_secs_f64().to_string());
+    }
+    if let Some(memory) = config.limits.number("memory")?.map(|it| it.to_string()) {
+        Key::Memory
+            .check(&memory)
+            .map_err(|fault| config.limits.refusal("memory", &fault.message))?;
+        settings.add_flag(Key::Memory, memory);
+    }
+    Ok(settings)
+}
+
+/// The cheapest first.
+fn accepted(entries: &[Entry]) -> Vec<&Entry> {
+    let mut accepted = Vec::from_iter(
+        entries.iter().filter(|it| it.expectations.iter().any(Expectation::demands_a_pass)),
+    );
+    accepted.sort_by_key(|it| it.cost());
+    accepted
+}
+
+impl Reader<'_> {
+    fn derive_time_limit(
+        &mut self,
+        entries: &[Entry],
+        margins: TimeMargins,
+    ) -> Result<Option<Duration>, Stop> {
+        if !self.request.needs_time_limit || self.settings.get(Key::Timeout).is_some() {
+            return Ok(None);
         }
-    }
-    settings
-}
-
-/// The samples, and then the other tests from the shortest on.
-fn tests(folder: &Path) -> Result<Vec<AnyExample>, Stop> {
-    let mut secret = inputs_in(&folder.join("data/secret"))?;
-    secret.sort_by_key(|path| path.metadata().map_or(0, |it| it.len()));
-    let (samples, mut answers) = (inputs_in(&folder.join("data/sample"))?, AnswerFiles::default());
-    [&samples, &secret].into_iter().try_for_each(|inputs| answers.require_sizes(inputs))?;
-    let samples = samples.into_iter().map(|path| (path, true));
-    let example =
-        |(path, is_shown): (PathBuf, _)| Ok(AnyExample { is_shown, ..answers.example(&path)? });
-    samples.chain(secret.into_iter().map(|path| (path, false))).map(example).collect()
-}
-
-/// Builds the validators, and sees that they can say yes. One that rejects every test is broken here.
-fn vet(parts: &Parts, notes: &Notes) -> Result<(), Stop> {
-    for validator in &parts.validators {
-        validator.prepare()?;
-        let objections = parts
-            .examples
-            .iter()
-            .take(3)
-            .map(|it| validator.objection(it.input.read()?.as_bytes(), Provenance::Learned));
-        let objections = objections.collect::<Result<Vec<_>, _>>()?;
-        if let Some(Some(why)) =
-            objections.first().filter(|_| objections.iter().all(Option::is_some))
-        {
-            return Err(Stop::Broken(format!(
-                "{} does not work here: of the package's first test, {why}",
-                validator.title
-            )));
+        let (io, notes) = (self.bare_parts()?.io, &self.request.notes);
+        let limits = Limits { time: LONGEST_ACCEPTED_RUN, ..self.settings.limits() };
+        let accepted =
+            Vec::from_iter(accepted(entries).iter().map(|it| it.with_limits(limits, &io, notes)));
+        if accepted.is_empty() {
+            return Ok(None);
         }
-    }
-    if parts.validators.is_empty() {
-        notes.add("the package has no input validator".to_owned());
-    }
-    Ok(())
-}
-
-/// A file, or a folder of one program's files. A submission reads only those, and a validator all of
-/// the package.
-fn program(package: &Path, path: &Path, limits: Limits) -> Option<Program> {
-    let mut program = Program::source(path_text(path), source(package, path)?.of_any_age(), limits);
-    let is_submission = path.starts_with(package.join("submissions"));
-    let folder = if is_submission { Some(path).filter(|it| it.is_dir()) } else { Some(package) };
-    program.owner = Owner::of_package(package, folder);
-    Some(program)
-}
-
-fn source(package: &Path, path: &Path) -> Option<Source> {
-    // The format allows links within the package.
-    let followed = |file: PathBuf| match file.is_symlink() && is_within(&file, package) {
-        true => file.canonicalize().unwrap_or(file),
-        false => file,
-    };
-    if path.is_file() {
-        return Some(Source::files(Language::of(path)?, vec![followed(path.to_owned())]));
-    }
-    if !is_within(path, package) {
-        return None;
-    }
-    let mut files: Vec<PathBuf> =
-        entries(path).ok()?.into_iter().filter(|it| Language::of(it).is_some()).collect();
-    files.sort_by_key(|file| {
-        !file
-            .file_stem()
-            .is_some_and(|stem| ["main", "Main", "__main__"].map(AsRef::as_ref).contains(&stem))
-    });
-    let language = Language::of(files.first()?)?;
-    files.retain(|file| Language::of(file) == Some(language));
-    Some(Source::files(language, files.into_iter().map(followed).collect()))
-}
-
-fn in_folder(folder: &Path, name: &str) -> Vec<PathBuf> {
-    entries(&folder.join(name)).unwrap_or_default()
-}
-
-fn submissions(
-    folder: &Path,
-    settings: &Settings,
-    io: &SolutionIo,
-    notes: &Notes,
-) -> Result<Vec<Submission>, Stop> {
-    let mut submissions = Vec::new();
-    for kind in ["accepted"].into_iter().chain(WRONG) {
-        for path in in_folder(&folder.join("submissions"), kind) {
-            let Some(program) = program(folder, &path, settings.limits()) else { continue };
-            let name =
-                path.strip_prefix(folder.join("submissions")).unwrap_or(&path).to_string_lossy();
-            let solution = Arc::new(ProgramSolution::new(program, io, notes).named(&name));
-            submissions.push(Submission { solution, is_accepted: kind == "accepted" });
-        }
-    }
-    Ok(submissions)
-}
-
-/// The submissions that are in no language known here.
-pub(crate) fn foreign_submissions(folder: &Path) -> Vec<PathBuf> {
-    let all = ["accepted"]
-        .into_iter()
-        .chain(WRONG)
-        .flat_map(|kind| in_folder(&folder.join("submissions"), kind));
-    all.filter(|path| source(folder, path).is_none()).collect()
-}
-
-/// The first accepted submission that builds, of the language that is likely to be the fastest.
-fn reference(
-    folder: &Path,
-    settings: &Settings,
-    io: &SolutionIo,
-    request: &Request,
-) -> Result<Option<Arc<ProgramSolution>>, Stop> {
-    let paths = in_folder(folder, "submissions/accepted");
-    let mut programs: Vec<Program> =
-        paths.iter().filter_map(|path| program(folder, path, settings.helper_limits())).collect();
-    programs.sort_by_key(|it| {
-        it.as_source().map(|source| {
-            !matches!(source.language, Language::C | Language::Cpp | Language::Rust | Language::Go)
-        })
-    });
-    for program in programs {
-        match if request.runs_nothing { Ok(()) } else { program.prepare() } {
-            Ok(()) => {
-                return Ok(Some(Arc::new(ProgramSolution::new(program, io, &request.notes))));
-            }
-            Err(RunError::Interrupted) => return Err(Stop::Interrupted),
-            Err(error @ RunError::NoSandbox) => return Err(Stop::Broken(error.to_string())),
-            Err(_) => {}
-        }
-    }
-    request
-        .notes
-        .add("no accepted submission can be built here, so only the tests have answers".to_owned());
-    Ok(None)
-}
-
-fn input_validators(folder: &Path, limits: Limits) -> Result<Vec<Helper>, Stop> {
-    let mut validators = Vec::new();
-    for path in ["input_validators", "input_format_validators"]
-        .into_iter()
-        .flat_map(|name| in_folder(folder, name))
-    {
-        let extension = path.extension().and_then(|it| it.to_str()).unwrap_or_default();
-        let found = match extension {
-            "h" | "hpp" | "md" | "txt" | "template" => continue,
-            "ctd" => ["checktestdata", "pyctd"]
-                .into_iter()
-                .find_map(|tool| which::which(tool).ok())
-                .map(|tool| {
-                    Program::command(
-                        path.to_string_lossy().into_owned(),
-                        vec![tool.into(), crate::program::absolute(&path).into()],
-                        limits,
-                    )
-                }),
-            _ => program(folder, &path, limits).or_else(|| {
-                which::which(crate::program::absolute(&path))
-                    .ok()
-                    .map(|_| Program::file(&path, limits))
-            }),
+        let derived = margins.least_limit(time_limit::slowest_run(&accepted, &self.inputs.tests)?);
+        // A search may draw inputs that are much larger than any test.
+        let limit = if self.request.draws_cases {
+            derived.max(self.settings.limits().time)
+        } else {
+            derived
         };
-        let advice = if extension == "ctd" { "; install checktestdata" } else { "" };
-        let Some(mut program) = found else {
+        if limit != self.settings.limits().time {
+            notes.add(format!(
+                "no time limit is stated, so it is {} s, by the slowest accepted submission",
+                limit.as_secs_f64()
+            ));
+        }
+        self.settings.add_flag(Key::Timeout, limit.as_secs_f64().to_string());
+        Ok(Some(derived))
+    }
+
+    /// Those that the settings name, with the package's interactor.
+    fn bare_parts(&self) -> Result<Parts, Stop> {
+        let interactor = self.config.is("interactive").then(|| self.interactor()).transpose()?;
+        Parts::with_interactor(&self.settings, self.request, interactor)
+    }
+
+    fn interactor(&self) -> Result<Interactor, Stop> {
+        let validators =
+            self.programs.output_validators(self.settings.helper_limits(), &self.request.notes)?;
+        let Some(validator) = validators.into_iter().next() else {
             return refusal(
-                &path,
-                &format!("this input validator cannot be built or run here{advice}"),
+                self.programs.package,
+                "the problem is interactive, but has no output validator to talk to",
             );
         };
-        program.owner = Owner::of_package(folder, Some(folder));
-        validators.push(Helper::new("input validator", program));
+        let tests = Vec::from_iter(self.inputs.tests.all.iter().map(|it| it.example.clone()));
+        Interactor::of_package(with_flags(validator, self.config, &self.inputs)?, &tests)
     }
-    Ok(validators)
-}
 
-fn output_validator(folder: &Path, limits: Limits) -> Result<Option<Helper>, Stop> {
-    let own = matching(folder, "output_validator").into_iter().flatten();
-    let paths: Vec<PathBuf> = own.chain(in_folder(folder, "output_validators")).collect();
-    match (paths.iter().find_map(|path| program(folder, path, limits)), paths.first()) {
-        (None, Some(first)) => refusal(first, "this output validator cannot be built here"),
-        (program, _) => Ok(program.map(|program| Helper::new("output validator", program))),
+    fn parts(&self, entries: &[Entry]) -> Result<(Parts, Vec<Submission>), Stop> {
+        let Self { settings, request, inputs, .. } = self;
+        let (mut parts, notes) = (self.bare_parts()?, &request.notes);
+        let submissions = Vec::from_iter(
+            entries.iter().map(|it| it.with_limits(settings.limits(), &parts.io, notes)),
+        );
+        if parts.reference.is_none() {
+            self.add_reference(&mut parts, entries)?;
+        }
+        if parts.mistakes.is_empty() {
+            parts.mistakes = submissions
+                .iter()
+                .filter(|it| it.must_fail())
+                .map(|it| Arc::clone(&it.solution))
+                .collect();
+        }
+        match &parts.io.interactor {
+            // Its word on a new input, which has no .ans, counts only if it accepts a right program there.
+            Some(it) if it.has_answers() && parts.reference.is_none() && request.draws_cases => {
+                let why =
+                    "the interactor may need the tests' answers, so new inputs need a reference";
+                return refusal(self.programs.package, why);
+            }
+            None if settings.get(Key::Checker).or(settings.get(Key::Output)).is_none() => {
+                self.add_judging(&mut parts)?
+            }
+            _ => {}
+        }
+        parts.of_package.input_validators.clone_from(&inputs.validators);
+        parts.of_package.validator =
+            (!inputs.validators.is_empty()).then(|| Arc::clone(inputs) as _);
+        if request.draws_cases {
+            inputs.require_working()?;
+            if parts.all_validators().is_empty() {
+                notes.add("the package has no input validator".to_owned());
+            }
+        }
+        // Whatever the flags call examples, the package's secret tests stay secret.
+        let has_examples = settings.get(Key::Examples).is_some();
+        let is_secret = |it: &AnyExample| {
+            inputs.tests.all.iter().any(|test| {
+                !test.example.is_shown && test.example.input.fingerprint == it.input.fingerprint
+            })
+        };
+        parts.examples.iter_mut().for_each(|it| it.is_shown &= !is_secret(it));
+        parts
+            .examples
+            .extend(inputs.tests.all.iter().filter(|_| !has_examples).map(|it| it.example.clone()));
+        parts.examples.sort_by_key(|it| !it.is_shown);
+        Ok((parts, submissions))
     }
-}
 
-fn comparison(flags: &[String]) -> TokenComparison {
-    let tolerance = |names: [&str; 2]| {
-        flags
-            .windows(2)
-            .rfind(|pair| names.contains(&pair[0].as_str()))
-            .and_then(|pair| pair[1].parse().ok())
-    };
-    TokenComparison {
-        ignores_case: !flags.iter().any(|flag| flag == "case_sensitive"),
-        absolute_error: tolerance(["float_tolerance", "float_absolute_tolerance"]),
-        relative_error: tolerance(["float_tolerance", "float_relative_tolerance"]),
+    /// The first accepted submission that builds. The others can outvote it.
+    fn add_reference(&self, parts: &mut Parts, entries: &[Entry]) -> Result<(), Stop> {
+        let (limits, notes) = (self.settings.helper_limits(), &self.request.notes);
+        let solution = |it: &&Entry| {
+            Arc::new(ProgramSolution::new(it.program.with_limits(limits), &parts.io, notes))
+        };
+        let mut accepted = Vec::from_iter(accepted(entries).iter().map(solution)).into_iter();
+        for solution in accepted.by_ref() {
+            match if self.request.runs_nothing { Ok(()) } else { solution.program.prepare() } {
+                Ok(()) => {
+                    parts.reference = Some(solution);
+                    parts.of_package.voters =
+                        accepted.filter(|_| parts.io.interactor.is_none()).collect();
+                    return Ok(());
+                }
+                Err(RunError::Interrupted) => return Err(Stop::Interrupted),
+                Err(error @ RunError::NoSandbox) => return Err(Stop::Broken(error.to_string())),
+                Err(_) => {}
+            }
+        }
+        notes.add(
+            "no accepted submission can be built here, so only the tests have answers".to_owned(),
+        );
+        Ok(())
+    }
+
+    fn add_judging(&self, parts: &mut Parts) -> Result<(), Stop> {
+        let Self { config, inputs, .. } = self;
+        let is_custom = config.version == Version::Current || config.is("custom");
+        let validators = is_custom.then(|| {
+            self.programs.output_validators(self.settings.helper_limits(), &self.request.notes)
+        });
+        for validator in validators.transpose()?.unwrap_or_default() {
+            parts
+                .of_package
+                .output_validators
+                .push(Arc::new(with_flags(validator, config, inputs)?));
+        }
+        let validators = parts.of_package.output_validators.clone();
+        if !validators.is_empty() {
+            parts.of_package.checker =
+                Some(Arc::new(OutputValidators::new(validators, config, Arc::clone(inputs))));
+            return Ok(());
+        }
+        if config.is("custom") {
+            return Err(config
+                .yaml
+                .refusal("validation", "it is custom, but there is no output validator"));
+        }
+        let comparisons = inputs.tests.settings.iter().map(|it| comparison_of(config, it));
+        let comparisons = comparisons.collect::<Result<Vec<_>, _>>()?;
+        parts.comparison = comparisons[0];
+        if comparisons.iter().any(|it| *it != parts.comparison) {
+            let common_flags = config.yaml.words("validator_flags");
+            parts.of_package.checker =
+                Some(Arc::new(ComparisonByGroup { inputs: Arc::clone(inputs), common_flags }));
+        }
+        Ok(())
     }
 }

@@ -135,10 +135,11 @@ impl PackageWriter<'_> {
             let line = format!("validator_flags: {}\n", flags.join(" "));
             return Ok(if flags.is_empty() { String::new() } else { line });
         }
-        let checker = loaded.parts.checker.as_deref();
+        let checker =
+            loaded.parts.checker.as_ref().or(loaded.parts.of_package.output_validators.first());
         let (script, flags) = match checker.map(|it| &it.convention) {
             Some(Convention::Kattis { flags }) => {
-                (WRAP_NOTHING, format!("validator_flags: {:?}\n", flags.join(" ")))
+                (WRAP_NOTHING, format!("validator_flags: {:?}\n", flags(b"")?.join(" ")))
             }
             _ => (WRAP_CHECKER, String::new()),
         };
@@ -153,7 +154,8 @@ impl PackageWriter<'_> {
     }
 
     fn validators(&mut self, loaded: &Loaded) -> Result<(), Stop> {
-        let validators = loaded.parts.validators.iter();
+        let validators =
+            loaded.parts.validators.iter().chain(&loaded.parts.of_package.input_validators);
         let sources: Vec<&Source> =
             validators.clone().filter_map(|it| it.program.as_source()).collect();
         for (number, source) in sources.iter().enumerate() {
@@ -225,6 +227,7 @@ impl PackageWriter<'_> {
             }
             Language::Go => (format!("go build -o program {all}"), None),
             Language::Kotlin => (format!("kotlinc {all} -include-runtime -d program.jar"), None),
+            Language::Scripts => ("true".to_owned(), Some("sh")),
             Language::Python => ("true".to_owned(), Some("python3")),
             Language::Java => ("true".to_owned(), Some("java")),
             Language::JavaScript => ("true".to_owned(), Some("node")),

@@ -16,6 +16,8 @@ pub(crate) struct AnyProblem {
     pub(crate) shapes: Vec<AnyShape>,
     pub(crate) space: Option<Arc<dyn InputSpace>>,
     pub(crate) reference: Option<Arc<dyn Solution>>,
+    /// Other right programs, which can outvote the reference. The cheapest to run comes first.
+    pub(crate) voters: Vec<Arc<dyn Solution>>,
     /// Best first.
     pub(crate) optimized: Vec<Arc<dyn Solution>>,
     pub(crate) mistakes: Vec<Arc<dyn Solution>>,
@@ -46,6 +48,11 @@ pub(crate) trait InputFormat: Send + Sync {
 
     /// The same input with the edits that learned rules allow, if the format has such rules.
     fn under_learned_rules(&self, _case: &Case) -> Option<Case> {
+        None
+    }
+
+    /// Why the case may be outside the statement, though the validators accept it.
+    fn doubt_about(&self, _case: &Case) -> Option<String> {
         None
     }
 }

@@ -16,6 +16,11 @@ pub(crate) trait CustomChecker: Send + Sync {
     fn title(&self) -> &str;
 
     fn check(&self, case: &Case, answer: &str, output: &str) -> Result<Assessment, Stop>;
+
+    /// False if an answer file only tells it how to judge.
+    fn answers_are_outputs(&self) -> Result<bool, Stop> {
+        Ok(true)
+    }
 }
 
 impl Checker {
@@ -45,6 +50,7 @@ impl Checker {
         // A broken checker rejects everything, so its word counts only if it accepts the answer.
         let of_answer = match answer.filter(|_| !assessment.is_accepted()) {
             None => return Ok(assessment),
+            Some(_) if !checker.answers_are_outputs()? => return Ok(assessment),
             Some(answer) if answer == output => assessment.clone(),
             Some(answer) => checker.check(case, answer, answer)?,
         };

@@ -1,6 +1,6 @@
 //! Two answers, token by token.
 
-use crate::input::quoted;
+use crate::input::{cut, quoted};
 
 /// A message shows only a token's start, so where more than this is alike, it starts further on.
 const ALIKE_BYTES: usize = 24;
@@ -9,6 +9,8 @@ const ALIKE_BYTES: usize = 24;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct TokenComparison {
     pub(crate) ignores_case: bool,
+    /// The white space around the tokens must be the same too.
+    pub(crate) minds_spaces: bool,
     /// A number passes within either error.
     pub(crate) absolute_error: Option<f64>,
     pub(crate) relative_error: Option<f64>,
@@ -35,8 +37,6 @@ pub(crate) struct OutputToken<'a> {
 impl<'a> OutputToken<'a> {
     fn next_in(self, whole: &'a str) -> Self {
         let end = self.offset + self.text.len();
-        // Judges take a vertical tab for white space, and Rust does not.
-        let is_space = |c: char| c.is_ascii_whitespace() || c == '\x0B';
         let rest = whole[end..].trim_start_matches(is_space);
         match rest.split(is_space).next().filter(|text| !text.is_empty()) {
             Some(text) => Self { text, offset: whole.len() - rest.len() },
@@ -80,12 +80,17 @@ impl Difference<'_> {
 }
 
 impl TokenComparison {
-    pub(crate) const EXACT: Self =
-        Self { ignores_case: false, absolute_error: None, relative_error: None };
+    pub(crate) const EXACT: Self = Self {
+        ignores_case: false,
+        minds_spaces: false,
+        absolute_error: None,
+        relative_error: None,
+    };
 
     /// Why `actual` is not the `expected` answer, if it is not.
     pub(crate) fn objection(self, expected: &str, actual: &str) -> Option<String> {
-        self.first_difference(expected, actual).map(|difference| difference.describe())
+        let of_tokens = self.first_difference(expected, actual).map(|it| it.describe());
+        of_tokens.or_else(|| self.minds_spaces.then(|| other_spaces(expected, actual))?)
     }
 
     pub(crate) fn first_difference<'a>(
@@ -141,6 +146,29 @@ impl TokenComparison {
     }
 }
 
+/// Judges take a vertical tab for white space, and Rust does not.
+fn is_space(character: char) -> bool {
+    character.is_ascii_whitespace() || character == '\x0B'
+}
+
+/// Where two answers with as many tokens differ in their white space, if they do.
+fn other_spaces(expected: &str, actual: &str) -> Option<String> {
+    let gaps = |text| {
+        let mut token = OutputToken::default();
+        std::iter::from_fn(move || {
+            let rest = str::get(text, token.offset + token.text.len()..)?;
+            token = token.next_in(text);
+            Some(&rest[..rest.len() - rest.trim_start_matches(is_space).len()])
+        })
+    };
+    let pairs = gaps(expected).zip(gaps(actual)).take(count_tokens(expected) + 1);
+    let (tokens, (right, found)) = pairs.enumerate().find(|(_, (right, found))| right != found)?;
+    let place =
+        if tokens == 0 { "at the start".to_owned() } else { format!("after token {tokens}") };
+    let [right, found] = [right, found].map(|it| cut(&format!("{it:?}"), 40));
+    Some(format!("white space {place}: expected {right}, found {found}"))
+}
+
 pub(crate) fn count_tokens(text: &str) -> usize {
     text.split_ascii_whitespace().count()
 }
@@ -159,6 +187,17 @@ mod tests {
     fn white_space_is_no_difference() {
         assert_eq!(described("a b\nc\n", " a\tb \r\n\r\nc"), None);
         assert_eq!(described("", "\n"), None);
+    }
+
+    #[test]
+    fn white_space_is_a_difference_where_it_is_minded() {
+        let strict = TokenComparison { minds_spaces: true, ..TokenComparison::EXACT };
+        assert_eq!(strict.objection("a b\n", "a b\n"), None);
+        for (actual, place) in
+            [(" a b\n", "at the start"), ("a\nb\n", "token 1"), ("a b", "token 2")]
+        {
+            assert!(strict.objection("a b\n", actual).unwrap().contains(place), "{actual:?}");
+        }
     }
 
     #[test]
@@ -181,6 +220,7 @@ mod tests {
             ignores_case: true,
             absolute_error: Some(1e-3),
             relative_error: Some(1e-3),
+            minds_spaces: false,
         };
         for (expected, actual) in [
             ("0.5", "0.501"),

@@ -7,6 +7,8 @@ pub(crate) mod compare;
 mod definition;
 mod edits;
 mod error;
+#[cfg(feature = "cli")]
+mod expectation;
 mod guard;
 mod handle;
 mod named;
@@ -52,6 +54,7 @@ pub(crate) use words::Words;
 pub(crate) use {
     any_problem::{Draw, Validator},
     edits::LOWERINGS,
+    expectation::{Expectation, TestVerdict, TimeMargins, matches_path},
     guard::silence_caught_panics,
     named::{BEST, check_unique},
     recipe::generator_seed,

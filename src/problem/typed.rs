@@ -67,6 +67,7 @@ pub(super) fn problem<P: Problem>() -> AnyProblem {
         is_interactive: false,
         shapes: P::SHAPES.iter().map(shape::<P>).collect(),
         reference: Some(solution(REFERENCE, "", Part::Reference)),
+        voters: Vec::new(),
         optimized: optimized.map(|(it, at)| solution(it.name, "", Part::Optimized(at))).collect(),
         mistakes: mistakes.map(|(it, at)| solution(it.name, it.about, Part::Mistake(at))).collect(),
         checker: match P::JUDGE {

@@ -4,6 +4,7 @@
 //! is the folder named by the key and the state of those. Both appear by one rename each and never
 //! change, so any number of runs can share the cache with no lock.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -15,7 +16,7 @@ use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
 use super::RunError;
-use super::paths::{absolute, matching};
+use super::paths::{absolute, folder_of, matching};
 use crate::input::visible_path;
 
 /// A build that has not been used for this long is removed when another is made.
@@ -214,6 +215,8 @@ pub(crate) fn digest(texts: &[&str], files: &[PathBuf]) -> String {
 pub(crate) enum Kept {
     Input,
     Failures,
+    /// How long a package's accepted submissions take.
+    Seconds,
 }
 
 impl Kept {
@@ -221,6 +224,7 @@ impl Kept {
         match self {
             Self::Input => "in",
             Self::Failures => "failures",
+            Self::Seconds => "seconds",
         }
     }
 
@@ -239,6 +243,24 @@ impl Kept {
 /// Keeps a failing input under a hash of its text.
 pub(crate) fn keep_input(input: &str) -> Result<PathBuf, RunError> {
     Kept::Input.write(&digest(&[input], &[]), input.as_bytes())
+}
+
+/// A folder with these files, each by its path from there. It must not be changed.
+pub(crate) fn keep_files(files: &BTreeMap<PathBuf, Vec<u8>>) -> Result<PathBuf, RunError> {
+    let mut key = BuildKey::default();
+    for (path, contents) in files {
+        key.add(path.as_os_str().as_encoded_bytes());
+        key.add(contents);
+    }
+    let kept = get(&key, &[], |work| {
+        for (path, contents) in files {
+            let path = work.join("files").join(path);
+            fs::create_dir_all(folder_of(&path))?;
+            fs::write(path, contents)?;
+        }
+        Ok(Vec::new())
+    });
+    Ok(kept?.folder.join("files"))
 }
 
 fn keep(work: &Path, folder: &Path) -> io::Result<CachedBuild> {
@@ -265,7 +287,8 @@ fn prune(root: &Path) {
         |name: &str| name.len() == 2 * KEY_BYTES && name.bytes().all(|it| it.is_ascii_hexdigit());
     for entry in fs::read_dir(root).into_iter().flatten().flatten() {
         let name = entry.file_name().to_string_lossy().into_owned();
-        let endings = ["uses", Kept::Input.ending(), Kept::Failures.ending()];
+        let endings =
+            ["uses", Kept::Input.ending(), Kept::Failures.ending(), Kept::Seconds.ending()];
         let stem = name.rsplit_once('.').filter(|it| endings.contains(&it.1)).map(|it| it.0);
         let is_ours = name.starts_with(UNFINISHED)
             || stem.map_or(is_key(&name) && entry.path().is_dir(), is_key);

@@ -51,14 +51,20 @@ pub(super) struct Isolation {
     /// The working folder, the program's file and the problem's, with links followed. A folder that
     /// holds one holds more than a toolchain or a library.
     private: Vec<PathBuf>,
+    /// It comes before the folders of the PATH.
+    pub(super) search_first: Option<PathBuf>,
 }
 
 impl Isolation {
     /// For a program that consists of these `files`.
     pub(super) fn new(owner: &Owner, files: &[PathBuf], limits: Limits) -> Result<Self, RunError> {
         let access = (limits.is_sandboxed && sandbox::is_available()).then(Access::default);
-        let mut isolation =
-            Self { variables: environment::of_sources(), access, private: Vec::new() };
+        let mut isolation = Self {
+            variables: environment::of_sources(),
+            access,
+            private: Vec::new(),
+            search_first: None,
+        };
         match (owner, &mut isolation.access) {
             (Owner::Other { .. }, None) if limits.is_sandboxed => return Err(RunError::NoSandbox),
             (Owner::Other { folder, private }, Some(access)) => {
@@ -119,9 +125,10 @@ impl Isolation {
     pub(super) fn launch(&self, command: Vec<OsString>, folder: Folder) -> Launch {
         let mut variables = self.variables.clone();
         // A compiler that finds a linker which it may not run does not look further.
-        if self.limits_reading() {
-            let usable =
-                environment::search_path("PATH").into_iter().filter(|it| self.may_read(it));
+        if self.limits_reading() || self.search_first.is_some() {
+            let folders =
+                self.search_first.clone().into_iter().chain(environment::search_path("PATH"));
+            let usable = folders.filter(|it| self.may_read(it));
             variables.extend(std::env::join_paths(usable).map(|path| ("PATH".into(), path)));
         }
         Launch {

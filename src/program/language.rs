@@ -14,6 +14,8 @@ pub(crate) enum Language {
     Rust,
     Go,
     JavaScript,
+    /// A folder with a script `run`, or a script `build` that makes one.
+    Scripts,
 }
 
 pub(super) struct LanguageRow {
@@ -26,7 +28,7 @@ pub(super) struct LanguageRow {
     pub(super) flag_variables: &'static [&'static str],
 }
 
-const LANGUAGES: [LanguageRow; 8] = [
+const LANGUAGES: [LanguageRow; 9] = [
     LanguageRow {
         language: Language::C,
         extensions: &["c"],
@@ -43,7 +45,7 @@ const LANGUAGES: [LanguageRow; 8] = [
     },
     LanguageRow {
         language: Language::Python,
-        extensions: &["py", "py3"],
+        extensions: &["py", "py3", "py2"],
         tool: tool::PYTHON,
         default_flags: &[],
         flag_variables: &[],
@@ -87,6 +89,13 @@ const LANGUAGES: [LanguageRow; 8] = [
         language: Language::JavaScript,
         extensions: &["js", "mjs", "cjs"],
         tool: tool::NODE,
+        default_flags: &[],
+        flag_variables: &[],
+    },
+    LanguageRow {
+        language: Language::Scripts,
+        extensions: &[],
+        tool: tool::SHELL,
         default_flags: &[],
         flag_variables: &[],
     },

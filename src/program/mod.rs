@@ -34,7 +34,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use build::{Built, Order, Variant};
-pub(crate) use cache::{Kept, digest, keep_input};
+pub(crate) use cache::{Kept, digest, keep_files, keep_input};
 pub(crate) use dialogue::{Dialogue, Side, converse};
 pub(crate) use error::RunError;
 use isolation::Isolation;
@@ -153,6 +153,22 @@ impl Program {
             Code::Source(source, _, arguments) if arguments.is_empty() => Some(source),
             _ => None,
         }
+    }
+
+    /// The same program, not yet built, under other limits.
+    pub(crate) fn with_limits(&self, limits: Limits) -> Self {
+        Self {
+            owner: self.owner.clone(),
+            ..Self::new(self.name.clone(), self.code.clone(), limits)
+        }
+    }
+
+    /// A source then runs in the folder of its files.
+    pub(crate) fn in_own_folder(mut self) -> Self {
+        if let Code::Source(source, ..) = &mut self.code {
+            source.runs_in_own_folder = true;
+        }
+        self
     }
 
     /// The same source, built in another way, if it is in a language that `suits`.

@@ -10,8 +10,8 @@ use super::language::Language;
 pub(crate) struct Source {
     pub(crate) language: Language,
     pub(crate) files: Vec<PathBuf>,
-    /// If it is not Python 3, it may be Python 2, as in an old package.
-    pub(super) may_be_old: bool,
+    /// It runs in the folder of its files, and not in an empty one.
+    pub(super) runs_in_own_folder: bool,
 }
 
 /// Whose a program is, which decides what it may read.
@@ -46,10 +46,6 @@ impl Source {
     }
 
     pub(crate) fn files(language: Language, files: Vec<PathBuf>) -> Self {
-        Self { language, files, may_be_old: false }
-    }
-
-    pub(crate) fn of_any_age(self) -> Self {
-        Self { may_be_old: true, ..self }
+        Self { language, files, runs_in_own_folder: false }
     }
 }

@@ -82,6 +82,7 @@ pub(super) const JAVA: Tool = tool("JAVA", &["java"]).located(
     "java.home = ",
     Some("bin/java"),
 );
+pub(super) const SHELL: Tool = tool("TWINCHECK_SH", &["sh"]);
 pub(super) const KOTLINC: Tool = tool("KOTLINC", &["kotlinc"]);
 pub(super) const RUSTC: Tool =
     tool("RUSTC", &["rustc"]).located(&["--print", "sysroot"], "", Some("bin/rustc"));

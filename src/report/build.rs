@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Conclusion, Details, Report, RunContext, Shown, Totals};
 use crate::judge::Failure;
-use crate::oracle::Disagreement;
+use crate::oracle::{Answer, Disagreement, Vote};
 use crate::problem::{AnyProblem, End, Error, Provenance, Run};
 use crate::search::{CheckerCrash, Evidence, Place};
 use crate::shrink::Shrunk;
@@ -19,7 +19,14 @@ impl RunContext<'_> {
             (self.totals(program, Conclusion::CompileError), "it does not compile".to_owned());
         let details =
             Some(Details { reason: headline.clone(), stderr: message, ..Details::default() });
-        Report { totals, details, headline, notes: Vec::new(), short_notes: Vec::new() }
+        Report {
+            totals,
+            details,
+            headline,
+            notes: Vec::new(),
+            short_notes: Vec::new(),
+            failed_example: None,
+        }
     }
 
     pub(crate) fn report(
@@ -63,7 +70,14 @@ impl RunContext<'_> {
                 .then(|| format!("{} with no answer", totals.unjudged)),
         ];
         let short_notes = short_notes.into_iter().flatten().collect();
-        Report { totals, details: None, headline: self.basis(evidence), notes, short_notes }
+        Report {
+            totals,
+            details: None,
+            headline: self.basis(evidence),
+            notes,
+            short_notes,
+            failed_example: None,
+        }
     }
 
     fn inconclusive(&self, totals: Totals, evidence: &Evidence, doubt: Doubt) -> Report {
@@ -77,6 +91,7 @@ impl RunContext<'_> {
             headline,
             notes: self.evidence_notes(evidence),
             short_notes: vec![cause],
+            failed_example: None,
         }
     }
 
@@ -160,15 +175,12 @@ impl RunContext<'_> {
             },
         };
 
-        let author = failure
+        let answer = failure
             .answer
             .as_ref()
-            .and_then(|it| it.author.as_ref())
             .filter(|_| failure.is_wrong_answer() && !problem.is_interactive);
-        notes.extend(
-            author
-                .map(|it| format!("the reference, `{}`, may be the one that is wrong", it.name())),
-        );
+        notes.extend(answer.and_then(doubt_about));
+        notes.extend(problem.format.doubt_about(case));
         if failure.is_wrong_answer() && failure.answer.is_none() && evidence.judged() == 0 {
             let role = if problem.is_interactive { "interactor" } else { "checker" };
             notes.push(format!(
@@ -179,8 +191,28 @@ impl RunContext<'_> {
             || case.provenance() == Provenance::Learned
             || case.structure().edits().is_empty();
         notes.extend(problem.learning_note().filter(|_| owes_to_rules).map(str::to_owned));
-        Ok(Report { totals, details: Some(details), headline, notes, short_notes: Vec::new() })
+        let failed_example = finding.first_place.index().filter(|&it| it < problem.examples.len());
+        Ok(Report {
+            totals,
+            details: Some(details),
+            headline,
+            notes,
+            short_notes: Vec::new(),
+            failed_example,
+        })
     }
+}
+
+/// Who vouches for an answer.
+fn doubt_about(answer: &Answer) -> Option<String> {
+    let author = answer.author.as_ref()?.name();
+    Some(match answer.vote {
+        Vote::None => format!("the reference, `{author}`, may be the one that is wrong"),
+        Vote::Won => "the expected answer is that of most accepted submissions".to_owned(),
+        Vote::Tied => format!(
+            "the accepted submissions are evenly split, so `{author}` may be the one that is wrong"
+        ),
+    })
 }
 
 fn dialogue(run: &Run) -> Option<Arc<str>> {

@@ -26,6 +26,9 @@ pub(crate) struct Report {
     /// What a table's row says of the same.
     #[serde(skip)]
     pub(crate) short_notes: Vec<String>,
+    /// The position of the example on which it failed first, if it did on one.
+    #[serde(skip)]
+    pub(crate) failed_example: Option<usize>,
 }
 
 /// The part that is small, whatever the inputs are.

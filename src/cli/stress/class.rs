@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::{OnTrial, StressJob};
+use super::{OnTrial, Selection, StressJob};
 use crate::cli::{Status, terminal};
-use crate::input::visible_path;
+use crate::input::{visible, visible_path};
 use crate::monitor::Monitor;
 use crate::new_files::NewFiles;
+use crate::package::{Package, Submission};
 use crate::problem::compare::count_tokens;
-use crate::problem::{Fingerprint, Solution, Start, Stop, Task};
+use crate::problem::{Fingerprint, Solution, Start, Stop, Task, TestVerdict};
 use crate::program::{MOST_LIKELY_DENIED, RunError};
 use crate::report::style::{section, table};
 use crate::report::table::TableRow;
@@ -18,6 +19,7 @@ use crate::report::{self, Conclusion, Report, excerpt, text};
 pub(super) struct Class<'a> {
     job: &'a StressJob<'a>,
     programs: &'a [OnTrial],
+    package: Option<&'a Package>,
     /// For each program, where its report goes, with no extension.
     stems: Option<Vec<PathBuf>>,
     rows: Vec<TableRow>,
@@ -32,7 +34,8 @@ pub(super) struct Class<'a> {
 
 impl<'a> Class<'a> {
     /// It makes trial writes, taken back at once, so that no run ends with a file in the way.
-    pub(super) fn new(job: &'a StressJob<'a>, programs: &'a [OnTrial]) -> Result<Self, Stop> {
+    pub(super) fn new(job: &'a StressJob<'a>, selection: &'a Selection) -> Result<Self, Stop> {
+        let (programs, package) = (&selection.programs[..], selection.package.as_ref());
         let (flags, mut files) = (job.flags, new_files(job));
         let stems = flags.reports.as_deref().map(|folder| stems(folder, programs));
         let reports =
@@ -42,6 +45,7 @@ impl<'a> Class<'a> {
         Ok(Self {
             job,
             programs,
+            package,
             stems,
             rows,
             first_to_fail,
@@ -111,7 +115,7 @@ impl<'a> Class<'a> {
 
     fn add_row(&mut self, position: usize, report: Report) -> Result<(), Stop> {
         let on_trial = &self.programs[position];
-        let (name, must_fail) = (on_trial.solution.name(), on_trial.is_accepted == Some(false));
+        let name = on_trial.solution.name();
         let (totals, mut notes) = (report.totals.clone(), report.short_notes.clone());
         let status = Status::of(totals.verdict);
         let input = report
@@ -119,10 +123,13 @@ impl<'a> Class<'a> {
             .as_ref()
             .and_then(|it| it.input.as_deref())
             .filter(|_| status == Status::Finding);
-        if !must_fail {
-            self.status = self.status.max(status);
-        } else if status != Status::Finding {
-            notes.insert(0, "not exposed".to_owned());
+        match on_trial.submission.as_ref().filter(|it| !it.is_accepted()) {
+            Some(submission) => {
+                let (note, status) = self.against_expectations(submission, &report);
+                notes.splice(0..0, note);
+                self.status = self.status.max(status);
+            }
+            None => self.status = self.status.max(status),
         }
         if report.details.as_ref().is_some_and(|it| {
             it.reason.contains(MOST_LIKELY_DENIED) || it.stderr.contains(MOST_LIKELY_DENIED)
@@ -130,10 +137,9 @@ impl<'a> Class<'a> {
             notes.push(format!("{MOST_LIKELY_DENIED} it something"));
         }
         if let Some(input) = input {
-            notes.extend(must_fail.then(|| "as expected".to_owned()));
             let first = *self.first_to_fail.entry(Fingerprint::of(input)).or_insert(name);
             notes.extend((first != name).then(|| format!("fails on the same input as {first}")));
-            if on_trial.is_accepted == Some(true) {
+            if on_trial.is_accepted_submission() {
                 let (report, others) =
                     (text::render(&report), self.other_answers(position, input)?);
                 self.surprises += &format!("\n{name} is accepted, but fails\n{report}{others}");
@@ -146,6 +152,44 @@ impl<'a> Class<'a> {
             notes,
         });
         Ok(())
+    }
+
+    /// What to say of a submission that need not pass. Only its first failure on a test is known.
+    fn against_expectations(
+        &self,
+        submission: &Submission,
+        report: &Report,
+    ) -> (Option<String>, Status) {
+        let kind = match report.totals.verdict {
+            Conclusion::Failed(kind) => Some(kind),
+            Conclusion::Flaky => None,
+            Conclusion::CompileError => return (None, Status::Finding),
+            _ => return (submission.must_fail().then(|| "not exposed".to_owned()), Status::Fine),
+        };
+        let (verdict, examples) =
+            (TestVerdict::of(kind), &self.job.context.cases.problem().examples);
+        let Some(example) = report.failed_example.filter(|_| verdict != TestVerdict::Accepted)
+        else {
+            return (
+                report.failed_example.is_none().then(|| "the tests let it through".to_owned()),
+                Status::Fine,
+            );
+        };
+        let test =
+            self.package.and_then(|it| it.tests.name_of(&examples[example])).unwrap_or_default();
+        let expectations = || submission.expectations.iter().filter(|it| it.is_about(test));
+        if let Some(broken) = expectations().find(|it| !it.permitted.contains(&verdict)) {
+            return (
+                Some(visible(&format!("on {test}, which {} does not permit", broken.source))),
+                Status::Finding,
+            );
+        }
+        (
+            expectations()
+                .all(|it| it.required.contains(&verdict))
+                .then(|| "as expected".to_owned()),
+            Status::Fine,
+        )
     }
 
     /// Writes a report for the program's author, unless it has passed.
@@ -174,7 +218,7 @@ impl<'a> Class<'a> {
             .programs
             .iter()
             .zip(0..)
-            .filter(|&(it, at)| at != position && it.is_accepted == Some(true));
+            .filter(|&(it, at)| at != position && it.is_accepted_submission());
         let mut rows = Vec::new();
         for (other, _) in others {
             let run = match other.solution.run(task) {

@@ -70,7 +70,7 @@ impl StressCommand {
             watcher,
         };
         if is_class {
-            let class = class::Class::new(&job, programs)?;
+            let class = class::Class::new(&job, &selection)?;
             loaded.parts.build(programs.iter().flat_map(|it| it.solution.builds()))?;
             return class.judge();
         }

@@ -8,6 +8,7 @@ mod message;
 mod node;
 mod python;
 mod rust;
+mod scripts;
 
 use std::ffi::OsString;
 use std::fs;
@@ -21,7 +22,7 @@ use super::isolation::Isolation;
 use super::language::Language;
 use super::launch::{Folder, Launch, Limits};
 use super::named_files::NamedFiles;
-use super::paths::absolute;
+use super::paths::{absolute, folder_of};
 use super::sandbox::denial::Denial;
 use super::source::{Owner, Source};
 use super::tool::{TOOL_LIMITS, Tool, Toolchain};
@@ -103,6 +104,7 @@ pub(super) fn build(order: Order<'_>) -> Result<Built, RunError> {
         Language::Rust => rust::build(&mut builder),
         Language::Go => go::build(&mut builder),
         Language::JavaScript => node::build(&mut builder),
+        Language::Scripts => scripts::build(&mut builder),
     }?;
     Ok(Built { suspected_denial: Denial::in_source(&builder.text), ..built })
 }
@@ -224,7 +226,9 @@ impl<'a> Builder<'a> {
         if self.order.limits.is_helper {
             isolation.variables.extend(environment::of_helpers());
         }
-        isolation.launch(command, Folder::Scratch)
+        let own_folder = || Folder::At(absolute(&folder_of(self.main_file())).into());
+        let folder = self.order.source.runs_in_own_folder.then(own_folder);
+        isolation.launch(command, folder.unwrap_or(Folder::Scratch))
     }
 
     /// A program whose build is the executable `program`.
@@ -256,7 +260,7 @@ impl Compilation {
     }
 
     /// The sandbox lets no compiler change a file's mode.
-    fn make_executable(&self, name: &str) -> Result<(), RunError> {
+    fn make_executable(&self, name: impl AsRef<Path>) -> Result<(), RunError> {
         #[cfg(unix)]
         fs::set_permissions(
             self.work.join(name),

@@ -8,7 +8,7 @@ use crate::program::RunError;
 use crate::program::launch::{Launch, ServerKind};
 use crate::program::paths::absolute;
 use crate::program::source::Owner;
-use crate::program::tool::{self, Tool, ask, installed_under, os_words};
+use crate::program::tool::{self, Tool, Toolchain, ask, installed_under, os_words};
 
 const CHECK_SYNTAX: &str = "import sys; del sys.path[0]; sys.tracebacklimit = 0; \
     compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
@@ -54,24 +54,24 @@ pub(super) fn build(builder: &mut Builder<'_>) -> Result<Built, RunError> {
 fn choose_interpreter(builder: &mut Builder<'_>) -> Result<Vec<OsString>, RunError> {
     let shebang =
         builder.text.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
-    if let Some((_, tool)) =
-        [("pypy", tool::PYPY), ("python2", tool::PYTHON2)].iter().find(|it| shebang.contains(it.0))
-    {
-        return interpreter(builder, tool);
-    }
-    let has_old_names = ["raw_input", "xrange"].iter().any(|name| builder.text.contains(name));
-    let may_be_old = builder.order.source.may_be_old;
-    match interpreter(builder, &tool::PYTHON) {
-        Err(error @ RunError::Compile(_)) if may_be_old => {
-            interpreter(builder, &tool::PYTHON2).or(Err(error))
-        }
-        Ok(new) if may_be_old && has_old_names => interpreter(builder, &tool::PYTHON2).or(Ok(new)),
-        new => new,
-    }
+    let has_old_name = builder.main_file().extension().is_some_and(|it| it == "py2");
+    let tool = match shebang {
+        _ if has_old_name || shebang.contains("python2") => tool::PYTHON2,
+        _ if shebang.contains("pypy") => tool::PYPY,
+        _ => tool::PYTHON,
+    };
+    interpreter(builder, &tool)
 }
 
 /// The command of an interpreter, which must be able to parse the source.
 fn interpreter(builder: &mut Builder<'_>, tool: &Tool) -> Result<Vec<OsString>, RunError> {
+    let python = use_python(builder, tool)?;
+    let check = os_words!["-S", "-c", CHECK_SYNTAX, as_argument(builder.main_file())];
+    builder.compilation().run(&[&python.command, &check]).map(|_| python.command)
+}
+
+/// Makes an interpreter and its modules a part of the build.
+pub(super) fn use_python(builder: &mut Builder<'_>, tool: &Tool) -> Result<Toolchain, RunError> {
     let python = builder.use_tool(tool)?;
     if builder.isolation.limits_reading() {
         let said = ask(&python.command, &["-c", PRINT_FOLDERS])?.unwrap_or_default();
@@ -79,6 +79,5 @@ fn interpreter(builder: &mut Builder<'_>, tool: &Tool) -> Result<Vec<OsString>, 
         builder.isolation.allow_reading(folders.next().iter().flat_map(|it| installed_under(it)));
         builder.isolation.allow_reading(folders);
     }
-    let check = os_words!["-S", "-c", CHECK_SYNTAX, as_argument(builder.main_file())];
-    builder.compilation().run(&[&python.command, &check]).map(|_| python.command)
+    Ok(python)
 }

@@ -121,6 +121,7 @@ pub(super) fn described_problem() -> AnyProblem {
         examples: Vec::new(),
         shapes: vec![shape(false, case)],
         reference: None,
+        voters: Vec::new(),
         optimized: Vec::new(),
         mistakes: Vec::new(),
         checker: Checker::Tokens(TokenComparison::EXACT),

@@ -32,17 +32,21 @@ pub(super) struct LearnedField {
     /// `Word` holds the letters that were seen. A set is `Integer` or `Word` with `members`.
     pub(super) domain: Domain,
     pub(super) members: Option<Vec<String>>,
+    /// The different words that were seen, in quotes, if they can be listed.
+    pub(super) words: Option<Vec<String>>,
     /// Of its values, or of a word's lengths.
     pub(super) bounds: Interval,
     pub(super) observations: usize,
     /// Where it is such as `12:30`, in place of all the above.
-    parts: Option<Parts>,
+    pub(super) parts: Option<Parts>,
 }
 
 #[derive(Default)]
 pub(super) struct Named {
     pub(super) lines: Vec<Written>,
     pub(super) fields: Vec<LearnedField>,
+    /// How many counts are not just a field, or count blocks.
+    pub(super) unusual_counts: i32,
 }
 
 struct Namer<'a> {
@@ -89,7 +93,9 @@ pub(super) fn name(items: &[Item<'_>], inputs: &[&StoredText]) -> Result<Option<
                 };
                 let slots = &slots[&(shape as *const _, kind)];
                 for (at, token) in tokens.iter().enumerate() {
-                    seen[slots[at.min(slots.len() - 1)]].add(token, in_view);
+                    let own = &mut seen[slots[at.min(slots.len() - 1)]];
+                    own.add(token, in_view);
+                    own.shares_line |= tokens.len() > 1;
                 }
             });
         }
@@ -116,6 +122,7 @@ impl<'a> Namer<'a> {
             is_tests: false,
             domain: Domain::Integer,
             members: None,
+            words: None,
             bounds: Interval::point(1),
             observations: 0,
             parts: None,
@@ -124,6 +131,7 @@ impl<'a> Namer<'a> {
     }
 
     fn count(&mut self, count: Count) -> String {
+        self.named.unusual_counts += i32::from(!matches!(count, Count::Linear(_, 1, 0)));
         let mut name = |at: usize| {
             let field = &mut self.named.fields[self.in_view[at]];
             field.is_count = true;
@@ -156,6 +164,7 @@ impl<'a> Namer<'a> {
             if let [Item::TokenLine(shape)] = &body[..] {
                 self.line(shape, &format!("{indent}{count} lines{ending}: "), true);
             } else {
+                self.named.unusual_counts += 1;
                 self.named.lines.push(Written {
                     text: format!("{indent}{count} times{ending}:"),
                     fields: Vec::new(),
@@ -240,7 +249,9 @@ impl LearnedField {
         self.observations = seen.count;
         let is_row = seen.is_length.iter().flatten().any(|&is| is);
         let lengths = seen.lengths.unwrap_or(Interval::point(1));
-        let is_digit_string = is_row && lengths.hi > 2 && !self.is_count;
+        // Numbers among others often all have three digits, and a count is often 3.
+        let may_be_chance = seen.shares_line && lengths.lo == lengths.hi;
+        let is_digit_string = is_row && lengths.hi > 2 && !self.is_count && !may_be_chance;
         let distinct = seen.distinct.as_ref();
         let is_plain = |tokens: &BTreeSet<String>| !tokens.iter().any(|it| it.contains([' ', '"']));
         let set = distinct
@@ -261,6 +272,7 @@ impl LearnedField {
             tokens.iter().map(|it| in_quotes(it)).collect()
         });
         self.bounds = lengths;
+        self.words = distinct.filter(|it| is_plain(it) && !is_row).map(quoted);
         if let Some((range, mark)) = seen.as_numbers_with_mark().filter(|_| !is_digit_string) {
             let [lo, hi] = [range.lo, range.hi].map(|end| number(&Domain::Integer, end));
             self.members = Some(vec![format!("{lo}..{hi}"), in_quotes(mark)]);

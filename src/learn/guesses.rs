@@ -13,12 +13,15 @@ pub(super) struct Guess {
     /// The layout line that it stands on.
     pub(super) line: usize,
     pub(super) rules: Vec<String>,
+    /// It holds by chance so often that it is kept only where a validator enforces it.
+    pub(super) needs_validator: bool,
 }
 
 pub(super) fn guesses(lines: &[Written], fields: &[LearnedField]) -> Vec<Guess> {
     let mut guesses = Vec::new();
     for (line, written) in lines.iter().enumerate() {
-        let mut add = |rules: Vec<String>| guesses.push(Guess { line, rules });
+        let mut add =
+            |rules: Vec<String>| guesses.push(Guess { line, rules, needs_validator: false });
         let own: Vec<&LearnedField> = written.fields.iter().map(|&field| &fields[field]).collect();
         if let [u, v, ..] = own[..] {
             let earlier = fields[..written.fields[0]]
@@ -45,6 +48,21 @@ pub(super) fn guesses(lines: &[Written], fields: &[LearnedField]) -> Vec<Guess> 
                 .collect());
         }
         written.kinds.iter().for_each(|kind| add(vec![format!("count(kind = {kind}) ≥ 1")]));
+        // The edges of a tree are often counted, though their number follows from that of the vertices.
+        for count in own.iter().filter(|it| it.is_count && !it.is_repeated) {
+            let others = fields
+                .iter()
+                .filter(|it| it.is_number() && !it.is_repeated && it.name != count.name);
+            let rules = others.map(|other| format!("{} = {}-1", count.name, other.name)).collect();
+            guesses.push(Guess { line, rules, needs_validator: true });
+        }
+        for field in own.iter().filter(|it| it.is_number() && !it.is_count && it.bounds.hi > 7) {
+            guesses.push(Guess {
+                line,
+                rules: vec![format!("prime {}", field.name)],
+                needs_validator: true,
+            });
+        }
     }
     guesses
 }

@@ -3,18 +3,25 @@
 //! When unsure it keeps the stricter rule. A counterexample that is slightly large is useful, and
 //! an invalid one wastes an hour.
 
+mod best_layout;
 mod fields;
 mod guesses;
 mod layout;
+mod loosen;
 mod parts;
 mod probe;
+mod refute;
 mod search;
 mod seen;
 #[cfg(test)]
 mod tests;
 mod unwritten;
+mod widen;
 
 use fields::{LearnedField, Named, Written, number};
+use guesses::Guess;
+pub(crate) use loosen::{Untested, learn_with};
+pub(crate) use probe::Probe;
 
 use crate::input::{Mode, counted};
 use crate::notation::check::check;
@@ -36,6 +43,10 @@ pub(crate) struct Learned {
     fields: Vec<LearnedField>,
     /// Each with the layout line that it stands on.
     rules: Vec<(usize, String)>,
+    /// For each guess, its line and all its rules that held, from the strictest on. Those that say no
+    /// more than the bounds do are here too, since they may once the bounds are wider.
+    held: Vec<(usize, Vec<String>)>,
+    unusual_counts: i32,
     inputs: usize,
 }
 
@@ -57,11 +68,26 @@ struct Totals {
 /// A description that loads and accepts every one of these inputs, if their layout is found. But for
 /// a few in which that is looked for, only one is in memory at a time.
 pub(crate) fn learn(inputs: &[StoredText]) -> Result<Option<Learned>, Stop> {
+    learn_another(inputs, &mut Vec::new())
+}
+
+/// The same with none of the layouts that have been `tried`, to which it adds its own.
+fn learn_another(inputs: &[StoredText], tried: &mut Vec<String>) -> Result<Option<Learned>, Stop> {
     let mut inputs: Vec<&StoredText> = inputs.iter().collect();
     inputs.sort_by_key(|it| it.bytes);
-    let named = search::with_plainest_layout(&inputs, |items| fields::name(items, &inputs))?;
-    let Some(Named { lines, fields }) = named else { return Ok(None) };
-    let mut learned = Learned { lines, fields, rules: Vec::new(), inputs: inputs.len() };
+    let named = search::with_plainest_layout(&inputs, &tried.clone(), |items| {
+        tried.push(format!("{items:?}"));
+        fields::name(items, &inputs)
+    })?;
+    let Some(Named { lines, fields, unusual_counts }) = named else { return Ok(None) };
+    let mut learned = Learned {
+        lines,
+        fields,
+        rules: Vec::new(),
+        held: Vec::new(),
+        unusual_counts,
+        inputs: inputs.len(),
+    };
     let Some(model) = learned.model() else { return Ok(None) };
     learned.lower_floors();
 
@@ -76,12 +102,16 @@ pub(crate) fn learn(inputs: &[StoredText]) -> Result<Option<Learned>, Stop> {
             .for_each(|(_, candidates)| candidates.retain(|it| check(&it.model, data).is_ok()));
         true
     })?;
-    for (line, candidates) in guesses {
-        let strictest =
-            candidates.into_iter().find(|it| covers(&it.model, &totals)).map(|it| (line, it.rule));
+    for (Guess { line, needs_validator, .. }, candidates) in guesses {
+        let held = Vec::from_iter(
+            candidates.into_iter().filter(|it| covers(&it.model, &totals)).map(|it| it.rule),
+        );
         let is_new =
             |rule: &(usize, String)| !learned.rules.contains(rule) && bare.is_worth_saying(rule);
-        learned.rules.extend(strictest.filter(is_new));
+        learned.rules.extend(
+            held.first().map(|it| (line, it.clone())).filter(|it| !needs_validator && is_new(it)),
+        );
+        learned.held.push((line, held));
     }
     learned.add_sums(&model, &totals);
     learned.bound_unwritten_counts(&model, &totals);
@@ -176,8 +206,8 @@ impl Learned {
         Format::new(self.model()?).ok()
     }
 
-    /// For each guess, its line and its rules that make sense, from the strictest on.
-    fn candidates(&self) -> Vec<(usize, Vec<Candidate>)> {
+    /// Each guess, with its rules that make sense, from the strictest on.
+    fn candidates(&self) -> Vec<(Guess, Vec<Candidate>)> {
         let known = self.model().map(|it| it.rules).unwrap_or_default();
         let candidate = |line, rule: String| {
             let mut model = Self { rules: vec![(line, rule.clone())], ..self.clone() }.model()?;
@@ -185,14 +215,13 @@ impl Learned {
             Some(Candidate { rule, model })
         };
         let guesses = guesses::guesses(&self.lines, &self.fields).into_iter();
-        guesses
-            .map(|it| {
-                (
-                    it.line,
-                    it.rules.into_iter().filter_map(|rule| candidate(it.line, rule)).collect(),
-                )
-            })
-            .collect()
+        let with_candidates = |guess: Guess| {
+            let candidates = Vec::from_iter(
+                guess.rules.iter().filter_map(|rule| candidate(guess.line, rule.clone())),
+            );
+            (guess, candidates)
+        };
+        guesses.map(with_candidates).collect()
     }
 
     /// Whether a rule says more than the bounds do.

@@ -14,8 +14,13 @@ pub(super) struct Parts(Vec<Part>);
 #[derive(Clone, Debug)]
 enum Part {
     Number { values: Interval, lengths: Interval, has_leading_zero: bool },
-    Letters { alphabet: BTreeSet<u8>, lengths: Interval },
+    Letters { alphabet: Vec<u8>, lengths: Interval },
     Mark(char),
+}
+
+/// The letters of both, in order and each once.
+pub(super) fn joined(letters: &[u8], more: &[u8]) -> Vec<u8> {
+    BTreeSet::from_iter(letters.iter().chain(more).copied()).into_iter().collect()
 }
 
 impl Parts {
@@ -38,7 +43,9 @@ impl Parts {
                     lengths,
                     has_leading_zero: len > 1 && text.as_bytes()[sign] == b'0',
                 },
-                _ if letters > 0 => Part::Letters { alphabet: text.bytes().collect(), lengths },
+                _ if letters > 0 => {
+                    Part::Letters { alphabet: joined(text.as_bytes(), &[]), lengths }
+                }
                 ' ' | '`' | '{' | '}' | '<' | '>' => return None,
                 _ => Part::Mark(first),
             });
@@ -63,6 +70,20 @@ impl Parts {
         })
     }
 
+    /// Each part that varies: its name, its values or lengths, and its letters if it has any.
+    pub(super) fn bounds_mut(
+        &mut self,
+        field: &str,
+    ) -> Vec<(String, &mut Interval, Option<&mut Vec<u8>>)> {
+        let names = Vec::from_iter(self.named(field).map(|it| it.1));
+        let parts = self.0.iter_mut().zip(names).filter_map(|(part, name)| match part {
+            Part::Number { values, .. } => Some((name, values, None)),
+            Part::Letters { alphabet, lengths } => Some((name, lengths, Some(alphabet))),
+            Part::Mark(_) => None,
+        });
+        parts.collect()
+    }
+
     pub(super) fn template(&self, field: &str) -> String {
         let written = |(part, name): (&Part, String)| match part {
             Part::Mark(mark) => mark.to_string(),
@@ -83,7 +104,7 @@ impl Parts {
                 vec![format!("digits({name}) = {}", lengths.hi), bounds(&name, values)]
             }
             Part::Letters { alphabet, lengths } => {
-                let letters = alphabet_spelling(&Vec::from_iter(alphabet.iter().copied()));
+                let letters = alphabet_spelling(alphabet);
                 vec![format!("{name} in {letters}"), bounds(&format!("|{name}|"), lengths)]
             }
         };
@@ -99,7 +120,7 @@ impl Part {
                 Self::Letters { alphabet, lengths },
                 Self::Letters { alphabet: more, lengths: length },
             ) => {
-                alphabet.extend(more);
+                *alphabet = joined(alphabet, &more);
                 *lengths = lengths.hull(length);
             }
             (

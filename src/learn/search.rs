@@ -54,10 +54,32 @@ impl Item<'_> {
     }
 }
 
+/// What the lines of one shape with an array were seen to be.
+struct ArrayWidths {
+    singles: usize,
+    count: Count,
+    /// `None` if it has varied.
+    width: Option<usize>,
+    is_repeated: bool,
+}
+
+impl ArrayWidths {
+    /// A width that never varied is fixed, as in the header `3 5 7`, unless a count on an earlier line
+    /// gives just that width, and the line is no short record.
+    fn penalty(&self, inputs: usize) -> usize {
+        let Some(width) = self.width.filter(|&it| it <= MOST_FIELDS) else { return 0 };
+        let is_record = self.is_repeated && width <= 3;
+        let is_chance = self.singles > 0 || (inputs > 1 && (self.count.cost() > 0 || is_record));
+        if is_chance { 10 * width } else { 0 }
+    }
+}
+
 struct LayoutSearch<'a> {
     work: i64,
     tries_blocks: bool,
     tries_unwritten_counts: bool,
+    /// Layouts that have been tried, as `Debug` writes them.
+    passed_over: &'a [String],
     best: Option<(usize, Vec<Item<'a>>)>,
 }
 
@@ -65,6 +87,7 @@ struct LayoutSearch<'a> {
 /// shortest on, since a wrong layout is found out soonest on a short input.
 pub(super) fn with_plainest_layout<T>(
     inputs: &[&StoredText],
+    passed_over: &[String],
     then: impl FnOnce(&[Item<'_>]) -> Result<Option<T>, Stop>,
 ) -> Result<Option<T>, Stop> {
     let short = inputs.partition_point(|it| it.bytes <= SHORT_BYTES).max(inputs.len().min(2));
@@ -73,7 +96,8 @@ pub(super) fn with_plainest_layout<T>(
     for _ in 0..SEARCHED_INPUTS {
         let lines: Vec<_> = searched.iter().map(|text| layout::lines(text)).collect();
         let cursors = Vec::from_iter(lines.iter().map(|it| LineCursor::new(it)));
-        let Some(items) = plainest_for(&cursors, false).or_else(|| plainest_for(&cursors, true))
+        let Some(items) =
+            [false, true].into_iter().find_map(|it| plainest_for(&cursors, passed_over, it))
         else {
             break;
         };
@@ -95,11 +119,13 @@ fn fits(items: &[Item<'_>], text: &str) -> bool {
 
 fn plainest_for<'a>(
     cursors: &[LineCursor<'a>],
+    passed_over: &'a [String],
     tries_unwritten_counts: bool,
 ) -> Option<Vec<Item<'a>>> {
     let lines: usize = cursors.iter().map(|it| it.rest.len()).sum();
     let work = MOST_WORK.max(MOST_WORK_PER_LINE * lines as i64);
-    let mut search = LayoutSearch { work, tries_blocks: false, tries_unwritten_counts, best: None };
+    let mut search =
+        LayoutSearch { work, tries_blocks: false, tries_unwritten_counts, passed_over, best: None };
     search.extend(&mut Vec::new(), cursors, MOST_COST);
     // Blocks are many, so a rising bound on the cost keeps the search from drowning in them.
     (search.work, search.tries_blocks) = (work, true);
@@ -117,7 +143,8 @@ fn cost(items: &[Item<'_>]) -> usize {
 }
 
 impl<'a> LayoutSearch<'a> {
-    /// The cursors after an item, and a penalty for each column in which numbers and words mix.
+    /// The cursors after an item, and a penalty for each column in which numbers and words mix, and for
+    /// each array that may as well be single fields.
     fn passed(
         &mut self,
         cursors: &[LineCursor<'a>],
@@ -125,6 +152,7 @@ impl<'a> LayoutSearch<'a> {
     ) -> Option<(Vec<LineCursor<'a>>, usize)> {
         let (mut after, mut seen) =
             (Vec::new(), BTreeMap::<(*const LineShape<'_>, usize, bool), [bool; 2]>::new());
+        let mut arrays = BTreeMap::<*const LineShape<'_>, ArrayWidths>::new();
         for cursor in cursors {
             let mut cursor = cursor.clone();
             let mut left = 200;
@@ -132,6 +160,17 @@ impl<'a> LayoutSearch<'a> {
             cursor.pass(item, &mut |shape, line, _| {
                 self.work -= 1;
                 left -= 1;
+                if let &LineShape::Fields(singles, Some(count)) = shape {
+                    let width = line.fields.len() - singles;
+                    let is_repeated = matches!(item, Item::Repeat(_, body) if body.len() == 1);
+                    let seen = arrays.entry(shape).or_insert(ArrayWidths {
+                        singles,
+                        count,
+                        width: Some(width),
+                        is_repeated,
+                    });
+                    seen.width = seen.width.filter(|&it| it == width);
+                }
                 if let (LineShape::Fields(singles, _), 0..) = (shape, left) {
                     for (at, field) in line.fields.iter().enumerate().take(MOST_FIELDS) {
                         let is_number =
@@ -149,16 +188,24 @@ impl<'a> LayoutSearch<'a> {
         }
         let has_moved = after.iter().zip(cursors).any(|(new, old)| new.rest.len() < old.rest.len());
         let mixed = seen.iter().filter(|(_, kinds)| **kinds == [true; 2]);
-        has_moved.then(|| {
-            (after, mixed.map(|(&(.., is_array), _)| if is_array { 30 } else { 12 }).sum())
-        })
+        let of_mixed = mixed.map(|(&(.., is_array), _)| if is_array { 30 } else { 12 });
+        // With a few short inputs, such arrays give countless layouts, and crowd out the right one.
+        if !self.passed_over.is_empty()
+            && arrays.values().any(|it| it.width.is_some_and(|width| width <= 3))
+        {
+            return None;
+        }
+        let of_arrays = arrays.values().map(|it| it.penalty(cursors.len()));
+        has_moved.then(|| (after, of_mixed.chain(of_arrays).sum()))
     }
 
     /// Tries every way to go on from `items`, which have led to `cursors`, for less than `bound`.
     fn extend(&mut self, items: &mut Vec<Item<'a>>, cursors: &[LineCursor<'a>], bound: usize) {
         let bound = self.best.as_ref().map_or(bound, |&(best, _)| best.min(bound));
         if cursors.iter().all(|cursor| cursor.rest.is_empty()) {
-            self.best = Some((bound.min(cost(items)), items.clone()));
+            if !self.passed_over.contains(&format!("{items:?}")) {
+                self.best = Some((bound.min(cost(items)), items.clone()));
+            }
             return;
         }
         if items.len() == MOST_ITEMS {
@@ -236,7 +283,10 @@ impl<'a> LayoutSearch<'a> {
         let mut items: Vec<Item<'a>> =
             self.shapes(cursors, &[]).into_iter().map(Item::TokenLine).collect();
         let mut all = counts(cursors.first().map_or(0, |it| it.values.len()));
-        if cursors.iter().all(|it| it.rest.len() == cursors[0].rest.len()) && most_block_items > 0 {
+        all.retain(|it| self.passed_over.is_empty() || matches!(it, Count::Linear(_, 1, ..=0)));
+        // A fixed number of lines fits too easily to be a second guess.
+        let may_be_fixed = most_block_items > 0 && self.passed_over.is_empty();
+        if may_be_fixed && cursors.iter().all(|it| it.rest.len() == cursors[0].rest.len()) {
             all.extend(cursors.first().map(|it| Count::Fixed(it.rest.len() as i64)));
         }
         for count in all {

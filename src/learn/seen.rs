@@ -12,6 +12,7 @@ const LONGEST_LISTED: usize = 1000;
 #[derive(Clone)]
 pub(super) struct Seen {
     pub(super) count: usize,
+    pub(super) shares_line: bool,
     pub(super) lengths: Option<Interval>,
     /// For each field in view, whether it has always been this one's length.
     pub(super) is_length: Option<Vec<bool>>,
@@ -31,6 +32,7 @@ impl Seen {
         let (count, lengths, is_length, numbers, words) = Default::default();
         Self {
             count,
+            shares_line: false,
             lengths,
             is_length,
             distinct: Some(BTreeSet::new()),

@@ -5,9 +5,9 @@ use std::sync::{Arc, Mutex};
 use super::blind::Text;
 use super::draws::Recorder;
 use super::files::tidied;
-use super::{Described, Helper, Key, Parts, Request, Settings};
+use super::{Described, Helper, Key, Parts, Request, Settings, literals};
 use crate::input::{Mode, counted, with_text};
-use crate::learn::learn;
+use crate::learn::{Probe, Untested, learn, learn_with};
 use crate::lock::lock;
 use crate::problem::{Case, Error, InputFormat, Provenance, Rules, Stop, StoredText};
 
@@ -27,6 +27,7 @@ pub(super) struct LearnedFormat {
     settings: Settings,
     /// A validator has the last word, so where no format fits, text can be cut blindly.
     has_validator: bool,
+    untested: Vec<Untested>,
 }
 
 /// A generator's first cases.
@@ -58,7 +59,8 @@ impl LearnedFormat {
     ) -> Result<(Self, Rules), Stop> {
         let own =
             own.map(|bytes| with_text(bytes, Mode::Ordinary, |text| Ok(tidied(text)))).transpose();
-        for example in &mut parts.examples {
+        // A package's validator may insist on a space at the end of a line.
+        for example in parts.examples.iter_mut().filter(|_| parts.of_package.validator.is_none()) {
             example.input = example.input.map(|text| Ok(tidied(text)))?;
         }
         let mut inputs: Vec<StoredText> =
@@ -73,18 +75,19 @@ impl LearnedFormat {
         let (validators, is_confirmed) =
             (parts.all_validators(), parts.of_package.validator.is_some());
         let has_validator = !validators.is_empty();
-        let mut learned = learn(&inputs)?;
-        if let Some(learned) = learned.as_mut().filter(|_| has_validator && request.draws_cases) {
-            learned.loosen(
-                &|input: &str| {
-                    let mut objections = validators
-                        .iter()
-                        .map(|it| it.objection(input.as_bytes(), Provenance::Learned));
-                    Ok::<_, Stop>(objections.find_map(Result::transpose).transpose()?.is_none())
-                },
-                is_confirmed,
-            )?;
-        }
+        let is_valid = |input: &str| {
+            let mut objections =
+                validators.iter().map(|it| it.objection(input.as_bytes(), Provenance::Learned));
+            Ok(objections.find_map(Result::transpose).transpose()?.is_none())
+        };
+        let (learned, untested) = match has_validator && request.draws_cases {
+            true => learn_with(
+                &inputs,
+                &Probe::new(&is_valid, is_confirmed, literals::numbers(&parts.validator_sources())),
+            )?
+            .unzip(),
+            false => (learn(&inputs)?, None),
+        };
         let first =
             learned.map(|it| Described::learned(it.text(), settings)).transpose()?.flatten();
         if let (None, Some(reach)) = (&first, settings.get(Key::Reach)) {
@@ -109,7 +112,8 @@ impl LearnedFormat {
             }
         };
         let latest = Mutex::new((inputs, first.clone()));
-        let format = Self { first, recorders, latest, settings: settings.clone(), has_validator };
+        let (settings, untested) = (settings.clone(), untested.unwrap_or_default());
+        let format = Self { first, recorders, latest, settings, has_validator, untested };
         Ok((format, Rules::Learned { note, is_confirmed }))
     }
 
@@ -141,6 +145,15 @@ impl InputFormat for LearnedFormat {
             text,
             Provenance::Stated,
             Text { learned: self.first.clone(), is_editable: false },
+        ))
+    }
+
+    fn doubt_about(&self, case: &Case) -> Option<String> {
+        let format = &self.first.as_ref()?.format;
+        let ranges = format.ranges_in(&format.read(case.bytes(), Mode::Ordinary).ok()?);
+        let novelty = self.untested.iter().find_map(|it| it.novelty(*ranges.get(it.name())?))?;
+        Some(format!(
+            "no test has {novelty}; if the statement does not allow that, the validator is at fault"
         ))
     }
 

@@ -10,6 +10,13 @@ use crate::notation::Dictionary;
 const MOST_SOURCE_BYTES: usize = 256 << 10;
 const LONGEST_WORD: usize = 30;
 
+/// The constants of these sources.
+pub(super) fn numbers(sources: &[PathBuf]) -> Vec<i128> {
+    let mut dictionary = Dictionary::default();
+    add(&mut dictionary, sources);
+    dictionary.numbers
+}
+
 /// No language is parsed: a wrong guess is only one more value to try.
 pub(super) fn add(dictionary: &mut Dictionary, sources: &[PathBuf]) {
     let (mut numbers, mut words) = (BTreeSet::new(), BTreeSet::new());

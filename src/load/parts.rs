@@ -150,6 +150,12 @@ impl Parts {
             .filter_map(|it| Some(it.program.as_source()?.files[0].clone()))
     }
 
+    /// The files in which the validators have their limits.
+    pub(super) fn validator_sources(&self) -> Vec<PathBuf> {
+        let all = self.validators.iter().chain(&self.of_package.input_validators);
+        all.map(|it| it.program.path().unwrap_or(it.program.name.as_ref()).to_owned()).collect()
+    }
+
     /// Builds the programs that a search needs, and `others`, on all cores. Each keeps its result,
     /// but only the first kind's is looked at here.
     pub(crate) fn build<'a>(

@@ -1,5 +1,7 @@
 //! How large a case came out, in the description's own names.
 
+use std::collections::HashMap;
+
 use super::Format;
 use super::data::{ABSENT, Data};
 use super::domain::Domain;
@@ -47,6 +49,18 @@ impl Format {
             limit: limit / own.domain.unit(),
             rules,
         }
+    }
+
+    /// By name, the values or lengths that each field has in a case, if it stands there.
+    pub(crate) fn ranges_in(&self, data: &Data) -> HashMap<String, Interval> {
+        let range = |var: VarId| {
+            let values = data.columns[var].values.iter().filter(|&&value| value != ABSENT);
+            Some((
+                self.model.vars[var].name.clone(),
+                values.map(|&it| Interval::point(it)).reduce(Interval::hull)?,
+            ))
+        };
+        self.measured().filter_map(range).collect()
     }
 
     /// For each dimension, the greatest size that it has in a case.

@@ -24,7 +24,7 @@ pub(super) enum Miss {
 }
 
 /// About how many bytes the smallest input has, at the most.
-pub(super) fn least_bytes(model: &Model) -> i128 {
+pub(crate) fn least_bytes(model: &Model) -> i128 {
     let ranges = model.ranges();
     let rows = (1..model.scopes.len()).map(|scope| model.occurrences(scope, ROOT));
     let letters = model.fields().filter(|&var| model.vars[var].domain.letters().is_some());

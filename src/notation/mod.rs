@@ -39,4 +39,6 @@ pub use fuzz::fuzz_description;
 #[cfg(feature = "statement")]
 pub(crate) use syntax::{OPEN_QUESTION, is_reserved};
 #[cfg(feature = "cli")]
-pub(crate) use {description::MAX_DESCRIPTION_BYTES, output::comparison, syntax::Setting};
+pub(crate) use {
+    description::MAX_DESCRIPTION_BYTES, generate::least_bytes, output::comparison, syntax::Setting,
+};

@@ -20,8 +20,8 @@ pub(crate) use reply::{Answer, Disagreement, NoAnswer, Reply, Vote};
 use soundness::CheckerRecord;
 
 use crate::problem::{
-    AnyExample, AnyProblem, Assessment, Case, Checker, Error, Fingerprint, Run, Solution, Start,
-    Stop, StoredText, Task,
+    AnyExample, AnyProblem, Assessment, Case, Checker, Error, Fingerprint, Provenance, Run,
+    Solution, Start, Stop, StoredText, Task,
 };
 use crate::spool::Spool;
 
@@ -35,6 +35,7 @@ pub(crate) struct Oracle<'a> {
     cache: Cache,
     checker_record: CheckerRecord,
     beyond_reach: AtomicUsize,
+    has_unjudgeable_case: AtomicBool,
     /// A quick start has given another answer than a plain one.
     starts_plainly: AtomicBool,
 }
@@ -48,6 +49,7 @@ impl<'a> Oracle<'a> {
             cache: Cache::default(),
             checker_record: CheckerRecord::default(),
             beyond_reach: AtomicUsize::new(0),
+            has_unjudgeable_case: false.into(),
             starts_plainly: false.into(),
         }
     }
@@ -61,6 +63,11 @@ impl<'a> Oracle<'a> {
     /// How often the reference has given no answer.
     pub(crate) fn beyond_reach(&self) -> usize {
         self.beyond_reach.load(Relaxed)
+    }
+
+    /// Whether an input of learned rules was left out, since the checker did not accept its answer.
+    pub(crate) fn has_unjudgeable_case(&self) -> bool {
+        self.has_unjudgeable_case.load(Relaxed)
     }
 
     /// Whether the reference has shown that it has a say in what is valid.
@@ -194,10 +201,13 @@ impl<'a> Oracle<'a> {
         if answer.is_none() && self.problem.twins().any(|twin| !twin.is_program()) {
             return Ok(None);
         }
-        let Some(assessment) =
-            self.unless_guess(case, checker.assess(case, answer, &run.output))?
-        else {
-            return Ok(None);
+        let assessment = match checker.assess(case, answer, &run.output) {
+            // Even a package's validator often leaves out the promise that there is a solution.
+            Err(Stop::Broken(_)) if case.provenance() == Provenance::Learned => {
+                self.has_unjudgeable_case.store(true, Relaxed);
+                return Ok(None);
+            }
+            assessment => assessment?,
         };
         let (record, output) = (&self.checker_record, run.text());
         record.note(&**custom, case, answer.unwrap_or(&output), &assessment)?;

@@ -28,7 +28,11 @@ pub(super) fn hold(
 ) -> Result<Option<Answer>, Stop> {
     let is_hasty = !is_full(problem, need);
     let task = Task { timeout: is_hasty.then_some(SHORT_WAIT), ..task };
-    let mut tally = Vec::from_iter(own.map(|it| (it, 1)));
+    // Where there are several right answers, a checker may take a wrong one for as good as any.
+    let can_stand = |it: &Answer| {
+        problem.checker.assess(case, None, it.text.as_bytes()).is_ok_and(|it| it.is_accepted())
+    };
+    let mut tally = Vec::from_iter(own.filter(can_stand).map(|it| (it, 1)));
     for voter in &problem.voters {
         let run = match voter.run(task) {
             Ok(run) if run.end == End::Answered => run,
@@ -42,7 +46,7 @@ pub(super) fn hold(
         };
         match tally.iter_mut().find(|(answer, _)| agrees(answer)) {
             Some((_, votes)) => *votes += 1,
-            None => tally.push((Answer::of(voter, &run), 1)),
+            None => tally.extend(Some(Answer::of(voter, &run)).filter(can_stand).map(|it| (it, 1))),
         }
         // Two that agree may share a bug, which only matters once someone is to be blamed.
         if matches!(tally[..], [(_, 2)]) && is_hasty {

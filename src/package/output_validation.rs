@@ -130,11 +130,6 @@ impl OutputValidators {
 
     /// Where `.ans` files are hints, a new input has none, and the reference's output may not do for one.
     fn assess_by_hint(&self, input: &[u8], answer: &str, output: &str) -> Result<Assessment, Stop> {
-        if let Some(hint) =
-            self.inputs.tests.with_input(input).and_then(|it| it.0.example.answer.as_ref())
-        {
-            return self.assess(input, &hint.read()?, output);
-        }
         if TokenComparison::EXACT.objection(answer, output).is_none() {
             return Ok(Assessment::Accepted);
         }
@@ -157,6 +152,11 @@ impl CustomChecker for OutputValidators {
     }
 
     fn check(&self, case: &Case, answer: &str, output: &str) -> Result<Assessment, Stop> {
+        if let Some(own) =
+            self.inputs.tests.with_input(case.bytes()).and_then(|it| it.0.example.answer.as_ref())
+        {
+            return self.assess(case.bytes(), &own.read()?, output);
+        }
         match self.answers_are_outputs()? {
             true => self.assess(case.bytes(), answer, output),
             false => self.assess_by_hint(case.bytes(), answer, output),

@@ -105,6 +105,9 @@ impl RunContext<'_> {
                 self.why_unanswered(cause)
             ));
         }
+        if self.cases.oracle.has_unjudgeable_case() && self.cases.problem().knows_validity() {
+            notes.push("some inputs were left out, since the checker accepts no accepted submission's output there; the validator may allow too much".to_owned());
+        }
         let commonest = evidence.short_answers.iter().max_by_key(|&(_, count)| count);
         if let Some((answer, count)) = commonest.filter(|it| {
             !it.0.is_empty() && judged >= FEWEST_ANSWERS && it.1 * 100 >= judged * COMMON_PERCENT

@@ -160,11 +160,15 @@ impl Sampler<'_> {
             (Strategy::ManyTests, Size::Medium) => Interval::new(100, 300),
             (Strategy::ManyTests, Size::Large) => Interval::new(301, 1000),
             (Strategy::ManyTests, Size::Max) => Interval::point(range.hi),
-            // With no sum to share, the limit is every test at its largest.
-            (Strategy::Limits | Strategy::Uniform, Size::Max)
-                if self.model.budgets.is_empty() && is_bounded =>
-            {
-                Interval::point(range.hi)
+            // The limit is every test at its largest, and as many of them as the sums allow.
+            (Strategy::Limits | Strategy::Uniform, Size::Max) if is_bounded => {
+                let ranges = self.model.ranges();
+                let across_tests = self.model.budgets.iter().filter(|it| it.over == ROOT);
+                let fitting = across_tests.map(|it| {
+                    let most = it.term.range(&ranges).hi.max(1);
+                    (it.bound.range(&ranges).hi - 1) / most + 1
+                });
+                Interval::point(fitting.min().unwrap_or(range.hi))
             }
             (_, Size::Max) => Interval::point(1),
             _ if self.g.chance(55) => Interval::point(1),

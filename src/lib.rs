@@ -24,6 +24,8 @@
 #![cfg_attr(not(feature = "cli"), expect(dead_code, reason = "parts serve only the commands"))]
 
 #[cfg(feature = "cli")]
+mod audit;
+#[cfg(feature = "cli")]
 mod cli;
 mod input;
 #[cfg(feature = "cli")]

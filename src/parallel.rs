@@ -22,6 +22,22 @@ pub(crate) fn first_of<I: Sync, T: Send>(
     found.map(|(_, found)| found).transpose()
 }
 
+/// What `work` makes of each item, in order.
+#[cfg(feature = "cli")]
+pub(crate) fn map_all<I: Sync, T: Send>(
+    items: &[I],
+    jobs: usize,
+    work: impl Fn(&I) -> Result<T, Stop> + Sync,
+) -> Result<Vec<T>, Stop> {
+    let slots = Vec::from_iter(items.iter().map(|item| (item, Mutex::new(None))));
+    first_of(&slots, jobs, |(item, slot)| {
+        let result = work(item)?;
+        *lock(slot) = Some(result);
+        Ok(None::<()>)
+    })?;
+    Ok(slots.iter().filter_map(|(_, slot)| lock(slot).take()).collect())
+}
+
 /// Hands out indices in order, and knows the lowest at which something was found.
 pub(crate) struct Queue {
     next: AtomicUsize,

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
-use super::{check, describe, generate, list, solve, stress, suite, test, validate};
+use super::{audit, check, describe, generate, list, solve, stress, suite, test, validate};
 
 /// Twin solvers for contest problems, and one command from a wrong program to a tiny failing input
 #[derive(Parser)]
@@ -24,6 +24,8 @@ pub(super) enum Command {
     Gen(generate::GenerateCommand),
     /// Write a test set with its answers
     Suite(suite::SuiteCommand),
+    /// Show how strong the tests are, and whether the checker and the validator are lax
+    Audit(audit::AuditCommand),
     /// Find an input that a program gets wrong, and shrink it
     Stress(stress::StressCommand),
     /// Run the samples, and the failures that `stress` has remembered
@@ -52,13 +54,15 @@ const EXIT_CODES: &str =
     "Exit codes: 0 all is well, 1 a finding, 2 trouble, 3 inconclusive, 130 interrupted";
 
 /// What a user brings of their own, for the command of the same name.
-const OWN_EXAMPLES: [(&str, &str); 8] = [
+const OWN_EXAMPLES: [(&str, &str); 10] = [
     ("describe", "--statement page.html > sol.twin"),
     ("stress", "sol.cpp"),
     ("test", "sol.cpp"),
     ("stress", "problem.twin sol.cpp --reference brute.py"),
     ("stress", "sol.cpp --reference brute.py --gen gen.py"),
     ("stress", "problem.twin class/ --reports out --csv grades.csv"),
+    ("suite", "problem.twin contest/sum.zip --layout kattis-2025"),
+    ("audit", "problem.twin tests --add --html audit.html"),
     ("describe", "1.in 2.in > problem.twin"),
     ("completions", "bash"),
 ];

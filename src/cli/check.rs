@@ -9,7 +9,7 @@ use super::watcher::Watcher;
 use super::{Problems, Status, terminal};
 use crate::input::{Mode, counted};
 use crate::judge::Judge;
-use crate::load::{AnswerFiles, Key, Loaded, Request};
+use crate::load::{AnswerFiles, Key, Loaded, Request, Timing};
 use crate::monitor::Monitor;
 use crate::oracle::{Oracle, Reply};
 use crate::problem::{AnyProblem, Size, Solution, Stop, all_cores};
@@ -44,7 +44,7 @@ impl CheckCommand {
         let request = Request {
             tries_optimized: true,
             draws_cases: self.files.is_empty(),
-            needs_time_limit: true,
+            timing: Timing::NewInputs,
             ..problems.request(&self.settings.0)
         };
         let all = || problems.built_in.iter().map(|problem| problem.id().into()).collect();

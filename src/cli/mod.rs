@@ -1,6 +1,7 @@
 //! The command line: arguments, and one file for each command.
 
 mod arguments;
+mod audit;
 mod check;
 mod describe;
 mod generate;
@@ -71,6 +72,7 @@ fn run(problems: Problems<'_>, arguments: &[OsString]) -> Result<Status, Stop> {
         Command::Validate(validate) => validate.run(problems),
         Command::Gen(generate) => generate.run(problems),
         Command::Suite(suite) => suite.run(problems),
+        Command::Audit(audit) => audit.run(problems),
         Command::Stress(stress) => stress.run(problems, &arguments[0]),
         Command::Test(test) => test.run(problems),
         Command::Describe(describe) => describe.run(problems),

@@ -10,7 +10,7 @@ use os_display::Quotable;
 use super::Problems;
 use super::input_file::InputFile;
 use crate::input::visible_path;
-use crate::load::{self, Key, Loaded, Nearby, Parts, ProgramSolution, Request, Settings};
+use crate::load::{self, Key, Loaded, Nearby, Parts, ProgramSolution, Request, Settings, Timing};
 use crate::package::{Package, Submission};
 use crate::problem::Stop;
 use crate::program::{Language, Owner, Program};
@@ -132,7 +132,7 @@ impl Selection {
             on_trial,
             has_others_on_trial,
             draws_cases: is_search,
-            needs_time_limit: true,
+            timing: if is_search { Timing::NewInputs } else { Timing::Tests },
             nearby: nearby.clone(),
             ..problems.request(settings)
         };

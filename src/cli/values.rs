@@ -26,22 +26,22 @@ pub(super) fn fresh_seed() -> u64 {
 }
 
 /// The flags for those settings of a `.twin` file that bear on a command, as [`keys`] lists them.
-pub(super) struct SettingFlags<const KEYS: u16>(pub(super) Settings);
+pub(super) struct SettingFlags<const KEYS: u32>(pub(super) Settings);
 
-pub(super) const fn keys(keys: &[Key]) -> u16 {
+pub(super) const fn keys(keys: &[Key]) -> u32 {
     match keys {
         [] => 0,
-        [key, rest @ ..] => 1 << *key as u16 | self::keys(rest),
+        [key, rest @ ..] => 1 << *key as u32 | self::keys(rest),
     }
 }
 
-impl<const KEYS: u16> SettingFlags<KEYS> {
+impl<const KEYS: u32> SettingFlags<KEYS> {
     fn keys() -> impl Iterator<Item = Key> {
         Key::ALL.into_iter().filter(|&key| KEYS & keys(&[key]) != 0)
     }
 }
 
-impl<const KEYS: u16> Args for SettingFlags<KEYS> {
+impl<const KEYS: u32> Args for SettingFlags<KEYS> {
     fn augment_args(command: Command) -> Command {
         let no_sandbox = Arg::new(NO_SANDBOX).long(NO_SANDBOX).action(ArgAction::SetTrue);
         let command = command.arg(no_sandbox.help("Run every program with all of your rights"));
@@ -64,7 +64,7 @@ impl<const KEYS: u16> Args for SettingFlags<KEYS> {
     }
 }
 
-impl<const KEYS: u16> FromArgMatches for SettingFlags<KEYS> {
+impl<const KEYS: u32> FromArgMatches for SettingFlags<KEYS> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let mut settings = Settings::default();
         settings.is_sandbox_off = matches.get_flag(NO_SANDBOX);

@@ -54,6 +54,13 @@ impl Watcher {
         result
     }
 
+    /// Starts the count again, for another part of the job.
+    pub(super) fn start_stage(&self, stage: &str) {
+        self.bar.reset();
+        self.bar.set_style(style("{prefix} {bar:30} {pos}"));
+        self.bar.set_prefix(format!("{stage}:"));
+    }
+
     /// Says that the command was interrupted with nothing found.
     pub(super) fn give_up(&self, state: &str) -> Status {
         terminal::note(&format!("interrupted: {state}"));

@@ -35,6 +35,8 @@ pub(crate) enum Purpose<'a> {
     KnownAnswer(&'a str),
     /// A test of a suite, with its answer.
     Test(&'a Answer),
+    /// The same for one of many programs. It is run once, and not waited for long.
+    Screening { answer: &'a Answer, start: Start, timeout: Duration },
     /// A smaller case, which only matters if it fails like this. It is run once.
     Candidate { like: &'a Failure, start: Start, timeout: Option<Duration> },
     /// A case that has failed so in a plain run. Unless a quick one does too, none is made again.
@@ -65,7 +67,13 @@ impl<'a> Judge<'a> {
             Purpose::Timing { is_needed } => trial.try_timing(is_needed)?,
             Purpose::UsersInput => trial.try_afresh(Need::UsersInput, Start::Plain, &|| true)?,
             Purpose::KnownAnswer(answer) => trial.try_against(Answer::known(answer))?,
-            Purpose::Test(answer) => trial.try_test(answer)?,
+            // A judge's machine may be faster, so only what is well over the limit counts.
+            Purpose::Test(answer) => {
+                trial.try_once(answer, Start::Plain, program.time_limit().mul_f64(CLEARLY_SLOW))?
+            }
+            Purpose::Screening { answer, start, timeout } => {
+                trial.try_once(answer, start, timeout)?
+            }
             Purpose::Candidate { like, start, timeout } => {
                 trial.try_candidate(like, start, timeout)?
             }

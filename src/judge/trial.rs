@@ -239,10 +239,14 @@ impl<'a> Trial<'a> {
         self.run_plainly()
     }
 
-    pub(super) fn try_test(&mut self, answer: &Answer) -> Result<Verdict, Stop> {
+    pub(super) fn try_once(
+        &mut self,
+        answer: &Answer,
+        start: Start,
+        timeout: Duration,
+    ) -> Result<Verdict, Stop> {
         self.answer = Ok(answer.clone());
-        // A judge's machine may be faster, so only what is well over the limit counts.
-        let run = self.run(Start::Plain, Some(self.program.time_limit().mul_f64(CLEARLY_SLOW)))?;
+        let run = self.run(start, Some(timeout))?;
         self.assess(run)
     }
 

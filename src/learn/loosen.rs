@@ -20,7 +20,7 @@ pub(crate) struct Untested {
     unit: i128,
     /// No input had a value outside of these.
     seen: Interval,
-    has_top: bool,
+    enforced: Enforced,
 }
 
 /// Like `learn`, with each rule dropped and each bound widened that the validator does not hold to.
@@ -70,8 +70,9 @@ impl Learned {
         }
         self.bound_products(probe)?;
         let untested = |Quantity { name, unit, bounds, .. }| {
-            let has_top = enforced.iter().any(|it| it.0 == name && it.1.top);
-            Untested { name, unit, seen: bounds, has_top }
+            let enforced =
+                enforced.iter().find(|it| it.0 == name).map(|it| it.1).unwrap_or_default();
+            Untested { name, unit, seen: bounds, enforced }
         };
         Ok(learned.quantities().into_iter().filter(|it| !it.is_word).map(untested).collect())
     }
@@ -230,13 +231,13 @@ impl Untested {
     /// What is new about these values, if it is of a kind that validators forget: a sign, a zero, or any top.
     pub(crate) fn novelty(&self, values: Interval) -> Option<String> {
         match values {
-            Interval { lo, .. } if lo < 0 && self.seen.lo >= 0 => {
+            Interval { lo, .. } if lo < 0 && self.seen.lo >= 0 && !self.enforced.floor => {
                 Some(format!("a negative number where this input has {}", lo.div_euclid(self.unit)))
             }
-            Interval { lo: 0, .. } if self.seen.lo > 0 => {
+            Interval { lo: 0, .. } if self.seen.lo > 0 && !self.enforced.floor => {
                 Some("a 0 where this input has one".to_owned())
             }
-            Interval { hi, .. } if hi > self.seen.hi && !self.has_top => Some(format!(
+            Interval { hi, .. } if hi > self.seen.hi && !self.enforced.top => Some(format!(
                 "a number above {} where this input has {}",
                 self.seen.hi / self.unit,
                 hi / self.unit

@@ -25,7 +25,7 @@ pub(crate) struct Probe<'a> {
     pub(super) is_complete: bool,
     /// The constants in its source, among which are likely to be its limits.
     pub(super) constants: Vec<i128>,
-    deadline: Instant,
+    pub(super) deadline: Instant,
 }
 
 /// By name, the values or lengths of each field in one input.

@@ -142,3 +142,67 @@ fn kinds_of_equal_width_keep_their_own_rules() {
     assert!(learned.read(b"3 1\n2 1 2\n", Mode::Exact).is_ok());
     assert!(learned.read(b"3 1\n2 2 1\n", Mode::Exact).is_err());
 }
+
+#[test]
+fn a_width_that_never_varied_is_fixed() {
+    let inputs = ["3 2 7\n1 2\n2 3\n", "3 1 9\n1 3\n"].map(str::to_owned);
+    let text = learn(&inputs).unwrap().text();
+    assert!(!text.contains('[') && text.contains("n lines: u v"), "{text}");
+}
+
+/// What is learned from the samples, with the true description as a package's validator.
+fn learn_with_validator(truth: &str, samples: &[&str], has_time: bool) -> Format {
+    let truth = load(truth);
+    let is_valid = |input: &str| {
+        assert!(has_time);
+        Ok(truth.read(input.as_bytes(), Mode::Exact).is_ok())
+    };
+    let mut probe = super::Probe::new(&is_valid, true, Vec::new());
+    probe.deadline =
+        std::time::Instant::now() + std::time::Duration::from_secs(if has_time { 3600 } else { 0 });
+    let samples = Vec::from_iter(samples.iter().map(|it| StoredText::in_memory(it.to_string())));
+    load(&super::learn_with(&samples, &probe).unwrap().unwrap().0.text())
+}
+
+#[test]
+fn a_validator_refutes_chance_rules_and_layouts_and_lets_bounds_grow_together() {
+    let path = String::from_iter((1..50).map(|it| format!("{} {it} 1000\n", it + 1)));
+    for (truth, samples, far) in [
+        (
+            "n (2 ≤ n ≤ 50)\nn-1 lines: u v w (tree on n, 1 ≤ w ≤ 1000)",
+            ["3\n1 2 4\n2 3 5\n", "5\n1 2 6\n1 3 7\n1 4 8\n1 5 9\n"],
+            format!("50\n{path}"),
+        ),
+        (
+            "a b (prime a, prime b, a, b ≤ 1000)\nx y (0 ≤ x < a, 0 ≤ y < b)",
+            ["11 13\n5 2\n", "41 47\n14 1\n"],
+            "997 3\n996 1\n".to_owned(),
+        ),
+        (
+            "n (1 ≤ n ≤ 5)\nn lines: `{s},{x}` (s in [a-z], |s| ≤ 5, 1 ≤ x ≤ 500)",
+            ["2\nab,12\ncd,7\n", "3\nef,30\ngh,5\nab,1\n"],
+            "1\nxyz,500\n".to_owned(),
+        ),
+    ] {
+        let learned = learn_with_validator(truth, &samples, true);
+        assert_eq!(learned.read(far.as_bytes(), Mode::Exact).err(), None, "{truth}");
+        let format = load(truth);
+        let valid = cases(&learned, 1)
+            .into_iter()
+            .filter(|it| format.read(it.as_bytes(), Mode::Exact).is_ok());
+        assert!(valid.count() >= 150, "{truth}");
+    }
+}
+
+#[test]
+fn once_its_time_is_up_learning_asks_no_more() {
+    let learned = learn_with_validator(
+        "n (1 ≤ n ≤ 99)\na[n] (1 ≤ a ≤ 9)",
+        &["2\n1 2\n", "4\n3 1 2 2\n"],
+        false,
+    );
+    assert!(
+        learned.read(b"2\n1 2\n", Mode::Exact).is_ok()
+            && learned.read(b"2\n1 9\n", Mode::Exact).is_err()
+    );
+}

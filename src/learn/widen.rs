@@ -12,7 +12,8 @@ use crate::problem::Stop;
 
 /// No count or length is probed past this.
 pub(super) const LARGEST_SIZE: i128 = 1_000_000;
-const LARGEST_VALUE: i128 = 10_i128.pow(18);
+/// One step past 10^18, so that a validator is seen to enforce that limit.
+const LARGEST_VALUE: i128 = 2 * 10_i128.pow(18);
 /// A count that was seen this high is left as it is: each question past it is a large input.
 const LARGE_ENOUGH: i128 = 1_000;
 /// A count that is not pinned is most often drawn no higher.

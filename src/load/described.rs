@@ -1,25 +1,40 @@
 //! A description as the format of a problem.
 
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::files::read_up_to;
-use super::settings::{Key, Settings};
+use super::literals;
+use super::settings::{Given, Key, Settings, SubtaskLine};
 use crate::input::{InputError, Mode, visible_path};
-use crate::notation::{Data, Description, Drawn, Format, MAX_DESCRIPTION_BYTES};
+use crate::notation::{Data, Description, Drawn, Fault, Format, MAX_DESCRIPTION_BYTES};
 use crate::problem::{
     Case, Choices, Dimension, EditId, Error, Gen, InputFormat, InputSpace, Phase, Provenance,
-    Reach, Scale, Stop, Structure,
+    Reach, Scale, Stop, Structure, Validator,
 };
+
+const MAX_SUBTASKS: usize = 30;
 
 pub(crate) struct Described {
     /// The description, without its settings.
     pub(crate) text: String,
     pub(crate) format: Format,
     /// The same with the rules of `reach` added.
-    pub(super) reach: Option<Format>,
+    pub(super) reach: Option<Arc<Format>>,
+    pub(crate) subtasks: Vec<Subtask>,
+    pub(crate) description: Description,
     provenance: Provenance,
+}
+
+/// A group of tests. An input belongs to each one whose rules it meets.
+pub(crate) struct Subtask {
+    pub(crate) name: String,
+    pub(crate) points: u32,
+    /// As a `.twin` file has it.
+    pub(crate) line: String,
+    /// The description with the subtask's rules added.
+    pub(crate) described: Arc<Described>,
 }
 
 struct DescribedCase {
@@ -42,7 +57,17 @@ impl Described {
         let description = Description::parse(&text).map_err(|fault| in_file(fault.place(&text)))?;
         let settings = Settings::of_file(path, &text, description.settings())?.under(flags);
         let format = description.check().map_err(|fault| in_file(fault.place(&text)))?;
-        Ok((Self::new(text, format, &description, &settings)?, settings))
+        let mut described = Self::new(text, format, &description, &settings)?;
+        for given in settings.all(Key::Subtask) {
+            if settings.get(Key::Transform).is_some() {
+                return Err(given.error(
+                    "with a `transform`, rules are only about drafts, so they cannot sort tests"
+                        .to_owned(),
+                ));
+            }
+            described.add_subtask(given)?;
+        }
+        Ok((described, settings))
     }
 
     /// The description that a learner wrote, unless no input can be drawn from it.
@@ -65,7 +90,7 @@ impl Described {
         let reach = settings
             .get(Key::Reach)
             .map(|given| description.check_with(&given.value).map_err(|fault| given.fault(fault)));
-        let reach = reach.transpose()?;
+        let reach = reach.transpose()?.map(Arc::new);
         let mut text = text;
         for setting in description.settings().iter().rev() {
             let end = text[setting.key_at..]
@@ -73,7 +98,48 @@ impl Described {
                 .map_or(text.len(), |len| setting.key_at + len + 1);
             text.drain(setting.key_at..end);
         }
-        Ok(Self { reach, text, format, provenance: Provenance::Stated })
+        let (subtasks, description) = (Vec::new(), description.clone());
+        Ok(Self { reach, subtasks, description, text, format, provenance: Provenance::Stated })
+    }
+
+    fn add_subtask(&mut self, given: &Given) -> Result<(), Stop> {
+        let SubtaskLine { name, points, rules } =
+            SubtaskLine::parse(&given.value).map_err(|why| given.error(why.to_owned()))?;
+        if self.subtasks.iter().any(|it| it.name.eq_ignore_ascii_case(name)) {
+            return Err(given.error(format!("two subtasks are named `{name}`")));
+        }
+        if self.subtasks.len() == MAX_SUBTASKS {
+            return Err(given.error(format!("a problem has at most {MAX_SUBTASKS} subtasks")));
+        }
+        let format = if rules.trim().is_empty() {
+            self.description.check()
+        } else {
+            self.description.check_with(rules)
+        };
+        let format = format.map_err(|fault| {
+            given.fault(Fault { at: fault.at + given.value.len() - rules.len(), ..fault })
+        })?;
+        let (text, reach, description) =
+            (self.text.clone(), self.reach.clone(), self.description.clone());
+        let described = Arc::new(Self {
+            text,
+            format,
+            reach,
+            subtasks: Vec::new(),
+            description,
+            provenance: self.provenance,
+        });
+        let line = format!("subtask {}", given.value);
+        self.subtasks.push(Subtask { name: name.to_owned(), points, line, described });
+        Ok(())
+    }
+
+    /// Tells its generators, and those of its subtasks, of values that are worth trying.
+    pub(super) fn add_literals(&mut self, sources: &[PathBuf]) {
+        literals::add(&mut self.format.dictionary, sources);
+        for described in self.subtasks.iter_mut().filter_map(|it| Arc::get_mut(&mut it.described)) {
+            described.format.dictionary.clone_from(&self.format.dictionary);
+        }
     }
 
     pub(super) fn case(self: &Arc<Self>, text: String, data: Data) -> Case {
@@ -90,6 +156,19 @@ impl Described {
             Some(Ok(_)) => Reach::Stated,
             Some(Err(_)) => Reach::Beyond,
         }
+    }
+}
+
+impl Subtask {
+    pub(crate) fn has(&self, exact_input: &str) -> bool {
+        self.described.format.read(exact_input.as_bytes(), Mode::Exact).is_ok()
+    }
+}
+
+/// A subtask's rules can change how the others are read, as by numbering vertices from 0.
+impl Validator for Described {
+    fn objection(&self, input: &[u8], _: Provenance) -> Result<Option<String>, Stop> {
+        Ok(self.format.read(input, Mode::Exact).err().map(|it| it.message().to_owned()))
     }
 }
 

@@ -194,12 +194,19 @@ pub(super) fn examples(given: &Given, notes: &Notes) -> Result<Vec<AnyExample>, 
             _ => examples.push(answers.example(&path)?),
         }
     }
+    // A package's secret tests stay secret, whatever they are called here.
+    let is_secret =
+        |name: &String| Path::new(name).ancestors().any(|it| it.ends_with("data/secret"));
+    examples.iter_mut().for_each(|it| {
+        it.is_shown = given.key == Key::Examples && !it.name.as_ref().is_some_and(is_secret)
+    });
     let unanswered = examples.iter().filter(|it| it.answer.is_none()).count();
     if examples.is_empty() {
-        return Err(given.error(
-            "no example is there; each is a file such as 1.in, in1.txt or in/1.txt".to_owned(),
-        ));
-    } else if unanswered > 0 {
+        return Err(given.error(format!(
+            "no {} is there; each is a file such as 1.in, in1.txt or in/1.txt",
+            if given.key == Key::Tests { "test" } else { "example" }
+        )));
+    } else if unanswered > 0 && given.key == Key::Examples {
         notes.add(format!(
             "examples with no answer beside them: {unanswered} of {}",
             examples.len()

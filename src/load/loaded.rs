@@ -7,7 +7,9 @@ use super::files::tidied;
 use super::generator::Generator;
 use super::learned::LearnedFormat;
 use super::transform::Transform;
-use super::{Described, Key, Parts, ProgramSolution, Request, Settings, literals, parts, shapes};
+use super::{
+    Described, Key, Notes, Parts, ProgramSolution, Request, Settings, Subtask, parts, shapes,
+};
 use crate::input::{Mode, visible};
 use crate::problem::{AnyProblem, Handle, InputFormat, Rules, Solution, Stop};
 
@@ -49,7 +51,7 @@ impl Loaded {
         request: &Request,
     ) -> Result<Self, Stop> {
         let sources: Vec<_> = parts.sources().chain(request.on_trial.clone()).collect();
-        literals::add(&mut described.format.dictionary, &sources);
+        described.add_literals(&sources);
         let described = Arc::new(described);
         let transform =
             parts.transform.clone().map(|it| Transform::new(Arc::clone(&described), it));
@@ -89,11 +91,48 @@ impl Loaded {
                 given.error("a transform needs a .twin file that describes its drafts".to_owned())
             );
         }
+        if let Some(given) = settings.get(Key::Subtask) {
+            return Err(
+                given.error("a subtask needs a .twin file that describes the input".to_owned())
+            );
+        }
         let (format, rules) = LearnedFormat::new(&mut parts, own, &settings, request)?;
         let (described, recorders) = (format.first.clone(), format.recorders.clone());
         let problem = problem(id, Arc::new(format), rules, &mut parts);
         Ok(Self { problem, is_built_in: false, described, parts, settings }
             .with_shapes(None, &recorders, request))
+    }
+
+    pub(crate) fn subtasks(&self) -> &[Subtask] {
+        self.described.as_ref().map_or(&[], |it| &it.subtasks)
+    }
+
+    /// Whether a test with this input would have a place.
+    pub(crate) fn is_in_a_subtask(&self, input: &str) -> bool {
+        self.subtasks().is_empty() || self.subtasks().iter().any(|it| it.has(input))
+    }
+
+    /// Its description, if the user wrote it and it is of the real inputs.
+    pub(crate) fn written_description(&self) -> Option<&Described> {
+        self.described.as_deref().filter(|_| {
+            matches!(self.problem.rules, Rules::Written) && self.parts.transform.is_none()
+        })
+    }
+
+    /// The same problem with no examples, and with only the inputs of a subtask.
+    pub(crate) fn problem_of(&self, subtask: &Subtask, notes: &Notes) -> AnyProblem {
+        let (own, mut validators) = (&subtask.described, self.problem.validators.clone());
+        validators.splice(0..0, self.described.clone().map(|it| it as _));
+        let (format, space) = (Arc::new(Arc::clone(own)), Arc::new(Arc::clone(own)));
+        let (shapes, examples) = (shapes::derived(own, notes), Vec::new());
+        AnyProblem {
+            format,
+            space: Some(space),
+            shapes,
+            examples,
+            validators,
+            ..self.problem.clone()
+        }
     }
 
     fn with_shapes(

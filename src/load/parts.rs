@@ -91,6 +91,21 @@ impl Parts {
                 })
                 .transpose()
         };
+        let mut all = match (settings.get(Key::Examples), &request.nearby) {
+            (Some(given), _) => examples(given, notes)?,
+            // An interactive problem's samples are dialogues, and no hidden inputs.
+            (None, Some(nearby)) if io.interactor.is_none() => nearby.samples()?,
+            (None, _) => Vec::new(),
+        };
+        all.extend(
+            settings
+                .get(Key::Tests)
+                .map(|given| examples(given, notes))
+                .transpose()?
+                .into_iter()
+                .flatten(),
+        );
+        all.sort_by_key(|it| !it.is_shown);
         let optimized_limits = if request.tries_optimized { settings.limits() } else { limits };
         Ok(Self {
             reference: twin(Key::Reference, limits)?.map(|it| Arc::new(it.rejecting())),
@@ -104,12 +119,7 @@ impl Parts {
             of_package: PackageParts::default(),
             generators: helpers(Key::Generator)?.into_iter().map(Arc::new).collect(),
             transform: helpers(Key::Transform)?.pop().map(Arc::new),
-            examples: match (settings.get(Key::Examples), &request.nearby) {
-                (Some(given), _) => examples(given, notes)?,
-                // An interactive problem's samples are dialogues, and no hidden inputs.
-                (None, Some(nearby)) if io.interactor.is_none() => nearby.samples()?,
-                (None, _) => Vec::new(),
-            },
+            examples: all,
             io,
         })
     }

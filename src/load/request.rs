@@ -19,13 +19,22 @@ pub(crate) struct Request {
     pub(crate) tries_optimized: bool,
     /// Cases will be drawn, so a validator is worth asking how far a learned format may go.
     pub(crate) draws_cases: bool,
-    /// Programs will be held to the time limit, so it is worth working out where none is stated.
-    pub(crate) needs_time_limit: bool,
+    pub(crate) timing: Timing,
     /// Loading itself may build and run no program.
     pub(crate) runs_nothing: bool,
     /// What the settings lack is looked for there.
     pub(crate) nearby: Option<Arc<Nearby>>,
     pub(crate) notes: Notes,
+}
+
+/// What programs will be timed on, which decides the limit where a package states none.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Timing {
+    #[default]
+    Nothing,
+    Tests,
+    /// Those may be much larger than any test.
+    NewInputs,
 }
 
 impl Request {

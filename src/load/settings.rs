@@ -23,6 +23,8 @@ pub(crate) enum Key {
     Optimized,
     Mistakes,
     Examples,
+    Tests,
+    Subtask,
     Output,
     Checker,
     Validator,
@@ -36,11 +38,11 @@ pub(crate) enum Key {
 }
 
 impl Key {
-    pub(crate) const ALL: [Self; 15] = {
+    pub(crate) const ALL: [Self; 17] = {
         use Key::*;
         [
-            Reference, Reach, Optimized, Mistakes, Examples, Output, Checker, Validator, Generator,
-            Transform, Interactor, Files, Timeout, Memory, Stack,
+            Reference, Reach, Optimized, Mistakes, Examples, Tests, Subtask, Output, Checker,
+            Validator, Generator, Transform, Interactor, Files, Timeout, Memory, Stack,
         ]
     };
 
@@ -70,6 +72,16 @@ impl Key {
             Self::Examples => {
                 ["examples", "PATH", "A folder or glob of inputs, with their answers beside them"]
             }
+            Self::Tests => [
+                "tests",
+                "PATH",
+                "A folder or glob of your own secret tests, which every suite keeps",
+            ],
+            Self::Subtask => [
+                "subtask",
+                "GROUP",
+                "A group of tests with its points, such as 'small (30): n <= 5000'",
+            ],
             Self::Output => {
                 ["output", "RULE", "How answers are compared: 'any case', 'within 1e-6', or both"]
             }
@@ -106,7 +118,7 @@ impl Key {
     }
 
     pub(crate) fn may_repeat(self) -> bool {
-        matches!(self, Self::Mistakes | Self::Generator)
+        matches!(self, Self::Mistakes | Self::Generator | Self::Subtask)
     }
 
     /// Why a value is no good, where that shows in the value alone.
@@ -116,6 +128,7 @@ impl Key {
             Self::Timeout => seconds(value).map(drop),
             Self::Memory | Self::Stack => mebibytes(value).map(drop),
             Self::Files => NamedFiles::parse(value).map(drop),
+            Self::Subtask => SubtaskLine::parse(value).map(drop),
             Self::Output => return comparison(value).map(drop),
             _ => Ok(()),
         };
@@ -126,6 +139,36 @@ impl Key {
 pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().filter(|seconds| (0.001..=1e9).contains(seconds));
     seconds.map(Duration::from_secs_f64).ok_or("expected seconds, from 0.001 to 1000000000")
+}
+
+/// `NAME (POINTS): RULES`.
+pub(super) struct SubtaskLine<'a> {
+    pub(super) name: &'a str,
+    pub(super) points: u32,
+    pub(super) rules: &'a str,
+}
+
+impl<'a> SubtaskLine<'a> {
+    pub(super) fn parse(text: &'a str) -> Result<Self, &'static str> {
+        let parts = || {
+            let (head, rules) = text.split_once(':')?;
+            let (name, points) = head.trim_end().strip_suffix(')')?.split_once('(')?;
+            Some((name.trim(), points.trim(), rules))
+        };
+        let (name, points, rules) =
+            parts().ok_or("expected a name, points and rules, as in `small (30): n ≤ 5000`")?;
+        // The name becomes a folder's, and an argument of the validator's.
+        let is_plain = name.bytes().all(|it| it.is_ascii_alphanumeric() || b"_-".contains(&it));
+        if !is_plain || !(1..=40).contains(&name.len()) || name.starts_with('-') {
+            return Err("expected a name of up to 40 letters from a to z, digits, `_` and `-`");
+        }
+        let points = points.parse().ok().filter(|&it| it <= 1_000_000 && !points.starts_with('+'));
+        Ok(Self {
+            name,
+            points: points.ok_or("expected a whole number of points, from 0 to 1000000")?,
+            rules,
+        })
+    }
 }
 
 /// In bytes.
@@ -276,6 +319,11 @@ impl Settings {
                 .collect::<Vec<_>>()
         };
         self.iter().flat_map(of).collect()
+    }
+
+    /// The folder that a setting names, unless it names a glob or a file.
+    pub(crate) fn folder_of(&self, key: Key) -> Option<PathBuf> {
+        self.get(key).map(|given| given.folder().join(given.path())).filter(|it| it.is_dir())
     }
 
     pub(super) fn comparison(&self) -> Option<TokenComparison> {

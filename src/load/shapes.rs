@@ -48,7 +48,7 @@ fn shape(
     about: &'static str,
     largest: Size,
     turns: Turns,
-    draw: Box<Draw>,
+    draw: Arc<Draw>,
 ) -> AnyShape {
     let sizes = match turns {
         Turns::Weighted(_) => &Size::ALL[..=largest as usize],
@@ -93,11 +93,11 @@ pub(super) fn derived(described: &Arc<Described>, notes: &Notes) -> Vec<AnyShape
             }
             Ok(Some(described.drawn_case(drawn)))
         };
-        shapes.push(shape(name, about, Size::Max, turns, Box::new(draw)));
+        shapes.push(shape(name, about, Size::Max, turns, Arc::new(draw)));
     }
     if described.reach.is_some() {
         let described = Arc::clone(described);
-        let draw = Box::new(move |g: &mut Gen| Ok(draw_within_reach(&described, g)));
+        let draw = Arc::new(move |g: &mut Gen| Ok(draw_within_reach(&described, g)));
         shapes.push(shape(
             "within-reach",
             "any style, within the reference's reach",
@@ -137,7 +137,7 @@ pub(super) fn mutations(
         "an example with a few changes",
         Size::Small,
         Turns::Weighted([5, 0]),
-        Box::new(mutated),
+        Arc::new(mutated),
     ))
 }
 
@@ -148,6 +148,6 @@ pub(super) fn of_generator(generator: Generator, number: usize) -> AnyShape {
     let about = "the generator's own cases, whatever their size";
     AnyShape {
         is_generator: true,
-        ..shape(&name, about, Size::Small, Turns::Weighted([6, 0]), Box::new(draw))
+        ..shape(&name, about, Size::Small, Turns::Weighted([6, 0]), Arc::new(draw))
     }
 }

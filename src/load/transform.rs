@@ -40,7 +40,7 @@ impl Transform {
     pub(super) fn shape(self: &Arc<Self>, shape: AnyShape) -> AnyShape {
         let (transform, draw_draft) = (Arc::clone(self), shape.draw);
         let draw = move |g: &mut Gen| draw_draft(g)?.map_or(Ok(None), |it| transform.apply(it));
-        AnyShape { draw: Box::new(draw), ..shape }
+        AnyShape { draw: Arc::new(draw), ..shape }
     }
 
     /// `None` for a draft that it rejects.

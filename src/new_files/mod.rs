@@ -27,6 +27,8 @@ pub(crate) struct NewFiles {
     /// Each such entry, and where it waits.
     entries: BTreeMap<PathBuf, PathBuf>,
     written: HashSet<PathBuf>,
+    /// Each file that is to go, and where it is moved first.
+    removed: BTreeMap<PathBuf, PathBuf>,
 }
 
 impl NewFiles {
@@ -35,9 +37,13 @@ impl NewFiles {
         self.folders.extend(path.ancestors().map(Path::to_owned));
     }
 
-    /// Whether that name is taken, or will be.
-    pub(crate) fn is_taken(&self, path: &Path) -> bool {
-        path.symlink_metadata().is_ok() || self.written.contains(path)
+    /// Takes a file away at the commit, which frees its name. It must be one that twincheck wrote.
+    pub(crate) fn remove(&mut self, path: &Path) -> Result<(), Stop> {
+        let hidden =
+            self.hidden_in(path.parent().unwrap_or(path)).map_err(|error| refusal(path, &error))?;
+        self.removed
+            .insert(path.to_owned(), hidden.join(format!(".removed-{}", self.removed.len())));
+        Ok(())
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -57,7 +63,10 @@ impl NewFiles {
     }
 
     fn waiting_place(&mut self, path: &Path) -> io::Result<PathBuf> {
-        let is_missing = |it: &&Path| !it.as_os_str().is_empty() && it.symlink_metadata().is_err();
+        let is_missing = |it: &&Path| {
+            !it.as_os_str().is_empty()
+                && (it.symlink_metadata().is_err() || self.removed.contains_key(*it))
+        };
         let entry =
             path.ancestors().take_while(is_missing).last().ok_or(ErrorKind::AlreadyExists)?;
         let folder = entry.parent().unwrap_or(entry);
@@ -68,20 +77,26 @@ impl NewFiles {
         {
             return Err(io::Error::new(ErrorKind::NotFound, "No such folder"));
         }
-        if !self.hidden.contains_key(folder) {
-            let mover = self.mover.take().map_or_else(Mover::start, Ok)?;
-            let hidden = self.mover.insert(mover).hide_folder_in(&Path::new(".").join(folder))?;
-            self.hidden.insert(folder.to_owned(), hidden);
-        }
-        let hidden = &self.hidden[folder];
+        let hidden = self.hidden_in(folder)?;
         self.entries.insert(entry.to_owned(), hidden.join(entry.file_name().unwrap_or_default()));
         self.written.insert(path.to_owned());
         Ok(hidden.join(below))
     }
 
+    fn hidden_in(&mut self, folder: &Path) -> io::Result<PathBuf> {
+        if !self.hidden.contains_key(folder) {
+            let mover = self.mover.take().map_or_else(Mover::start, Ok)?;
+            let hidden = self.mover.insert(mover).hide_folder_in(&Path::new(".").join(folder))?;
+            self.hidden.insert(folder.to_owned(), hidden);
+        }
+        Ok(self.hidden[folder].clone())
+    }
+
     pub(crate) fn commit(self) -> Result<(), Stop> {
         let Some(mut mover) = self.mover else { return Ok(()) };
-        mover.move_all(&self.entries).map_err(|(path, error)| refusal(&path, &error))
+        let moves =
+            self.removed.into_iter().chain(self.entries.into_iter().map(|(to, from)| (from, to)));
+        mover.move_all(moves).map_err(|(path, error)| refusal(&path, &error))
     }
 }
 

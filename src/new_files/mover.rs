@@ -1,6 +1,5 @@
 //! The second process that puts new files in their places. It outlives whatever ends twincheck.
 
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
 use std::io::{self, BufRead, BufReader, Write};
@@ -57,15 +56,13 @@ impl Mover {
         self.ask(&MoveRequest::HideFolderIn(folder.into())).map_err(|(_, error)| error)
     }
 
-    /// `places` has each place with what goes there.
+    /// Each first path to its second, in order.
     pub(super) fn move_all(
         &mut self,
-        places: &BTreeMap<PathBuf, PathBuf>,
+        moves: impl Iterator<Item = (PathBuf, PathBuf)>,
     ) -> Result<(), (PathBuf, io::Error)> {
-        self.ask(&MoveRequest::MoveAll(
-            places.iter().map(|(to, from)| (from.into(), to.into())).collect(),
-        ))
-        .map(drop)
+        self.ask(&MoveRequest::MoveAll(moves.map(|(from, to)| (from.into(), to.into())).collect()))
+            .map(drop)
     }
 }
 
@@ -116,7 +113,7 @@ fn hide_folder_in(folder: &Path, hidden: &mut Vec<TempDir>) -> io::Result<OsStri
 fn move_all(moves: &[(OsString, OsString)]) -> Result<(), (OsString, io::Error)> {
     for (done, (from, to)) in moves.iter().enumerate() {
         if let Err(error) = move_to_free_place(from.as_ref(), to.as_ref()) {
-            moves[..done].iter().for_each(|(from, to)| _ = fs::rename(to, from));
+            moves[..done].iter().rev().for_each(|(from, to)| _ = fs::rename(to, from));
             return Err((to.clone(), error));
         }
     }
@@ -127,6 +124,10 @@ fn move_all(moves: &[(OsString, OsString)]) -> Result<(), (OsString, io::Error)>
 fn move_to_free_place(from: &Path, to: &Path) -> io::Result<()> {
     match from.is_dir() {
         true => fs::rename(from, to),
-        false => TempPath::try_from_path(from)?.persist_noclobber(to).map_err(|it| it.error),
+        false => {
+            let mut file = TempPath::try_from_path(from)?;
+            file.disable_cleanup(true);
+            file.persist_noclobber(to).map_err(|it| it.error)
+        }
     }
 }

@@ -63,6 +63,14 @@ impl Format {
         self.measured().filter_map(range).collect()
     }
 
+    /// A value of the field of that name, and how a rule would write that field.
+    pub(crate) fn spelling(&self, name: &str, value: i128) -> Option<(String, String)> {
+        let own = self.model.vars.iter().find(|it| it.name == name)?;
+        let term =
+            if own.domain.letters().is_some() { format!("|{name}|") } else { name.to_owned() };
+        Some((term, own.domain.spelling(value)))
+    }
+
     /// For each dimension, the greatest size that it has in a case.
     pub(crate) fn extents(&self, data: &Data) -> Vec<i128> {
         let extent = |var: VarId| {

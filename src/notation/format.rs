@@ -2,7 +2,7 @@
 
 use super::build::Constraints;
 use super::data::{self, Data};
-use super::model::Model;
+use super::model::{Model, ROOT};
 use super::read;
 use super::roles::Roles;
 use crate::input::{InputError, Mode, with_text};
@@ -38,6 +38,11 @@ pub(crate) struct Dictionary {
 impl Format {
     pub(crate) fn read(&self, input: &[u8], mode: Mode) -> Result<Data, InputError> {
         with_text(input, mode, |text| read::read(&self.model, text, mode))
+    }
+
+    /// Whether a file is several tests.
+    pub(crate) fn has_tests(&self) -> bool {
+        self.model.test != ROOT
     }
 
     pub(crate) fn write(&self, data: &Data) -> String {

@@ -82,7 +82,7 @@ impl Format {
     /// Whether a strategy has anything to work on here.
     pub(crate) fn suits(&self, strategy: Strategy) -> bool {
         match strategy {
-            Strategy::ManyTests => self.model.test != ROOT,
+            Strategy::ManyTests => self.has_tests(),
             Strategy::Lopsided => !self.roles.rivals.is_empty(),
             Strategy::EachCount => self.count_turns().iter().any(|&cases| cases > 0),
             _ => true,

@@ -1,10 +1,14 @@
 //! The notation of `.twin` files, and all that is derived from it: an exact validator, a forgiving
 //! reader, generators and a shrinker. It starts no process.
 
+#[cfg(feature = "cli")]
+mod breaches;
 mod build;
 mod categories;
 pub(crate) mod check;
 mod condition;
+#[cfg(feature = "cli")]
+mod cpp;
 pub(crate) mod data;
 mod description;
 mod dimensions;
@@ -40,5 +44,6 @@ pub use fuzz::fuzz_description;
 pub(crate) use syntax::{OPEN_QUESTION, is_reserved};
 #[cfg(feature = "cli")]
 pub(crate) use {
-    description::MAX_DESCRIPTION_BYTES, generate::least_bytes, output::comparison, syntax::Setting,
+    breaches::damaged_layouts, cpp::cpp_validator, description::MAX_DESCRIPTION_BYTES,
+    generate::least_bytes, output::comparison, syntax::Setting,
 };

@@ -217,6 +217,15 @@ impl<'a> Oracle<'a> {
         Ok(is_shown.then_some(assessment))
     }
 
+    /// Whether a checker accepts the answer as an output. False only where that shows the case not to be valid.
+    pub(crate) fn accepts_answer(&self, case: &Case, answer: &Answer) -> Result<bool, Stop> {
+        if self.problem.checker.comparison().is_some() || answer.author.is_none() {
+            return Ok(true);
+        }
+        let run = Run { output: answer.text.as_bytes().into(), ..Run::default() };
+        Ok(self.check(case, Some(answer), &run)?.is_some_and(|it| it.is_accepted()))
+    }
+
     /// Whether the checker has been seen to need an answer where there was none.
     pub(crate) fn checker_lacks_answers(&self) -> bool {
         self.checker_record.reads_answer()

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::programs::short_name;
-use super::test_data::{TestSettings, Tests};
+use super::test_data::{PackageTest, TestSettings, Tests};
 use crate::load::Helper;
 use crate::problem::{Provenance, Stop, Validator};
 
@@ -38,6 +38,17 @@ impl InputValidation {
             .iter()
             .find_map(|it| objection_of(it, settings, input, provenance).transpose())
             .transpose()
+    }
+
+    /// Whether the input is valid with the arguments of that test.
+    pub(super) fn accepts_beside(&self, test: &PackageTest, input: &str) -> Result<bool, Stop> {
+        Ok(self
+            .objection_under(
+                &self.tests.settings[test.settings],
+                input.as_bytes(),
+                Provenance::Learned,
+            )?
+            .is_none())
     }
 
     /// A test's own, or else those of the first group that would take the input.

@@ -10,6 +10,7 @@ mod test_data;
 mod time_limit;
 mod write;
 
+pub(crate) use config::Version;
 pub(crate) use read::{Package, is_package, read};
 pub(crate) use submissions::Submission;
 pub(crate) use write::PackageWriter;

@@ -1,5 +1,6 @@
 //! A Kattis problem package as a problem, in the legacy or the 2025-09 format. It is only read.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,10 +13,10 @@ use super::submissions::{self, Entry, Submission};
 use super::test_data::Tests;
 use super::time_limit;
 use crate::load::{
-    Described, Interactor, Key, Loaded, Parts, ProgramSolution, Request, Settings, entries,
+    Described, Interactor, Key, Loaded, Parts, ProgramSolution, Request, Settings, Timing, entries,
     is_description,
 };
-use crate::problem::{AnyExample, Expectation, Stop, TimeMargins};
+use crate::problem::{Expectation, Stop, TimeMargins};
 use crate::program::{Limits, RunError};
 
 /// An accepted submission that is timed for the sake of a limit may take this long.
@@ -23,10 +24,13 @@ const LONGEST_ACCEPTED_RUN: Duration = Duration::from_secs(60);
 
 /// What a package has besides its problem.
 pub(crate) struct Package {
+    pub(crate) folder: PathBuf,
     pub(crate) submissions: Vec<Submission>,
     /// The submissions that are in no language known here.
     pub(crate) foreign_submissions: Vec<PathBuf>,
     pub(crate) tests: Arc<Tests>,
+    pub(crate) margins: TimeMargins,
+    inputs: Arc<InputValidation>,
 }
 
 struct Reader<'a> {
@@ -83,7 +87,41 @@ pub(crate) fn read(folder: &Path, request: &Request) -> Result<(Loaded, Package)
         }
         None => Loaded::learned(&id, None, parts, settings, request)?,
     };
-    Ok((loaded, Package { submissions, foreign_submissions, tests }))
+    Ok((
+        loaded,
+        Package {
+            folder: folder.to_owned(),
+            submissions,
+            foreign_submissions,
+            tests,
+            margins,
+            inputs: reader.inputs,
+        },
+    ))
+}
+
+impl Package {
+    /// The folders that a new test belongs in: each group whose own arguments let the validators accept it.
+    /// Where those tell nothing, it is the last group, which most often allows the most.
+    pub(crate) fn folders_for(&self, input: &str) -> Result<Vec<PathBuf>, Stop> {
+        let (secret, mut groups) = (self.folder.join("data/secret"), BTreeMap::new());
+        for test in self.tests.all.iter().filter(|it| !it.example.is_shown) {
+            groups.entry(test.group.as_deref()).or_insert(test);
+        }
+        if groups.is_empty() || groups.contains_key(&None) {
+            return Ok(vec![secret]);
+        }
+        let mut folders = Vec::new();
+        for (group, test) in groups {
+            folders.extend(
+                self.inputs
+                    .accepts_beside(test, input)?
+                    .then(|| secret.join(group.unwrap_or_default())),
+            );
+        }
+        let are_alike = self.tests.input_arguments().is_some();
+        Ok(folders.split_off(if are_alike { folders.len().saturating_sub(1) } else { 0 }))
+    }
 }
 
 fn stated_limits(folder: &Path, config: &Config) -> Result<Settings, Stop> {
@@ -110,24 +148,19 @@ fn accepted(entries: &[Entry]) -> Vec<&Entry> {
 }
 
 impl Reader<'_> {
-    fn derive_time_limit(
-        &mut self,
-        entries: &[Entry],
-        margins: TimeMargins,
-    ) -> Result<Option<Duration>, Stop> {
-        if !self.request.needs_time_limit || self.settings.get(Key::Timeout).is_some() {
-            return Ok(None);
+    fn derive_time_limit(&mut self, entries: &[Entry], margins: TimeMargins) -> Result<(), Stop> {
+        if self.request.timing == Timing::Nothing || self.settings.get(Key::Timeout).is_some() {
+            return Ok(());
         }
         let (io, notes) = (self.bare_parts()?.io, &self.request.notes);
         let limits = Limits { time: LONGEST_ACCEPTED_RUN, ..self.settings.limits() };
         let accepted =
             Vec::from_iter(accepted(entries).iter().map(|it| it.with_limits(limits, &io, notes)));
         if accepted.is_empty() {
-            return Ok(None);
+            return Ok(());
         }
         let derived = margins.least_limit(time_limit::slowest_run(&accepted, &self.inputs.tests)?);
-        // A search may draw inputs that are much larger than any test.
-        let limit = if self.request.draws_cases {
+        let limit = if self.request.timing == Timing::NewInputs {
             derived.max(self.settings.limits().time)
         } else {
             derived
@@ -139,7 +172,7 @@ impl Reader<'_> {
             ));
         }
         self.settings.add_flag(Key::Timeout, limit.as_secs_f64().to_string());
-        Ok(Some(derived))
+        Ok(())
     }
 
     /// Those that the settings name, with the package's interactor.
@@ -198,17 +231,12 @@ impl Reader<'_> {
                 notes.add("the package has no input validator".to_owned());
             }
         }
-        // Whatever the flags call examples, the package's secret tests stay secret.
+        // Other examples take the place of the package's samples, and in a search not of its secret tests.
         let has_examples = settings.get(Key::Examples).is_some();
-        let is_secret = |it: &AnyExample| {
-            inputs.tests.all.iter().any(|test| {
-                !test.example.is_shown && test.example.input.fingerprint == it.input.fingerprint
-            })
-        };
-        parts.examples.iter_mut().for_each(|it| it.is_shown &= !is_secret(it));
-        parts
-            .examples
-            .extend(inputs.tests.all.iter().filter(|_| !has_examples).map(|it| it.example.clone()));
+        let own = inputs.tests.all.iter().map(|it| &it.example);
+        parts.examples.extend(
+            own.filter(|it| !has_examples || (request.draws_cases && !it.is_shown)).cloned(),
+        );
         parts.examples.sort_by_key(|it| !it.is_shown);
         Ok((parts, submissions))
     }

@@ -37,7 +37,7 @@ pub(crate) struct PackageTest {
     /// The folder under `data/secret` that it is in, if any.
     pub(crate) group: Option<String>,
     /// Which of the different settings it has.
-    settings: usize,
+    pub(super) settings: usize,
 }
 
 #[derive(Default)]
@@ -61,6 +61,11 @@ impl Arguments {
             all => Some(words(all)),
         }
         .unwrap_or_default()
+    }
+
+    /// Unless they go by the validator's name.
+    pub(super) fn for_all(&self) -> Option<Vec<String>> {
+        (!self.0.is_object()).then(|| words(&self.0))
     }
 }
 
@@ -187,8 +192,12 @@ impl Tests {
         Some((test, &self.settings[test.settings]))
     }
 
-    pub(crate) fn name_of(&self, example: &AnyExample) -> Option<&str> {
-        self.all.iter().find(|it| it.example.name == example.name).map(|it| it.name.as_str())
+    pub(crate) fn test_of(&self, example: &AnyExample) -> Option<&PackageTest> {
+        self.all.iter().find(|it| it.example.name == example.name)
+    }
+
+    pub(super) fn input_arguments(&self) -> Option<&Arguments> {
+        self.are_alike(|it| &it.input).then(|| &self.settings[0].input)
     }
 
     /// Whether the validators get the same arguments for every test.

@@ -61,7 +61,7 @@ pub(super) fn slowest_run(accepted: &[Submission], tests: &Tests) -> Result<Dura
             match submission.solution.run(task) {
                 Ok(run) if run.end == End::Answered => {
                     let mut slowest = lock(&slowest);
-                    *slowest = run.cpu_time.max(*slowest);
+                    *slowest = run.time.max(*slowest);
                 }
                 Err(Stop::Interrupted) => return Err(Stop::Interrupted),
                 // Whatever is wrong with it is told when it is judged.

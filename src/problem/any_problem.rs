@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Case, Checker, Error, Gen, InputSpace, Provenance, Size, Solution, Stop, StoredText};
 use crate::input::Mode;
 
+#[derive(Clone)]
 pub(crate) struct AnyProblem {
     pub(crate) id: String,
     pub(crate) statement: &'static str,
@@ -71,6 +72,7 @@ pub(crate) struct Dimension {
 }
 
 /// Where the format's rules come from.
+#[derive(Clone)]
 pub(crate) enum Rules {
     Written,
     Learned {
@@ -99,6 +101,7 @@ pub(crate) struct AnyExample {
 }
 
 /// A named kind of generated case.
+#[derive(Clone)]
 pub(crate) struct AnyShape {
     pub(crate) name: String,
     pub(crate) about: &'static str,
@@ -106,7 +109,7 @@ pub(crate) struct AnyShape {
     pub(crate) turns: Turns,
     /// A user's program makes its cases, and pays no heed to the size that is asked for.
     pub(crate) is_generator: bool,
-    pub(crate) draw: Box<Draw>,
+    pub(crate) draw: Arc<Draw>,
 }
 
 /// A shape's part in a search.

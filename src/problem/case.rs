@@ -91,6 +91,18 @@ impl Case {
         }))
     }
 
+    /// A text that is known to be valid, and that nothing will edit.
+    #[cfg(feature = "cli")]
+    pub(crate) fn of_valid_text(text: String) -> Self {
+        struct Unread;
+        impl Structure for Unread {
+            fn reach(&self, _: &Case) -> Result<Reach, Error> {
+                Ok(Reach::Unknown)
+            }
+        }
+        Self::new(text, Provenance::Stated, Unread).into_validated(Provenance::Stated)
+    }
+
     pub(crate) fn text(&self) -> &str {
         &self.0.text
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::compare::TokenComparison;
 use super::{Assessment, Case, Stop};
 
+#[derive(Clone)]
 pub(crate) enum Checker {
     Tokens(TokenComparison),
     /// For several right answers.

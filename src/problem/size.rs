@@ -33,6 +33,12 @@ impl Size {
         }
     }
 
+    /// The smallest size that may have so many records.
+    #[cfg(feature = "cli")]
+    pub(crate) fn of_count(count: usize) -> Self {
+        Self::ALL.iter().copied().find(|it| count <= *it.counts().end()).unwrap_or(Self::Large)
+    }
+
     /// The counts that this size draws from, before the statement's limits apply.
     pub(super) fn counts(self) -> RangeInclusive<usize> {
         match self {

@@ -78,7 +78,7 @@ pub(super) fn problem<P: Problem>() -> AnyProblem {
 }
 
 fn shape<P: Problem>(&Shape { name, about, sizes, draw }: &Shape<P::Case>) -> AnyShape {
-    let draw = Box::new(move |g: &mut _| {
+    let draw = Arc::new(move |g: &mut _| {
         let drawn = guard("the shape", || draw(g))?;
         let text = render::<P>(&drawn)?;
         if parse::<P>(text.as_bytes(), Mode::Exact)? != drawn {

@@ -196,6 +196,19 @@ impl Program {
         self.variant(Variant::Checked, Language::is_c_family, limits)
     }
 
+    /// The same program with other files, for a few runs. They lie in a `folder` of their own.
+    pub(crate) fn with_files(&self, files: Vec<PathBuf>, folder: &Path) -> Option<Self> {
+        let code =
+            Code::Source(Source { files, ..self.as_source()?.clone() }, Variant::Brief, Vec::new());
+        let owner = match self.owner.clone() {
+            Owner::Other { private, .. } => {
+                Owner::Other { folder: Some(folder.to_owned()), private }
+            }
+            _ => Owner::User,
+        };
+        Some(Self { owner, ..Self::new(self.name.clone(), code, self.limits) })
+    }
+
     /// The same Python source, with what it draws from `random` recorded.
     pub(crate) fn recorded(&self) -> Option<Self> {
         self.variant(Variant::Recorded, |it| it == Language::Python, self.limits)

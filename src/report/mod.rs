@@ -1,10 +1,12 @@
 //! What a command found, as plain values, and a renderer for each way to show them.
 
+pub(crate) mod audit;
 mod build;
 mod context;
 pub(crate) mod csv;
 mod evidence;
 pub(crate) mod excerpt;
+pub(crate) mod html;
 pub(crate) mod style;
 pub(crate) mod table;
 mod test_results;

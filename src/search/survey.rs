@@ -8,15 +8,14 @@ use crate::monitor::Monitor;
 use crate::oracle::{Answer, Need, Reply};
 use crate::problem::{Case, Start, Stop};
 
-/// Only a slow solver takes this long. Until then the clock decides nothing, so a survey repeats.
-const MOST_TIME: Duration = Duration::from_secs(45);
-
 /// Is told of each valid case with its number. The answer comes only the first time that an input does.
 type Visit<'a> = dyn Fn(usize, &Case, Option<&Answer>) + Sync + 'a;
 
+/// Until `most_time` has passed the clock decides nothing, so a survey repeats.
 pub(crate) fn survey(
     cases: &Cases<'_>,
     jobs: usize,
+    most_time: Duration,
     monitor: &dyn Monitor,
     visit: &Visit<'_>,
 ) -> Result<(), Stop> {
@@ -42,6 +41,6 @@ pub(crate) fn survey(
         Ok(None)
     };
     let mut scheduler = Scheduler::new(&cases.plan, Resources { jobs, budget: None }, monitor);
-    scheduler.run_for(MOST_TIME, &probe)?;
+    scheduler.run_for(most_time, &probe)?;
     scheduler.finish(&probe).map(drop)
 }

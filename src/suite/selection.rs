@@ -6,6 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Mutex;
+use std::time::Duration;
 
 use crate::lock::lock;
 use crate::monitor::Monitor;
@@ -69,16 +70,23 @@ struct Pool {
 }
 
 /// The numbers of the plan's generated cases that have an answer, the most wanted first.
-pub(super) struct Selection {
+pub(crate) struct Selection {
     pools: BTreeMap<Size, Pool>,
     /// The shapes that have not yet had a pick at their largest size, the next one last.
     shapes: Vec<(usize, Size)>,
 }
 
 impl Selection {
-    pub(super) fn new(cases: &Cases<'_>, jobs: usize, monitor: &dyn Monitor) -> Result<Self, Stop> {
+    /// `wanted` is about how many picks will be taken.
+    pub(crate) fn new(
+        cases: &Cases<'_>,
+        wanted: usize,
+        (jobs, most_time): (usize, Duration),
+        monitor: &dyn Monitor,
+    ) -> Result<Self, Stop> {
         let inputs = Mutex::new(HashMap::<Fingerprint, Surveyed>::new());
-        survey(cases, jobs, monitor, &|index, case, answer| match answer {
+        survey(cases, jobs, most_time, monitor, &|index, case, answer| match answer {
+            Some(_) if !cases.problem().is_certain(case) => {}
             Some(answer) => {
                 let (answer_kinds, categories) =
                     (AnswerKind::of_lines(&answer.text), case.structure().categories());
@@ -114,7 +122,13 @@ impl Selection {
             let candidate = Candidate { index: input.index, shape, features, scale };
             pools.entry(size).or_default().candidates.push(candidate);
         }
-        Ok(Self { pools, shapes: largest.into_iter().rev().collect() })
+        // Few picks must leave room for small cases.
+        let shapes = if largest.len() <= wanted / 2 {
+            largest.into_iter().rev().collect()
+        } else {
+            Vec::new()
+        };
+        Ok(Self { pools, shapes })
     }
 }
 

@@ -200,3 +200,18 @@ fn each_pair_of_endings_has_one_verdict_in_either_order() {
         }
     });
 }
+
+#[test]
+fn an_exported_interactor_judges_as_the_original_does() {
+    if has_sandbox() {
+        let folder = folder()
+            .with("few.twin", "n x (1 ≤ x ≤ n ≤ 3)\ninteractor: judge.py\n")
+            .with("ex/1.in", "2 2\n");
+        folder.sh("twincheck suite few.twin p --reference right.c --examples ex --layout kattis-2025 --max-size tiny").exits(0);
+        assert_eq!(folder.read("p/data/sample/01-example.interaction"), "<2\n>? 2\n<>=\n>! 2\n");
+        assert_eq!(
+            folder.sh("twincheck test p right.c wrong.c --json").exits(1).verdicts(),
+            ["ok", "wrong-answer"]
+        );
+    }
+}

@@ -133,7 +133,7 @@ fn a_package_needs_nothing_else_and_is_only_read() {
         .sh(&format!("twincheck stress sum {FAST}"))
         .exits(0)
         .prints("wrong_answer/w.py  wrong-answer")
-        .prints("as expected");
+        .prints("the tests let it through");
     assert_eq!(folder.sh("find sum").out, before);
     let ran = folder
         .with("sum/submissions/accepted/c.py", WRONG_SUM_PY)
@@ -154,11 +154,10 @@ fn a_packages_flags_or_output_validator_judge_in_either_format() {
     stress(package("name: Sum")).exits(1);
     stress(package("validator_flags: float_tolerance 1e-4")).exits(0);
     let new = || package("problem_format_version: 2025-09");
-    stress(new().with(
-        "sum/data/secret/test_group.yaml",
-        "output_validator_args: [float_tolerance, '1e-4']",
-    ))
-    .exits(0);
+    let arguments = "output_validator_args: [float_tolerance, '1e-4']";
+    let secret_alone = || new().with("sum/data/secret/test_group.yaml", arguments);
+    stress(secret_alone()).exits(1).prints("example sum/data/sample/1.in");
+    stress(secret_alone().with("sum/data/sample/test_group.yaml", arguments)).exits(0);
     let validator = "import sys\nif '.' in input(): open(sys.argv[3] + 'judgemessage.txt', 'w').write('no points'); sys.exit(43)\nsys.exit(42)";
     stress(new().with("sum/output_validator/v.py", validator))
         .exits(1)

@@ -1,10 +1,12 @@
 //! The binary: its output, messages and exit codes. Programs under test are shell scripts, Python and C++.
 #![cfg(unix)]
 
+mod audit;
 mod class;
 mod commands;
 mod described;
 mod disagreement;
+mod export;
 mod false_blame;
 mod false_passes;
 mod interactive;
@@ -17,6 +19,7 @@ mod named_files;
 mod nearby;
 mod nothing_lost;
 mod own_problem;
+mod packages;
 mod programs;
 mod quick_jvm;
 mod readme;

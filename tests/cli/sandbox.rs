@@ -297,7 +297,7 @@ fn a_packages_programs_are_other_peoples() {
         ("p/output_validators/c.py", format!("{kept_out}{checker}")),
         ("p/submissions/accepted/a.py", format!("{kept_out}{SUM_PY}")),
         (
-            "p/submissions/wrong_answer/b.py",
+            "p/submissions/run_time_error/b.py",
             "print(open('HERE/p/data/sample/1.ans').read())".to_owned(),
         ),
         ("p/submissions/wrong_answer/c.py", "print(0)".to_owned()),

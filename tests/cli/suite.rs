@@ -17,7 +17,7 @@ fn each_suite_is_exact_answered_and_catches_every_known_mistake() {
 fn assert_suite_is_sound(problem: twincheck::Handle) {
     let folder = Folder::new();
     folder.sh(&format!("twincheck suite {} a/b", problem.id())).exits(0).prints("; they catch ");
-    let names = folder.list("a/b");
+    let names = folder.list("a/b").split_off(1);
     assert!(names.len() <= 2 * 60 && names[0] == "01-example.in");
     for (shape, _) in problem.shapes() {
         assert!(names.iter().any(|name| name.ends_with(&format!("-{shape}-max.in"))), "{shape}");
@@ -35,7 +35,7 @@ fn assert_suite_is_sound(problem: twincheck::Handle) {
 fn the_kattis_layout_parts_samples_from_secret_tests() {
     let folder = Folder::new();
     folder.sh("twincheck suite chess-form . --layout kattis").exits(0);
-    assert_eq!(folder.list("data"), ["sample", "secret"]);
+    assert_eq!(folder.list("data"), ["sample", "secret", "testdata.yaml"]);
     assert_eq!(folder.list("data/sample")[..2], ["01-example.ans", "01-example.in"]);
     assert_eq!(
         folder.list("data/secret")[..2],

@@ -20,6 +20,10 @@ pub(crate) const SUM_PY: &str = "input()\nprint(sum(map(int, input().split())))\
 pub(crate) const WRONG_SUM_PY: &str =
     "input()\nprint(sum(max(int(x), 0) for x in input().split()))\n";
 
+/// The same in C, which costs the least to run.
+pub(crate) const SUM_C: &str = "#include <stdio.h>\nint main() {\n    int n;\n    long long sum = 0, x;\n    scanf(\"%d\", &n);\n    \
+    for (int i = 0; i < n; i++) {\n        scanf(\"%lld\", &x);\n        sum += x;\n    }\n    printf(\"%lld\\n\", sum);\n}\n";
+
 /// Flags for a short search that repeats.
 pub(crate) const FAST: &str = "--seed 1 --cases 60";
 

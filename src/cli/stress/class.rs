@@ -175,8 +175,10 @@ impl<'a> Class<'a> {
                 Status::Fine,
             );
         };
-        let test =
-            self.package.and_then(|it| it.tests.name_of(&examples[example])).unwrap_or_default();
+        let test = self
+            .package
+            .and_then(|it| it.tests.test_of(&examples[example]))
+            .map_or("", |it| &it.name);
         let expectations = || submission.expectations.iter().filter(|it| it.is_about(test));
         if let Some(broken) = expectations().find(|it| !it.permitted.contains(&verdict)) {
             return (

@@ -73,6 +73,14 @@ struct TermContext {
 }
 
 pub(crate) fn resolve(document: &Document) -> Result<Model, Fault> {
+    resolve_with(document, |_| {})
+}
+
+/// With a change to its rules, before the fields' limits are worked out from them.
+pub(super) fn resolve_with(
+    document: &Document,
+    change: impl FnOnce(&mut Model),
+) -> Result<Model, Fault> {
     let mut resolver = Resolver::new(document, Names::of(&document.layout)?);
     resolver.refuse_doubts()?;
     let statements = || document.statements.iter();
@@ -99,6 +107,7 @@ pub(crate) fn resolve(document: &Document) -> Result<Model, Fault> {
     resolver.set_default_limits()?;
 
     let Resolver { mut model, signed, mut readings, .. } = resolver;
+    change(&mut model);
     bounds::settle(&mut model, &signed)?;
     structures::refuse_too_large(&model)?;
     endings::refuse_unreadable(&model, &model.layout)?;

@@ -104,7 +104,7 @@ fn finish(input: Tokens<'_>) -> Result<(), Fault> {
 }
 
 fn setting(code: &str, at: usize) -> Option<Setting> {
-    let (key, rest) = code.split_once(':')?;
+    let (key, rest) = subtask(code).or(code.split_once(':'))?;
     let key = key.trim_end_matches(is_space);
     if key.is_empty() || !key.chars().all(|c| c.is_ascii_alphabetic() || "-_".contains(c)) {
         return None;
@@ -113,6 +113,23 @@ fn setting(code: &str, at: usize) -> Option<Setting> {
     let value_at = at + code.len() - value.len();
     let value = without_comment(value).trim_end_matches(is_space).to_owned();
     Some(Setting { key: key.to_owned(), value, key_at: at, value_at })
+}
+
+/// The two parts of `subtask NAME (POINTS): RULES`. A field of that name may count lines or blocks.
+fn subtask(code: &str) -> Option<(&str, &str)> {
+    let (key, rest) = code
+        .split_at_checked("subtask".len())
+        .filter(|it| it.0 == "subtask" && it.1.starts_with(is_space))?;
+    let head = rest.split_once(':')?.0.trim_matches(is_space);
+    let (name, after) = head.split_at(
+        head.find(|c: char| !c.is_alphanumeric() && !"_-".contains(c)).unwrap_or(head.len()),
+    );
+    let after = after.trim_start_matches(is_space);
+    let has_points = after.starts_with('(') && after.ends_with(')');
+    let is_layout =
+        ["lines", "times", "tests"].iter().any(|it| name.ends_with(it)) || name.starts_with('-');
+    (!name.is_empty() && (has_points && !name.starts_with('-') || after.is_empty() && !is_layout))
+        .then_some((key, rest))
 }
 
 fn without_comment(value: &str) -> &str {

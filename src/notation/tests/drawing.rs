@@ -35,7 +35,7 @@ pub(crate) const STRATEGIES: [Strategy; 13] = {
 
 /// Pieces of a description. `@` tells the names of two pieces apart, `N` is a greatest count and
 /// `V` a greatest value.
-const PIECES: &[&str] = &[
+pub(super) const PIECES: &[&str] = &[
     "n@ k@ (1 ≤ k@ ≤ n@ ≤ N)\na@[n@] (|a@_i| ≤ V)",
     "n@ (0 ≤ n@ ≤ N)\na@[n@] (1 ≤ a@_i ≤ n@)",
     "n@ c@ (1 ≤ n@ ≤ N, 1 ≤ c@ ≤ V)\na@[n@] (0 ≤ a@_i ≤ c@, increasing a@)",
@@ -61,7 +61,7 @@ const PIECES: &[&str] = &[
 ];
 
 /// Pieces that `describe` cannot be expected to find among others.
-const RARE_PIECES: &[&str] = &[
+pub(super) const RARE_PIECES: &[&str] = &[
     "lines until '0 0': a@ b@ (0 ≤ a@, b@ ≤ V)",
     "k@ times until '0':\n  n@ (0 ≤ n@ ≤ 9, 0 ≤ k@ ≤ N)\n  a@_0 … a@_{n@-1} (0 ≤ a@ ≤ V)",
     "k@ lines until '1': a@[] (k@ ≤ N, len(a@) ≤ 5, 0 ≤ a@ ≤ V)",
@@ -90,7 +90,9 @@ const RARE_PIECES: &[&str] = &[
 ];
 
 /// With pieces of every kind.
-fn any_descriptions(most_pieces: usize) -> impl proptest::strategy::Strategy<Value = String> {
+pub(super) fn any_descriptions(
+    most_pieces: usize,
+) -> impl proptest::strategy::Strategy<Value = String> {
     let heads = ["", "", "t tests (1 ≤ t ≤ 20)\n", "t tests until EOF (t ≤ 20)\n"];
     made_of(select(heads.to_vec()), [PIECES, RARE_PIECES].concat(), most_pieces)
 }

@@ -1,6 +1,8 @@
 //! The notation, from the text of a description to the inputs that it accepts, draws and shrinks.
 
 mod conditions;
+#[cfg(feature = "cli")]
+mod cpp;
 pub(crate) mod drawing;
 mod layouts;
 mod listing;

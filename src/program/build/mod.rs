@@ -36,6 +36,8 @@ pub(super) enum Variant {
     Plain,
     /// With sanitizers and the standard library's assertions.
     Checked,
+    /// For a few runs only, so nothing is built for a quick start.
+    Brief,
     /// For Python: with its random draws recorded.
     Recorded,
 }
@@ -141,7 +143,7 @@ impl<'a> Builder<'a> {
         toolchain_key.add(format!(
             "{} {:?} {variables:?}",
             env!("CARGO_PKG_VERSION"),
-            order.variant
+            order.variant == Variant::Checked
         ));
         let mut key = toolchain_key.clone();
         // What a program was built from with wider rights must not serve it under narrower ones.

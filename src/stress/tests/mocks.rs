@@ -104,7 +104,7 @@ fn shape(is_generator: bool, make: fn(u32) -> Case) -> AnyShape {
         sizes,
         turns: Turns::Weighted([1, 1]),
         is_generator,
-        draw: Box::new(draw),
+        draw: Arc::new(draw),
     }
 }
 

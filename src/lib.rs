@@ -27,6 +27,8 @@
 mod audit;
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
+mod grading;
 mod input;
 #[cfg(feature = "cli")]
 mod judge;

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use crate::grading::Scoring;
 use crate::load::{Loaded, Notes};
 use crate::monitor::Monitor;
 use crate::notation::Format;
@@ -35,7 +36,7 @@ impl Audit<'_> {
             .map(|it| &it.format)
     }
 
-    pub(super) fn package_points(&self) -> &[(String, f64)] {
-        self.package.map_or(&[], |it| &it.tests.points)
+    pub(super) fn scoring(&self) -> Scoring<'_> {
+        Scoring::of(self.loaded, self.package)
     }
 }

@@ -118,7 +118,7 @@ pub(super) fn judge_all(
             Ok(()) => {
                 known.results = run_on_tests(audit, oracle, &known, set, findings)?;
                 check_expectations(&known, set, findings)?;
-                findings.solutions.push(result_of(&known, set));
+                findings.solutions.push(result_of(audit, &known, set));
                 judged.push(known);
             }
             Err(RunError::Compile(message)) => findings.add_fault(
@@ -239,26 +239,14 @@ fn check_expectations(known: &Known, set: &TestSet, findings: &mut Findings) -> 
     Ok(())
 }
 
-fn result_of(known: &Known, set: &TestSet) -> SolutionResult {
+fn result_of(audit: &Audit<'_>, known: &Known, set: &TestSet) -> SolutionResult {
     let passes = |at: usize| known.results[at].as_ref().is_some_and(|it| it.failure.is_none());
-    let counted = Vec::from_iter(
-        (0..set.tests.len())
-            .filter(|&at| !set.tests[at].is_sample || set.tests.iter().all(|it| it.is_sample)),
-    );
-    let passes_group = |group: usize| {
-        let mut own =
-            (0..set.tests.len()).filter(|&at| set.tests[at].groups.contains(&group)).peekable();
-        own.peek().is_some() && own.all(passes)
-    };
-    let score = match &set.points[..] {
-        [] => {
-            100.0 * counted.iter().filter(|&&at| passes(at)).count() as f64
-                / counted.len().max(1) as f64
-        }
-        points => {
-            points.iter().zip(0..).filter(|it| passes_group(it.1)).fold(0.0, |sum, it| sum + it.0)
-        }
-    };
+    // A sample counts only toward a group, or where there is no other test.
+    let (scoring, has_secrets) = (audit.scoring(), set.tests.iter().any(|it| !it.is_sample));
+    let counts = |test: &AuditTest| !(test.is_sample && has_secrets && scoring.groups.is_empty());
+    let results = set.tests.iter().enumerate().filter(|it| counts(it.1));
+    let score =
+        scoring.score(&Vec::from_iter(results.map(|(at, it)| (&it.groups[..], passes(at))))).total;
     let cell = |(test, run): (&AuditTest, &Option<TestRun>)| Cell {
         name: test.name.clone(),
         verdict: run

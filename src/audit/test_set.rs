@@ -31,8 +31,6 @@ pub(super) struct AuditTest {
 pub(super) struct TestSet {
     /// From the shortest on.
     pub(super) tests: Vec<AuditTest>,
-    /// Of each group that has points.
-    pub(super) points: Vec<f64>,
 }
 
 impl AuditTest {
@@ -74,11 +72,7 @@ impl TestSet {
             .iter()
             .map(|it| TestSummary { name: it.name.clone(), bytes: it.input.bytes })
             .collect();
-        let points = match audit.package_points() {
-            [] => audit.loaded.subtasks().iter().map(|it| it.points.into()).collect(),
-            groups => groups.iter().map(|it| it.1).collect(),
-        };
-        Ok(Self { tests, points })
+        Ok(Self { tests })
     }
 
     /// Each input once.
@@ -116,21 +110,7 @@ fn read_test(
             }
         },
     };
-    let groups = match audit.package_points() {
-        [] => audit
-            .loaded
-            .subtasks()
-            .iter()
-            .zip(0..)
-            .filter(|it| it.0.has(&input))
-            .map(|it| it.1)
-            .collect(),
-        groups => groups
-            .iter()
-            .position(|it| of_package.is_some_and(|test| test.group.as_ref() == Some(&it.0)))
-            .into_iter()
-            .collect(),
-    };
+    let groups = audit.scoring().groups_of(example, &input);
     let (traits, is_beyond_reach) =
         (Traits::of(audit, &input, &answer.read()?), case.reach()? == Reach::Beyond);
     Ok(Ok(AuditTest {

@@ -1,6 +1,5 @@
 //! Which of the command's names is the problem, and which programs are on trial.
 
-use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,12 +7,16 @@ use std::sync::Arc;
 use os_display::Quotable;
 
 use super::Problems;
+use super::found_programs::{Choice, FoundPrograms};
 use super::input_file::InputFile;
 use crate::input::visible_path;
-use crate::load::{self, Key, Loaded, Nearby, Parts, ProgramSolution, Request, Settings, Timing};
+use crate::load::{
+    self, Key, Loaded, Nearby, Parts, ProgramSolution, Request, Settings, Student, Timing,
+};
 use crate::package::{Package, Submission};
 use crate::problem::Stop;
-use crate::program::{Language, Owner, Program};
+use crate::program::{Language, Program};
+use crate::search::learn_answer_words;
 
 pub(super) struct OnTrial {
     pub(super) solution: Arc<ProgramSolution>,
@@ -21,20 +24,8 @@ pub(super) struct OnTrial {
     pub(super) words: Vec<OsString>,
     /// If it is one of a package's own.
     pub(super) submission: Option<Submission>,
-}
-
-/// What a command line says of a problem and its programs.
-pub(super) struct Choice<'a> {
-    pub(super) names: &'a [PathBuf],
-    /// A program and its arguments.
-    pub(super) command: &'a [OsString],
-    pub(super) settings: &'a Settings,
-    /// A single program is someone else's, with this folder if it has one.
-    pub(super) untrusted: Option<Option<&'a Path>>,
-    /// The user's input, which is tried in place of a search.
-    pub(super) own: Option<&'a InputFile>,
-    /// Cases will be drawn. Otherwise only fixed tests are run.
-    pub(super) is_search: bool,
+    /// If it was found in a class's folder or zip.
+    pub(super) student: Option<Student>,
 }
 
 pub(super) struct Selection {
@@ -56,7 +47,7 @@ impl OnTrial {
 
     /// It was given after `--`.
     pub(super) fn is_command(&self) -> bool {
-        self.words[0] == "--"
+        self.words.first().is_some_and(|it| it == "--")
     }
 }
 
@@ -64,7 +55,7 @@ impl OnTrial {
 fn with_reference(problem: Option<&Path>, sources: &[PathBuf], more: &str) -> String {
     let word = |path: &Path| path.maybe_quote().to_string();
     let (reference, others) = match sources {
-        [others @ .., last] if !others.is_empty() && !last.is_dir() => (word(last), others),
+        [others @ .., last] if !others.is_empty() && !load::is_class(last) => (word(last), others),
         _ => ("brute.py".to_owned(), sources),
     };
     let names: Vec<String> =
@@ -97,6 +88,7 @@ impl Selection {
             }
             _ => (None, flags.names),
         };
+        let has_class = flags.students.is_some() || sources.iter().any(|it| load::is_class(it));
         let looks_around = match is_search {
             true => named.is_none() && !shows_inputs(settings),
             false => named.as_deref().is_none_or(load::is_description),
@@ -106,6 +98,7 @@ impl Selection {
             [source]
                 if looks_around
                     && source.is_file()
+                    && !has_class
                     && flags.untrusted.is_none()
                     && flags.command.is_empty() =>
             {
@@ -120,14 +113,9 @@ impl Selection {
         let named = named.as_deref();
 
         // A mistake in the problem's name is told before one in a program's.
-        let programs: Result<Vec<Vec<Program>>, _> = (sources.iter())
-            .map(|path| load::programs_in(path, settings.limits(), problems.notes))
-            .collect();
-        let listed = programs.iter().flatten().flatten();
-        let on_trial: Vec<_> =
-            listed.filter_map(|it| Some(it.as_source()?.files[0].clone())).collect();
-        let has_others_on_trial =
-            flags.untrusted.is_some() || on_trial.len() > 1 || sources.iter().any(|it| it.is_dir());
+        let found = FoundPrograms::of(flags, named, sources, problems.notes);
+        let on_trial = found.as_ref().map(FoundPrograms::main_files).unwrap_or_default();
+        let has_others_on_trial = flags.untrusted.is_some() || on_trial.len() > 1 || has_class;
         let request = Request {
             on_trial,
             has_others_on_trial,
@@ -153,26 +141,23 @@ impl Selection {
             .flat_map(|it| it.summary())
             .for_each(|summary| super::terminal::note(&summary));
 
-        let on_trial = |program: Program, words| OnTrial {
-            solution: Arc::new(ProgramSolution::new(program, &loaded.parts.io, problems.notes)),
-            words,
-            submission: None,
+        let on_trial = |program: Program, words, student: Option<Student>| {
+            let solution = ProgramSolution::new(program, &loaded.parts.io, problems.notes);
+            // A platform's path says no more than the name and the id.
+            let label =
+                student.as_ref().and_then(|it| Some(format!("{} ({})", it.name, it.id.as_ref()?)));
+            let solution = Arc::new(label.iter().fold(solution, |it, name| it.named(name)));
+            OnTrial { solution, words, submission: None, student }
         };
-        let (mut programs, mut seen) =
-            (Vec::from_iter(programs?.into_iter().flatten()), HashSet::new());
-        programs.retain(|it| seen.insert(it.path().map(Path::to_owned)));
         let problem_files =
             [loaded.settings.paths(), named.iter().map(PathBuf::from).collect()].concat();
-        load::mark_as_others(&mut programs, sources, &problem_files, problems.notes);
-        if let (Some(folder), [only]) = (flags.untrusted, &mut programs[..]) {
-            only.owner =
-                Owner::Other { folder: folder.map(Path::to_owned), private: problem_files.into() };
-        }
         let mut chosen = Vec::<OnTrial>::new();
-        for mut program in programs {
+        for (mut program, student) in
+            found?.with_owners(flags, problem_files.into(), problems.notes)
+        {
             program.limits = loaded.settings.limits();
             let words = program.path().iter().map(OsString::from).collect();
-            chosen.push(on_trial(program, words));
+            chosen.push(on_trial(program, words, student));
         }
         if !flags.command.is_empty() {
             let name = flags
@@ -182,9 +167,10 @@ impl Selection {
                 .collect::<Vec<_>>()
                 .join(" ");
             let program = Program::command(name, flags.command.to_vec(), loaded.settings.limits());
-            chosen.push(on_trial(program, [&["--".into()], flags.command].concat()));
+            chosen.push(on_trial(program, [&["--".into()], flags.command].concat(), None));
         }
-        let own_package = package.as_ref().filter(|_| sources.is_empty() && chosen.is_empty());
+        let own_package =
+            package.as_ref().filter(|_| sources.is_empty() && !has_class && chosen.is_empty());
         let judges_package = own_package.is_some();
         if let Some(package) = own_package {
             for path in &package.foreign_submissions {
@@ -196,10 +182,13 @@ impl Selection {
                 words: vec![it.solution.program.name.clone().into()],
                 solution: Arc::clone(&it.solution),
                 submission: Some(it.clone()),
+                student: None,
             }));
         }
 
-        if chosen.is_empty() {
+        if let Some(class) = flags.students.filter(|_| chosen.is_empty()) {
+            return Err(Stop::Broken(format!("{} holds no student", visible_path(class))));
+        } else if chosen.is_empty() {
             return Err(Stop::Broken("there is no program to try; name a source file, or give a command as `-- <PROGRAM> [ARGS...]`".to_owned()));
         }
         let has_judge = loaded.problem.twins().count() > 0 || loaded.problem.is_interactive;
@@ -209,7 +198,8 @@ impl Selection {
                 "several programs are given, but none is the reference; say which one to trust:{command}"
             )));
         }
-        let is_class = chosen.len() > 1 || judges_package || sources.iter().any(|it| it.is_dir());
+        let is_class = chosen.len() > 1 || judges_package || has_class;
+        learn_answer_words(&loaded.problem)?;
         let (named, found) = (named.map(Path::to_owned), nearby.map(|it| it.flags()));
         Ok(Self { named, found, loaded, package, programs: chosen, is_class })
     }

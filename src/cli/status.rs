@@ -30,7 +30,10 @@ impl Status {
         match verdict {
             Conclusion::Ok | Conclusion::NotRun => Self::Fine,
             Conclusion::Inconclusive => Self::Inconclusive,
-            Conclusion::Failed(_) | Conclusion::Flaky | Conclusion::CompileError => Self::Finding,
+            Conclusion::Failed(_)
+            | Conclusion::Flaky
+            | Conclusion::CompileError
+            | Conclusion::NoProgram => Self::Finding,
             Conclusion::CannotRun => Self::Error,
         }
     }

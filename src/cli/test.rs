@@ -1,14 +1,17 @@
-//! `test`: the samples and the remembered failures, with no search.
+//! `test`: the samples and the remembered failures, with no search; or a class's grades.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
+use super::found_programs::Choice;
+use super::grade::{GradeFiles, Grading};
 use super::remembered::{Remembered, RememberedFailure};
-use super::selection::{Choice, OnTrial, Selection};
+use super::selection::{OnTrial, Selection};
 use super::values::{self, SettingFlags, keys};
 use super::watcher::Watcher;
 use super::{Problems, Status, terminal};
+use crate::grading::Scoring;
 use crate::input::{path_text, visible};
 use crate::judge::Judge;
 use crate::load::Key;
@@ -31,6 +34,11 @@ pub(super) struct TestCommand {
     /// folders of source files. What is not named is looked for beside a single source
     #[arg(value_name = "PROBLEM|SOURCE")]
     names: Vec<PathBuf>,
+    /// Grade a class: a folder or a zip in which each entry is one student's
+    #[arg(long, value_name = "DIR|ZIP")]
+    students: Option<PathBuf>,
+    #[command(flatten)]
+    files: GradeFiles,
     /// How many runs at a time [default: all cores]
     #[arg(long, value_name = "N", value_parser = values::count)]
     jobs: Option<usize>,
@@ -52,6 +60,7 @@ enum Test<'a> {
 
 struct TestJob<'a> {
     cases: &'a Cases<'a>,
+    scoring: Scoring<'a>,
     tests: Vec<Test<'a>>,
     jobs: usize,
     watcher: &'a Watcher,
@@ -62,13 +71,25 @@ impl TestCommand {
     pub(super) fn run(self, problems: Problems<'_>) -> Result<Status, Stop> {
         let watcher = &Watcher::start()?;
         let (names, command, settings) = (&self.names, &self.command, &self.settings.0);
-        let choice =
-            Choice { names, command, settings, untrusted: None, own: None, is_search: false };
+        let students = self.students.as_deref();
+        let choice = Choice {
+            names,
+            students,
+            command,
+            settings,
+            untrusted: None,
+            own: None,
+            is_search: false,
+        };
         let selection = Selection::gather(&choice, problems)?;
         let Selection { loaded, programs, is_class, .. } = &selection;
         problems.tell_notes();
 
-        let mut remembered = Remembered::of(&selection);
+        let is_grading = self.files.are_wanted() || programs.iter().any(|it| it.student.is_some());
+        if is_grading && loaded.problem.examples.is_empty() {
+            return Err(Stop::Broken("there is no test to grade by; name their folder with --examples, or write some with `twincheck suite`".to_owned()));
+        }
+        let mut remembered = Remembered::of(&selection).filter(|_| !is_grading);
         let failures =
             remembered.as_mut().map(Remembered::failures).transpose()?.unwrap_or_default();
         let examples = (0..loaded.problem.examples.len()).map(Test::Example);
@@ -79,7 +100,12 @@ impl TestCommand {
         let cases =
             &Cases::new(&loaded.problem, Plan::new(&loaded.problem, FIXED_SEED, Size::Max)?);
         let jobs = self.jobs.unwrap_or_else(all_cores);
-        let job = TestJob { cases, tests, jobs, watcher, remembered: remembered.into() };
+        if is_grading {
+            return Grading::new(&selection, cases, (&self.files, self.json), jobs, watcher)?
+                .run(programs);
+        }
+        let scoring = Scoring::of(loaded, selection.package.as_ref());
+        let job = TestJob { cases, scoring, tests, jobs, watcher, remembered: remembered.into() };
 
         let mut status = Status::Fine;
         for program in programs {
@@ -147,7 +173,8 @@ impl TestJob<'_> {
         if results.is_empty() {
             return Err(no_test());
         }
-        Ok(TestsReport::new(&program.program.name, results.into_iter().map(|it| it.1).collect()))
+        Ok(TestsReport::new(&program.program.name, results.into_iter().map(|it| it.1).collect())
+            .scored(&self.scoring))
     }
 
     fn try_example(&self, stress: Stress<'_>, position: usize) -> Result<TestResult, Stop> {
@@ -166,6 +193,7 @@ impl TestJob<'_> {
         let result = self.try_one(stress, (name, &case, expected), None, position < MOST_CHECKED);
         result
             .and_then(|it| it.ok_or_else(|| invalid_input_error(&case)))
+            .map(|it| it.in_groups(self.scoring.groups_of(example, case.text())))
             .map_err(|stop| self.cases.locate(origin, stop))
     }
 

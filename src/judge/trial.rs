@@ -300,7 +300,7 @@ impl<'a> Trial<'a> {
         let limit = self.program.time_limit();
         let task = Task {
             timeout: Some(limit.mul_f64(CLEARLY_SLOW)),
-            ..Task::new(self.case, Start::Plain)
+            ..Task::new(self.case, Start::Deciding)
         };
         let run = {
             let _alone = self.machine.lock.write();

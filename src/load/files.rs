@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
-use crate::input::{MAX_INPUT_BYTES, Mode, SPACES, visible_path, with_text};
+use crate::input::{MAX_INPUT_BYTES, Mode, SPACES, decode, visible_path, with_text};
 use crate::problem::{Stop, StoredText};
+
+const SOURCE_BYTES: usize = 1 << 20;
 
 pub(super) fn cannot_read(path: &Path, error: &std::io::Error) -> Stop {
     Stop::Broken(format!("cannot read {}: {error}", visible_path(path)))
@@ -53,4 +55,19 @@ pub(crate) fn tidied(text: &str) -> String {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let lines: Vec<&str> = text.lines().map(|line| line.trim_end_matches(SPACES)).collect();
     lines.iter().flat_map(|line| [line, "\n"]).collect()
+}
+
+/// The start of someone's source, to be looked at. A link's is empty, since it may lead to anyone's file.
+pub(crate) fn text_of_source(path: &Path) -> String {
+    let bytes = if path.is_symlink() {
+        Vec::new()
+    } else {
+        read_up_to(path, SOURCE_BYTES).unwrap_or_default()
+    };
+    source_text(&bytes)
+}
+
+pub(super) fn source_text(bytes: &[u8]) -> String {
+    let start = &bytes[..bytes.len().min(SOURCE_BYTES)];
+    String::from_utf8_lossy(&decode(start).unwrap_or(start.into())).into_owned()
 }

@@ -50,7 +50,8 @@ impl Loaded {
         settings: Settings,
         request: &Request,
     ) -> Result<Self, Stop> {
-        let sources: Vec<_> = parts.sources().chain(request.on_trial.clone()).collect();
+        let on_trial = request.on_trial.iter().filter(|_| request.draws_cases).cloned();
+        let sources: Vec<_> = parts.sources().chain(on_trial).collect();
         described.add_literals(&sources);
         let described = Arc::new(described);
         let transform =

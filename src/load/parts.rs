@@ -82,7 +82,12 @@ impl Parts {
                 "solutions talk to the `interactor`, so `{name}` would do nothing"
             )));
         }
-        let io = SolutionIo { files: settings.files(), interactor: interactor.map(Arc::new) };
+        let comparison = settings.comparison().unwrap_or(TokenComparison::EXACT);
+        let io = SolutionIo {
+            files: settings.files(),
+            hides_prompts: comparison.ignores_prompts,
+            interactor: interactor.map(Arc::new),
+        };
         let twin = |key, limits| {
             settings
                 .get(key)
@@ -114,7 +119,7 @@ impl Parts {
             checker: checker
                 .map(|it| ProgramChecker::new(it, Convention::Testlib).map(Arc::new))
                 .transpose()?,
-            comparison: settings.comparison().unwrap_or(TokenComparison::EXACT),
+            comparison,
             validators: helpers(Key::Validator)?.into_iter().map(Arc::new).collect(),
             of_package: PackageParts::default(),
             generators: helpers(Key::Generator)?.into_iter().map(Arc::new).collect(),
@@ -133,7 +138,7 @@ impl Parts {
         let named = self.checker.clone().map(|it| it as _);
         named
             .or(self.of_package.checker.clone())
-            .map_or(Checker::Tokens(self.comparison), Checker::Custom)
+            .map_or_else(|| Checker::comparing(self.comparison), Checker::Custom)
     }
 
     fn twins(&self) -> impl Iterator<Item = &Arc<ProgramSolution>> {
@@ -214,7 +219,7 @@ pub(super) fn mistakes(
         }
         named.extend(paths);
     }
-    mark_as_others(&mut programs, &named, &settings.paths(), notes);
+    mark_as_others(&mut Vec::from_iter(&mut programs), &named, &settings.paths(), notes);
     // A package's only mistake is no more the user's own than several would be.
     if let (Some(package), [only]) = (&settings.package, &mut programs[..]) {
         only.owner = Owner::of_package(package, None);

@@ -82,9 +82,11 @@ impl Key {
                 "GROUP",
                 "A group of tests with its points, such as 'small (30): n <= 5000'",
             ],
-            Self::Output => {
-                ["output", "RULE", "How answers are compared: 'any case', 'within 1e-6', or both"]
-            }
+            Self::Output => [
+                "output",
+                "RULE",
+                "How answers are compared: 'any case', 'within 1e-6' or 'ignore prompts'",
+            ],
             Self::Checker => {
                 ["checker", "PROGRAM", "For several right answers; called with INPUT OUTPUT ANSWER"]
             }
@@ -344,19 +346,20 @@ impl Settings {
                 .unwrap_or(DEFAULT_TIMEOUT),
             memory: size(Key::Memory).unwrap_or(DEFAULT_MEMORY),
             stack: size(Key::Stack).unwrap_or(DEFAULT_STACK),
+            excuses_load: false,
             is_helper: false,
             is_sandboxed: !self.is_sandbox_off,
         }
     }
 
     pub(crate) fn helper_limits(&self) -> Limits {
-        let Limits { time, memory, stack, is_sandboxed, .. } = self.limits();
+        let own @ Limits { time, memory, stack, .. } = self.limits();
         Limits {
             time: HELPER_TIME.max(time * 2),
             memory: memory.max(DEFAULT_MEMORY),
             stack: stack.max(DEFAULT_STACK),
             is_helper: true,
-            is_sandboxed,
+            ..own
         }
     }
 }

@@ -29,6 +29,7 @@ const USE_NAMED_FILES: &str = "does the program use the very names that `files` 
 #[derive(Clone, Default)]
 pub(crate) struct SolutionIo {
     pub(super) files: Option<NamedFiles>,
+    pub(crate) hides_prompts: bool,
     pub(crate) interactor: Option<Arc<Interactor>>,
 }
 
@@ -57,7 +58,9 @@ pub(super) fn stop(culprit: &str, error: RunError) -> Stop {
             Stop::Broken(format!("{culprit} does not compile:\n{message}"))
         }
         RunError::Start(why) => Stop::NotStarted(why),
-        RunError::System(_) | RunError::NoSandbox => Stop::Broken(format!("{culprit}: {error}")),
+        RunError::Missing(_) | RunError::System(_) | RunError::NoSandbox => {
+            Stop::Broken(format!("{culprit}: {error}"))
+        }
     }
 }
 
@@ -134,7 +137,7 @@ pub(super) fn run_of(run: Execution, program: &Program, time_limit: Duration) ->
 
 impl ProgramSolution {
     pub(crate) fn new(mut program: Program, io: &SolutionIo, notes: &Notes) -> Self {
-        program.files.clone_from(&io.files);
+        (program.files, program.hides_prompts) = (io.files.clone(), io.hides_prompts);
         let name = visible(&program.name);
         let checked = program.checked().map(|program| CheckedBuild {
             program,
@@ -200,7 +203,10 @@ impl Solution for ProgramSolution {
             _ => run_of(execution, &self.program, time),
         };
         let Some(interactor) = &self.io.interactor else {
-            let execution = self.program.run(&[], task.input, time, task.start == Start::Quick);
+            let execution = match task.start {
+                Start::Deciding => self.program.run_excusing_load(task.input, time),
+                start => self.program.run(&[], task.input, time, start == Start::Quick),
+            };
             return Ok(judged(
                 execution.map_err(|error| stop(&format!("`{}`", self.name), error))?,
             ));

@@ -11,7 +11,7 @@ use crate::input::{decode, visible_path};
 use crate::problem::Stop;
 use crate::program::{Language, Source, absolute, folder_of};
 
-fn regex(pattern: &str) -> Regex {
+pub(super) fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is a constant")
 }
 
@@ -39,7 +39,11 @@ fn read(path: &Path) -> Result<Vec<u8>, Stop> {
 }
 
 /// The paths by which a source may name other files, and the variables that say where else those may be.
-fn named_in(text: &str, main: &Path, language: Language) -> (Vec<String>, &'static [&'static str]) {
+pub(super) fn named_in(
+    text: &str,
+    main: &Path,
+    language: Language,
+) -> (Vec<String>, &'static [&'static str]) {
     let extension = main.extension().unwrap_or_default().to_string_lossy();
     let words = |text: &str| Vec::from_iter(WORD.find_iter(text).map(|it| it.as_str().to_owned()));
     match language {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::files::cannot_read;
 use super::folders::{Depth, walk};
 use super::settings::Given;
-use super::{Notes, Request, Settings};
+use super::{Notes, Request, Settings, Student, is_class};
 use crate::input::visible_path;
 use crate::problem::Stop;
 use crate::program::{Language, Limits, Owner, Program, absolute, folder_of, is_within};
@@ -43,18 +43,29 @@ pub(crate) fn programs_in(
     Ok(programs)
 }
 
+fn real(path: &Path) -> PathBuf {
+    absolute(path).canonicalize().unwrap_or_default()
+}
+
+/// Lets a student's program read their folder, unless that holds the user's or the `problem`'s files.
+pub(crate) fn mark_student(program: &mut Program, student: &Student, problem: &Arc<[PathBuf]>) {
+    let mut private = problem.iter().map(PathBuf::as_path).chain([Path::new("")]);
+    let is_own = student.owns_root && !private.any(|it| is_within(it, &student.root));
+    program.owner =
+        Owner::Other { folder: is_own.then(|| student.root.clone()), private: Arc::clone(problem) };
+}
+
 /// Takes programs for other people's, unless the user has named one file alone. `named` is what they
 /// were found by, and `problem` is the files of the problem, which none of them may read.
 pub(crate) fn mark_as_others(
-    programs: &mut [Program],
+    programs: &mut [&mut Program],
     named: &[PathBuf],
     problem: &[PathBuf],
     notes: &Notes,
 ) {
-    if programs.len() == 1 && !named.iter().any(|path| path.is_dir()) {
+    if programs.len() == 1 && !named.iter().any(|path| is_class(path)) {
         return;
     }
-    let real = |path: &Path| absolute(path).canonicalize().unwrap_or_default();
     let mut program_counts = HashMap::<PathBuf, usize>::new();
     for folder in programs.iter().filter_map(|it| Some(real(&folder_of(it.path()?)))) {
         folder.ancestors().for_each(|it| *program_counts.entry(it.to_owned()).or_default() += 1);

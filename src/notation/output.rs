@@ -13,6 +13,9 @@ pub(crate) fn comparison(text: &str) -> Result<TokenComparison, Fault> {
     for part in text.split(',') {
         match part.split_whitespace().collect::<Vec<_>>()[..] {
             ["any", "case"] if !comparison.ignores_case => comparison.ignores_case = true,
+            ["ignore", "prompts"] if !comparison.ignores_prompts => {
+                comparison.ignores_prompts = true
+            }
             ["within", ref words @ ..] if comparison.absolute_error.is_none() => {
                 let words = words.join(" ");
                 let (absolute, either) = (words.strip_suffix(ABSOLUTE), words.strip_suffix(EITHER));
@@ -26,7 +29,12 @@ pub(crate) fn comparison(text: &str) -> Result<TokenComparison, Fault> {
                 comparison.absolute_error = Some(error);
                 comparison.relative_error = absolute.is_none().then_some(error);
             }
-            _ => return fault(0, "expected `any case`, `within 1e-6`, or both with a comma"),
+            _ => {
+                return fault(
+                    0,
+                    "expected `any case`, `within 1e-6` or `ignore prompts`, with commas between several",
+                );
+            }
         }
     }
     Ok(comparison)

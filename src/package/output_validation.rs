@@ -90,8 +90,7 @@ impl CustomChecker for ComparisonByGroup {
         let flags =
             [self.common_flags.clone(), self.inputs.settings_for(case.bytes())?.output.of("")]
                 .concat();
-        let objection = comparison(&flags).map_err(Stop::Broken)?.objection(answer, output);
-        Ok(objection.map_or(Assessment::Accepted, Assessment::Rejected))
+        Ok(comparison(&flags).map_err(Stop::Broken)?.objection(answer, output).into())
     }
 }
 

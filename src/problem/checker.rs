@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use super::compare::TokenComparison;
+use super::prompts::PromptFilter;
 use super::{Assessment, Case, Stop};
 
 #[derive(Clone)]
 pub(crate) enum Checker {
     Tokens(TokenComparison),
+    WithoutPrompts(Arc<PromptFilter>),
     /// For several right answers.
     Custom(Arc<dyn CustomChecker>),
 }
@@ -25,9 +27,20 @@ pub(crate) trait CustomChecker: Send + Sync {
 }
 
 impl Checker {
+    pub(crate) fn comparing(comparison: TokenComparison) -> Self {
+        match comparison.ignores_prompts {
+            true => Self::WithoutPrompts(PromptFilter::new(comparison).into()),
+            false => Self::Tokens(comparison),
+        }
+    }
+
     /// How it compares tokens, if that is all that it does.
     pub(crate) fn comparison(&self) -> Option<TokenComparison> {
-        if let Self::Tokens(comparison) = self { Some(*comparison) } else { None }
+        match self {
+            Self::Tokens(comparison) => Some(*comparison),
+            Self::WithoutPrompts(filter) => Some(filter.comparison),
+            Self::Custom(_) => None,
+        }
     }
 
     /// With no `answer`, the output stands in for it.
@@ -37,15 +50,17 @@ impl Checker {
         answer: Option<&str>,
         output: &[u8],
     ) -> Result<Assessment, Stop> {
-        let Ok(output) = str::from_utf8(output) else {
-            return Ok(Assessment::Rejected("the output is not UTF-8".to_owned()));
-        };
-        let checker = match self {
-            Self::Tokens(comparison) => {
-                let objection = comparison.objection(answer.unwrap_or(output), output);
-                return Ok(objection.map_or(Assessment::Accepted, Assessment::Rejected));
+        let (checker, output) = match (self, str::from_utf8(output)) {
+            // A prompt may be in any encoding.
+            (Self::WithoutPrompts(filter), _) => {
+                let output = String::from_utf8_lossy(output);
+                return Ok(filter.objection(answer.unwrap_or(&output), &output).into());
             }
-            Self::Custom(checker) => checker,
+            (_, Err(_)) => return Ok(Assessment::Rejected("the output is not UTF-8".to_owned())),
+            (Self::Tokens(comparison), Ok(output)) => {
+                return Ok(comparison.objection(answer.unwrap_or(output), output).into());
+            }
+            (Self::Custom(checker), Ok(output)) => (checker, output),
         };
         let assessment = checker.check(case, answer.unwrap_or(output), output)?;
         // A broken checker rejects everything, so its word counts only if it accepts the answer.

@@ -11,6 +11,8 @@ pub(crate) struct TokenComparison {
     pub(crate) ignores_case: bool,
     /// The white space around the tokens must be the same too.
     pub(crate) minds_spaces: bool,
+    /// It is made through a `PromptFilter`.
+    pub(crate) ignores_prompts: bool,
     /// A number passes within either error.
     pub(crate) absolute_error: Option<f64>,
     pub(crate) relative_error: Option<f64>,
@@ -83,6 +85,7 @@ impl TokenComparison {
     pub(crate) const EXACT: Self = Self {
         ignores_case: false,
         minds_spaces: false,
+        ignores_prompts: false,
         absolute_error: None,
         relative_error: None,
     };
@@ -130,7 +133,7 @@ impl TokenComparison {
             .map(|it| it.1)
     }
 
-    fn matches(self, expected: &str, actual: &str) -> bool {
+    pub(super) fn matches(self, expected: &str, actual: &str) -> bool {
         if (self.absolute_error.is_some() || self.relative_error.is_some())
             && let (Ok(right), Ok(found)) = (expected.parse::<f64>(), actual.parse::<f64>())
             // `INF`, or an integer of hundreds of digits, is compared as text.
@@ -220,7 +223,7 @@ mod tests {
             ignores_case: true,
             absolute_error: Some(1e-3),
             relative_error: Some(1e-3),
-            minds_spaces: false,
+            ..TokenComparison::EXACT
         };
         for (expected, actual) in [
             ("0.5", "0.501"),

@@ -12,6 +12,7 @@ mod expectation;
 mod guard;
 mod handle;
 mod named;
+pub(crate) mod prompts;
 mod random;
 mod recipe;
 mod run;

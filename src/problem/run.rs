@@ -43,6 +43,13 @@ pub(crate) enum Assessment {
     Crashed(Arc<Run>),
 }
 
+/// From an objection, or the lack of one.
+impl From<Option<String>> for Assessment {
+    fn from(objection: Option<String>) -> Self {
+        objection.map_or(Self::Accepted, Self::Rejected)
+    }
+}
+
 impl Assessment {
     pub(crate) fn is_accepted(&self) -> bool {
         matches!(self, Self::Accepted)

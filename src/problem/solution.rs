@@ -46,6 +46,8 @@ pub(crate) enum Start {
     Plain,
     /// In a way that costs less, where there is one.
     Quick,
+    /// Plainly, to decide on a time-out, so the time that it waits for a core does not count.
+    Deciding,
 }
 
 impl<'a> Task<'a> {

@@ -15,6 +15,9 @@ pub(crate) enum RunError {
     /// The compiler's message.
     #[error("it does not compile:\n{0}")]
     Compile(String),
+    /// Why there is nothing to build.
+    #[error("there is no program: {0}")]
+    Missing(String),
     /// A whole sentence, which names the command.
     #[error("{0}")]
     Start(String),

@@ -102,6 +102,8 @@ const LANGUAGES: [LanguageRow; 9] = [
 ];
 
 impl Language {
+    pub(crate) const NAMES: &str = "C, C++, Python, Java, Kotlin, Rust, Go or JavaScript";
+
     pub(crate) fn of(path: &Path) -> Option<Self> {
         // A capital `.C` is C++, to compilers and to Kattis alike.
         let extension = match path.extension()?.to_str()? {
@@ -115,7 +117,7 @@ impl Language {
         &LANGUAGES[self as usize]
     }
 
-    pub(super) fn is_c_family(self) -> bool {
+    pub(crate) fn is_c_family(self) -> bool {
         matches!(self, Self::C | Self::Cpp)
     }
 }

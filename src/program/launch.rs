@@ -56,6 +56,8 @@ pub(super) enum Folder {
 pub(crate) struct Limits {
     /// By the wall clock.
     pub(crate) time: Duration,
+    /// The clock stops while the program waits for a core, where the system tells of that.
+    pub(crate) excuses_load: bool,
     /// In bytes, at the resident peak.
     pub(crate) memory: u64,
     /// In bytes, or as many as the system allows.

@@ -66,6 +66,8 @@ pub(crate) struct Program {
     pub(crate) exchange: Option<PathBuf>,
     /// It finds its input in one of these too, and may answer in the other.
     pub(crate) files: Option<NamedFiles>,
+    /// Python's `input` prints no prompt.
+    pub(crate) hides_prompts: bool,
     code: Code,
     built: Mutex<Option<Result<Arc<Built>, RunError>>>,
     /// The system does not start it in the quick way.
@@ -77,6 +79,8 @@ enum Code {
     Source(Source, Variant, Vec<OsString>),
     /// The file that it is, unless it is a tool of the user's.
     Command(Vec<OsString>, Folder, Option<PathBuf>),
+    /// Why someone has none.
+    Missing(String),
 }
 
 impl Program {
@@ -88,6 +92,7 @@ impl Program {
             owner: Owner::User,
             exchange: None,
             files: None,
+            hides_prompts: false,
             code,
             built,
             is_quick_broken,
@@ -96,6 +101,11 @@ impl Program {
 
     pub(crate) fn source(name: String, source: Source, limits: Limits) -> Self {
         Self::new(name, Code::Source(source, Variant::Plain, Vec::new()), limits)
+    }
+
+    /// In the place of one that was not handed in, or cannot be made out.
+    pub(crate) fn missing(name: String, why: String, limits: Limits) -> Self {
+        Self::new(name, Code::Missing(why), limits)
     }
 
     /// A program and its arguments, which pass through no shell. It runs in the user's folder.
@@ -144,6 +154,7 @@ impl Program {
         match &self.code {
             Code::Source(source, ..) => Some(&source.files[0]),
             Code::Command(.., file) => file.as_deref(),
+            Code::Missing(_) => None,
         }
     }
 
@@ -223,11 +234,13 @@ impl Program {
         let (owner, limits, exchange) = (&self.owner, self.limits, self.exchange.as_deref());
         let build = || match &self.code {
             &Code::Source(ref source, variant, _) => {
-                build::build(Order { source, owner, variant, limits, exchange })
+                let hides_prompts = self.hides_prompts;
+                build::build(Order { source, owner, variant, limits, exchange, hides_prompts })
             }
             Code::Command(command, folder, file) => {
                 self.command_launch(command.clone(), folder, file.as_ref()).map(Built::new)
             }
+            Code::Missing(why) => Err(RunError::Missing(why.clone())),
         };
         let with_files = |built: Built| Arc::new(built.with_files(self.files.as_ref()));
         lock(&self.built).get_or_insert_with(|| build().map(with_files)).clone()
@@ -276,6 +289,15 @@ impl Program {
         self.run_with(arguments, input, None, time, may_be_quick)
     }
 
+    /// A plain run, whose time does not depend on what else the machine is doing.
+    pub(crate) fn run_excusing_load(
+        &self,
+        input: &[u8],
+        time: Duration,
+    ) -> Result<Execution, RunError> {
+        self.run_under(&[], input, None, Limits { time, excuses_load: true, ..self.limits }, false)
+    }
+
     /// With `pipes`, those are its streams, and the input says only how large the case is.
     pub(crate) fn run_with(
         &self,
@@ -285,11 +307,21 @@ impl Program {
         time: Duration,
         may_be_quick: bool,
     ) -> Result<Execution, RunError> {
+        self.run_under(arguments, input, pipes, Limits { time, ..self.limits }, may_be_quick)
+    }
+
+    fn run_under(
+        &self,
+        arguments: &[OsString],
+        input: &[u8],
+        pipes: Option<&Pipes>,
+        limits: Limits,
+        may_be_quick: bool,
+    ) -> Result<Execution, RunError> {
         let own = if let Code::Source(_, _, own) = &self.code { &own[..] } else { &[] };
         let (arguments, built) = ([own, arguments].concat(), self.built()?);
         let start = |built: &Built| {
-            let limits =
-                Limits { time, memory: self.limits.memory + built.runtime_bytes, ..self.limits };
+            let limits = Limits { memory: limits.memory + built.runtime_bytes, ..limits };
             let is_quick = may_be_quick
                 && input.len() <= QUICK_INPUT_BYTES
                 && !self.is_quick_broken.load(Relaxed);

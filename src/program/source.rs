@@ -10,6 +10,8 @@ use super::language::Language;
 pub(crate) struct Source {
     pub(crate) language: Language,
     pub(crate) files: Vec<PathBuf>,
+    /// For C and C++: where headers are looked for that are found nowhere else.
+    pub(crate) header_folders: Vec<PathBuf>,
     /// It runs in the folder of its files, and not in an empty one.
     pub(super) runs_in_own_folder: bool,
 }
@@ -46,6 +48,12 @@ impl Source {
     }
 
     pub(crate) fn files(language: Language, files: Vec<PathBuf>) -> Self {
-        Self { language, files, runs_in_own_folder: false }
+        Self { language, files, header_folders: Vec::new(), runs_in_own_folder: false }
+    }
+
+    /// With its paths taken from that folder.
+    pub(crate) fn within(mut self, folder: &Path) -> Self {
+        self.files.iter_mut().chain(&mut self.header_folders).for_each(|it| *it = folder.join(&it));
+        self
     }
 }

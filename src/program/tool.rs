@@ -12,6 +12,7 @@ use super::{RunError, environment, system};
 use crate::lock::lock;
 
 pub(super) const TOOL_LIMITS: Limits = Limits {
+    excuses_load: false,
     time: Duration::from_secs(120),
     memory: 4 << 30,
     stack: 256 << 20,

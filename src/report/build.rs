@@ -29,6 +29,16 @@ impl RunContext<'_> {
         }
     }
 
+    pub(crate) fn no_program(&self, program: &str, why: String) -> Report {
+        Report {
+            totals: self.totals(program, Conclusion::NoProgram),
+            details: Some(Details { reason: why.clone(), ..Details::default() }),
+            headline: why.clone(),
+            short_notes: vec![why],
+            ..self.compile_error(program, String::new())
+        }
+    }
+
     pub(crate) fn report(
         &self,
         program: &str,
@@ -252,7 +262,9 @@ fn as_guess(mut report: Report) -> Report {
 impl Shown {
     fn of<F>(problem: &AnyProblem, found_in: String, shrunk: Option<&Shrunk<F>>) -> Self {
         let shrinking = shrunk.map(|it| (it.tokens_before, it.bytes_before, it.ending));
-        Self { found_in, shrinking, comparison: problem.checker.comparison(), ..Self::default() }
+        // Among prompts, the first token that differs says nothing.
+        let comparison = problem.checker.comparison().filter(|it| !it.ignores_prompts);
+        Self { found_in, shrinking, comparison, ..Self::default() }
     }
 }
 

@@ -76,7 +76,7 @@ impl RunContext<'_> {
             _ if !programs.is_empty() => format!("against {}", programs.join(" and ")),
             _ if problem.reference.is_some() => "against the twins".to_owned(),
             Checker::Custom(checker) => format!("by {}", checker.title()),
-            Checker::Tokens(_) => "against the examples' answers".to_owned(),
+            _ => "against the examples' answers".to_owned(),
         };
         format!(
             "{} judged {judge}{}",

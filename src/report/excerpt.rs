@@ -12,10 +12,20 @@ const START_LINES: usize = 4;
 /// The lines shown on each side of a marked one.
 const CONTEXT_LINES: usize = 3;
 const LINE_CHARS: usize = 76;
+const PAGE_LINE_CHARS: usize = 200;
 const NOTHING: &str = "  (nothing)\n";
 
 pub(super) fn head(text: &str) -> String {
     if text.is_empty() { NOTHING.to_owned() } else { first_lines(text, HEAD_LINES) }
+}
+
+/// The start of a text of any length, for a page. What it gives, it gives back unchanged.
+pub(super) fn plain_head(text: &str) -> String {
+    let total = text.lines().count();
+    let shown = if total > HEAD_LINES + 1 { HEAD_LINES } else { total };
+    let lines = text.lines().take(shown).map(|it| cut(&it.replace('\t', "    "), PAGE_LINE_CHARS));
+    let rest = (total > shown).then(|| format!("… {}", counted(total - shown, "more line")));
+    Vec::from_iter(lines.chain(rest)).join("\n")
 }
 
 pub(super) fn start(text: &str) -> String {

@@ -6,6 +6,8 @@ mod context;
 pub(crate) mod csv;
 mod evidence;
 pub(crate) mod excerpt;
+mod feedback;
+mod grades;
 pub(crate) mod html;
 pub(crate) mod style;
 pub(crate) mod table;
@@ -14,5 +16,7 @@ pub(crate) mod text;
 mod values;
 
 pub(crate) use context::RunContext;
+pub(crate) use feedback::Feedback;
+pub(crate) use grades::{GradeRow, GradeSheet};
 pub(crate) use test_results::{TestResult, TestsReport};
 pub(crate) use values::{Conclusion, Details, Report, Shown, Totals};

@@ -4,13 +4,14 @@ use serde::Serialize;
 
 use super::style::{BAD, GOOD, mebibytes, milliseconds, table};
 use super::{Conclusion, Report, text};
+use crate::grading::Scoring;
 use crate::input::{counted, visible};
 
 #[derive(Serialize)]
 pub(crate) struct TestsReport {
     program: String,
     pub(crate) verdict: Conclusion,
-    /// The percentage of the tests that pass. Remembered failures have no part in it.
+    /// Remembered failures have no part in it.
     score: Option<f64>,
     /// How many outputs were checked.
     judged: usize,
@@ -35,6 +36,8 @@ pub(crate) struct TestResult {
     shown: ([String; 2], String),
     #[serde(skip)]
     is_judged: bool,
+    #[serde(skip)]
+    groups: Vec<usize>,
     /// It has failed before, and nothing shows that it is right now.
     #[serde(skip)]
     pub(crate) is_unresolved: bool,
@@ -55,9 +58,14 @@ impl TestResult {
                 measures.map(Option::unwrap_or_default),
                 report.details.as_ref().map_or(String::new(), |_| text::render(report) + "\n"),
             ),
+            groups: Vec::new(),
             is_judged: totals.judged > 0,
             is_unresolved: report.details.as_ref().is_some_and(|it| it.input.is_some()),
         }
+    }
+
+    pub(crate) fn in_groups(self, groups: Vec<usize>) -> Self {
+        Self { groups, ..self }
     }
 
     fn has_failed(&self) -> bool {
@@ -79,11 +87,6 @@ impl TestsReport {
             None if passed == 0 || tests.iter().any(is_unresolved) => Conclusion::Inconclusive,
             None => Conclusion::Ok,
         };
-        let scored = count(&|it| it.remembered.is_none() && it.verdict != Conclusion::Inconclusive);
-        let score = (scored > 0).then(|| {
-            100.0 * count(&|it| it.remembered.is_none() && it.verdict == Conclusion::Ok) as f64
-                / scored as f64
-        });
         let headline = format!(
             "{passed} of {} passed",
             counted(if verdict == Conclusion::Ok { passed } else { tests.len() }, "test")
@@ -93,12 +96,22 @@ impl TestsReport {
         Self {
             program: program.to_owned(),
             verdict,
-            score,
+            score: None,
             judged,
             tests,
             notes: notes.into_iter().collect(),
             headline,
         }
+    }
+
+    pub(crate) fn scored(self, scoring: &Scoring<'_>) -> Self {
+        let counted = self
+            .tests
+            .iter()
+            .filter(|it| it.remembered.is_none() && it.verdict != Conclusion::Inconclusive);
+        let results =
+            Vec::from_iter(counted.map(|it| (&it.groups[..], it.verdict == Conclusion::Ok)));
+        Self { score: (!results.is_empty()).then(|| scoring.score(&results).total), ..self }
     }
 
     pub(crate) fn compile_error(program: &str, message: String) -> Self {

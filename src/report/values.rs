@@ -56,6 +56,7 @@ pub(crate) enum Conclusion {
     Failed(FailureKind),
     Flaky,
     CompileError,
+    NoProgram,
     CannotRun,
     NotRun,
 }
@@ -100,6 +101,7 @@ impl Conclusion {
             Self::Inconclusive => "inconclusive",
             Self::Flaky => "flaky",
             Self::CompileError => "compile-error",
+            Self::NoProgram => "no-program",
             Self::CannotRun => "cannot run",
             Self::NotRun => "not run",
         }

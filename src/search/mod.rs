@@ -1,6 +1,8 @@
 //! Where cases come from, in which order they are tried, and what is kept of those that pass.
 
 mod answer_kind;
+#[cfg(feature = "cli")]
+mod answer_words;
 mod cases;
 #[cfg(feature = "cli")]
 mod climb;
@@ -24,6 +26,7 @@ pub(crate) use scheduler::{Resources, Scheduler, Turn};
 #[cfg(feature = "cli")]
 pub(crate) use {
     answer_kind::{AnswerKind, Outline},
+    answer_words::learn_answer_words,
     climb::Climb,
     evidence::{CheckerCrash, Evidence},
     failures::{Found, Search},

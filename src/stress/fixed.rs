@@ -3,7 +3,7 @@
 use super::doubt::doubt;
 use super::minimize::Minimized;
 use super::{Decision, Finding, Outcome, Stress};
-use crate::judge::{Purpose, Verdict};
+use crate::judge::{Failure, Purpose, Verdict};
 use crate::oracle::Need;
 use crate::problem::{Case, FailureKind, Start, Stop};
 use crate::search::{Evidence, Found, Origin, Place};
@@ -26,6 +26,11 @@ impl Finding {
         let (first_place, is_flaky) = (found.place, found.is_flaky);
         Self { first_place, smallest: Minimized::as_found(found), is_flaky, undefined: None }
     }
+}
+
+/// A limit is not waited for again.
+fn can_shrink(failure: &Failure) -> bool {
+    matches!(failure.kind(), FailureKind::WrongAnswer | FailureKind::RuntimeError)
 }
 
 impl Stress<'_> {
@@ -93,12 +98,36 @@ impl Stress<'_> {
         Ok(())
     }
 
-    /// Shrinks and confirms a test's finding, as a search would. A limit is not waited for again.
+    /// A failure on a test, shrunk if it `shrinks`, with what the checked build says of it. Where the
+    /// reference gives no smaller input that is sound, the test itself stands.
+    pub(crate) fn explain_test(
+        self,
+        case: &Case,
+        failure: &Failure,
+        shrinks: bool,
+    ) -> Result<Finding, Stop> {
+        let found = Found {
+            place: Place::UsersInput,
+            case: case.clone(),
+            failure: failure.clone(),
+            is_flaky: false,
+        };
+        let shrunk =
+            (shrinks && can_shrink(failure)).then(|| self.finding(found.clone()).ok()).flatten();
+        let mut finding =
+            shrunk.filter(|it| !it.is_flaky).unwrap_or_else(|| Finding::as_found(found));
+        if can_shrink(failure) {
+            self.add_checked_builds_word(&mut finding)?;
+        }
+        Ok(finding)
+    }
+
+    /// Shrinks and confirms a test's finding, as a search would.
     pub(crate) fn shrink_test(self, outcome: &mut Outcome) -> Result<(), Stop> {
         let Decision::Finding(finding) = &mut outcome.decision else { return Ok(()) };
         let (case, failure) =
             (finding.smallest.shrunk.case.clone(), finding.smallest.shrunk.failure.clone());
-        if matches!(failure.kind(), FailureKind::WrongAnswer | FailureKind::RuntimeError) {
+        if can_shrink(&failure) {
             *finding = self.finding(Found {
                 place: finding.first_place,
                 case,

@@ -216,10 +216,13 @@ impl Stress<'_> {
     /// Adds what the checked build says of a finding's input. That build may still be under way, so
     /// this is a step of its own.
     pub(crate) fn ask_checked_build(self, outcome: &mut Outcome) -> Result<(), Stop> {
-        let (Decision::Finding(finding) | Decision::FailsOnGuess(finding)) = &mut outcome.decision
-        else {
-            return Ok(());
-        };
+        match &mut outcome.decision {
+            Decision::Finding(it) | Decision::FailsOnGuess(it) => self.add_checked_builds_word(it),
+            Decision::Pass | Decision::Doubt(_) => Ok(()),
+        }
+    }
+
+    fn add_checked_builds_word(self, finding: &mut Finding) -> Result<(), Stop> {
         let Shrunk { case, failure, .. } = &finding.smallest.shrunk;
         let is_known = failure.kind() == FailureKind::UndefinedBehavior;
         let Some(checked) = self.search.program.checked().filter(|_| !is_known) else {

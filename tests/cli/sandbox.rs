@@ -385,7 +385,7 @@ fn only_a_folder_that_is_one_persons_is_a_programs_own() {
     {
         assert_eq!(try_once(&folder, &format!("{programs} --json")).verdicts(), [verdict; 2]);
     }
-    let folder = folder.with("class/ann/b.c", "#include \"a.c\"");
+    let folder = folder.with("class/ann/b.c", "#include \"own.h\"");
     assert!(
         try_once(&folder, "class").exits(0).err.contains("class/ann are taken for one person's")
     );

@@ -133,6 +133,11 @@ impl Folder {
         self
     }
 
+    /// With a zip of these names and contents, which may be any that a zip can hold.
+    pub(crate) fn with_zip(self, name: &str, members: &[(&str, &[u8])]) -> Self {
+        self.with(name, zipped(members))
+    }
+
     pub(crate) fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -183,6 +188,21 @@ impl Folder {
         self.sh(&format!("kill -{signal} {}", child.id())).exits(0);
         child.wait_with_output().unwrap()
     }
+}
+
+/// A content that starts with `->` is a link's target.
+pub(crate) fn zipped(members: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    let options = zip::write::SimpleFileOptions::default();
+    for &(name, bytes) in members {
+        if let Some(target) = bytes.strip_prefix(b"->") {
+            archive.add_symlink(name, str::from_utf8(target).unwrap(), options).unwrap();
+        } else {
+            archive.start_file(name, options).unwrap();
+            std::io::Write::write_all(&mut archive, bytes).unwrap();
+        }
+    }
+    archive.finish().unwrap().into_inner()
 }
 
 pub(crate) fn sh(line: &str) -> Ran {

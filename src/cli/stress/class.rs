@@ -1,16 +1,20 @@
 //! Many programs on the same cases: a table, and a report for each author.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use super::same_failures::SameFailures;
 use super::{OnTrial, Selection, StressJob};
+use crate::cli::file_names::{stems, with_ending};
 use crate::cli::{Status, terminal};
+use crate::grading::PromptsIgnored;
 use crate::input::{visible, visible_path};
+use crate::load::Student;
 use crate::monitor::Monitor;
 use crate::new_files::NewFiles;
+use crate::oracle::Answer;
 use crate::package::{Package, Submission};
 use crate::problem::compare::count_tokens;
-use crate::problem::{Fingerprint, Solution, Start, Stop, Task, TestVerdict};
+use crate::problem::{Case, FailureKind, Solution, Start, Stop, Task, TestVerdict};
 use crate::program::{MOST_LIKELY_DENIED, RunError};
 use crate::report::style::{section, table};
 use crate::report::table::TableRow;
@@ -23,8 +27,8 @@ pub(super) struct Class<'a> {
     /// For each program, where its report goes, with no extension.
     stems: Option<Vec<PathBuf>>,
     rows: Vec<TableRow>,
-    /// Each failing input, with the first program that fails on it.
-    first_to_fail: HashMap<Fingerprint, &'a str>,
+    failures: SameFailures<'a>,
+    prompts_ignored: Option<PromptsIgnored<'a>>,
     /// The reports of accepted submissions that fail.
     surprises: String,
     status: Status,
@@ -37,18 +41,22 @@ impl<'a> Class<'a> {
     pub(super) fn new(job: &'a StressJob<'a>, selection: &'a Selection) -> Result<Self, Stop> {
         let (programs, package) = (&selection.programs[..], selection.package.as_ref());
         let (flags, mut files) = (job.flags, new_files(job));
-        let stems = flags.reports.as_deref().map(|folder| stems(folder, programs));
+        let stems = flags
+            .reports
+            .as_deref()
+            .map(|folder| stems(folder, &Vec::from_iter(programs.iter().map(report_names))));
         let reports =
             stems.iter().flatten().flat_map(|stem| ["txt", "in"].map(|it| with_ending(stem, it)));
         reports.chain(flags.csv.clone()).try_for_each(|path| files.write(&path, "").map(drop))?;
-        let (rows, first_to_fail, surprises, status) = Default::default();
+        let (rows, failures, surprises, status) = Default::default();
         Ok(Self {
             job,
             programs,
             package,
             stems,
             rows,
-            first_to_fail,
+            failures,
+            prompts_ignored: PromptsIgnored::of(&selection.loaded).filter(|_| package.is_none()),
             surprises,
             status,
             reports: Ok(new_files(job)),
@@ -90,6 +98,7 @@ impl<'a> Class<'a> {
             Err(RunError::Compile(message)) => {
                 Ok(job.context.compile_error(&program.name, message))
             }
+            Err(RunError::Missing(why)) => Ok(job.context.no_program(&program.name, why)),
             Err(error @ RunError::NoSandbox) => Err(Stop::Broken(error.to_string())),
             Err(error) => Err(Stop::NotStarted(error.to_string())),
         };
@@ -137,14 +146,20 @@ impl<'a> Class<'a> {
             notes.push(format!("{MOST_LIKELY_DENIED} it something"));
         }
         if let Some(input) = input {
-            let first = *self.first_to_fail.entry(Fingerprint::of(input)).or_insert(name);
-            notes.extend((first != name).then(|| format!("fails on the same input as {first}")));
+            let first = self.failures.earlier(name, &report, self.job.context.cases.problem())?;
+            notes.extend(
+                first.map(|it| format!("fails on the same input as {it}, in the same way")),
+            );
+            if self.passes_without_prompts(on_trial, input, &report)? {
+                notes.push("passes that input with `output: ignore prompts`".to_owned());
+            }
             if on_trial.is_accepted_submission() {
                 let (report, others) =
                     (text::render(&report), self.other_answers(position, input)?);
                 self.surprises += &format!("\n{name} is accepted, but fails\n{report}{others}");
             }
         }
+        notes.extend(on_trial.student.iter().flat_map(|it| it.notes.clone()));
         self.rows.push(TableRow {
             name: name.to_owned(),
             totals,
@@ -152,6 +167,34 @@ impl<'a> Class<'a> {
             notes,
         });
         Ok(())
+    }
+
+    fn passes_without_prompts(
+        &self,
+        on_trial: &OnTrial,
+        input: &str,
+        report: &Report,
+    ) -> Result<bool, Stop> {
+        let may_be_prompts = matches!(
+            report.totals.verdict,
+            Conclusion::Failed(FailureKind::WrongAnswer | FailureKind::RuntimeError)
+        );
+        let expected = report
+            .details
+            .as_ref()
+            .and_then(|it| it.expected.as_deref())
+            .filter(|_| may_be_prompts);
+        let Some((ignoring, expected)) = self.prompts_ignored.as_ref().zip(expected) else {
+            return Ok(false);
+        };
+        match ignoring.passing(
+            &on_trial.solution,
+            &Case::of_valid_text(input.to_owned()),
+            &Answer::known(expected),
+        ) {
+            Err(Stop::Interrupted) => Ok(false),
+            passing => Ok(passing?.is_some()),
+        }
     }
 
     /// What to say of a submission that need not pass. Only its first failure on a test is known.
@@ -254,7 +297,7 @@ impl<'a> Class<'a> {
             Some(folder) if self.reports.as_ref().is_ok_and(|it| !it.is_empty()) => {
                 format!("; the reports are in {}", visible_path(folder))
             }
-            None if !self.first_to_fail.is_empty() => {
+            None if rows.iter().any(|it| it.tokens.is_some()) => {
                 "; --reports DIR writes each failing input".to_owned()
             }
             _ => String::new(),
@@ -280,31 +323,12 @@ fn new_files(job: &StressJob<'_>) -> NewFiles {
     files
 }
 
-/// Each program's file name, or its whole path where two have the same.
-fn stems(folder: &Path, programs: &[OnTrial]) -> Vec<PathBuf> {
-    let paths = || programs.iter().map(|it| it.solution.program.name.as_str());
-    let file = |path: &str| path.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
-    let mut names = Vec::<String>::new();
-    for path in paths() {
-        let is_unique =
-            paths().filter(|other| file(other).eq_ignore_ascii_case(&file(path))).count() == 1;
-        let name =
-            if is_unique { file(path) } else { path.trim_start_matches(['.', '/']).to_owned() };
-        let mut name: String = name
-            .replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), "_")
-            .chars()
-            .take(60)
-            .collect();
-        while names.iter().any(|other| other.eq_ignore_ascii_case(&name)) {
-            name.push('_');
-        }
-        names.push(name);
+/// A short name for a program's report, and one for where two have that.
+fn report_names(on_trial: &OnTrial) -> (String, String) {
+    let path = on_trial.solution.program.name.trim_start_matches(['.', '/']);
+    match on_trial.student.as_ref().filter(|it| !it.is_one_source) {
+        Some(Student { name, id: Some(id), .. }) => (name.clone(), format!("{name} ({id})")),
+        Some(student) => (student.name.clone(), path.to_owned()),
+        None => (path.rsplit(['/', '\\']).next().unwrap_or_default().to_owned(), path.to_owned()),
     }
-    names.iter().map(|name| folder.join(name)).collect()
-}
-
-fn with_ending(stem: &Path, ending: &str) -> PathBuf {
-    let mut name = stem.as_os_str().to_owned();
-    name.push(format!(".{ending}"));
-    name.into()
 }

@@ -19,6 +19,9 @@ pub(crate) struct StressCommand {
     /// a source, the rest is looked for beside it
     #[arg(value_name = "PROBLEM|SOURCE")]
     pub(super) names: Vec<PathBuf>,
+    /// A folder or a zip in which each entry is one student's
+    #[arg(long, value_name = "DIR|ZIP")]
+    pub(super) students: Option<PathBuf>,
     /// The same seed and --cases give the same cases [default: a fresh one]
     #[arg(long, value_name = "N")]
     pub(super) seed: Option<u64>,

@@ -4,6 +4,7 @@ mod class;
 mod flags;
 mod job;
 mod replay;
+mod same_failures;
 
 use std::ffi::OsStr;
 
@@ -11,10 +12,11 @@ pub(super) use flags::StressCommand;
 use job::StressJob;
 use replay::Replay;
 
+use super::found_programs::Choice;
 use super::input_file::InputFile;
 use super::problems::default_budget;
 use super::remembered::Remembered;
-use super::selection::{Choice, OnTrial, Selection};
+use super::selection::{OnTrial, Selection};
 use super::watcher::Watcher;
 use super::{Problems, Status, terminal, values};
 use crate::input::{Mode, counted};
@@ -29,6 +31,7 @@ impl StressCommand {
         let watcher = Watcher::start()?;
         let choice = Choice {
             names: &self.names,
+            students: self.students.as_deref(),
             command: &self.command,
             settings: &self.settings.0,
             untrusted: self.untrusted.as_ref().map(Option::as_deref),

@@ -58,6 +58,9 @@ impl<'a> PackageWriter<'a> {
         if loaded.settings.get(Key::Files).is_some() {
             return Err(Stop::Broken("Kattis has no `files`, so its judge would fail these programs; `--layout oj` gives the tests".to_owned()));
         }
+        if loaded.parts.io.hides_prompts {
+            return Err(Stop::Broken("Kattis does not ignore prompts, so its judge would fail programs that pass here; `--layout oj` gives the tests".to_owned()));
+        }
         if let Checker::Custom(checker) = &loaded.problem.checker
             && !checker.answers_are_outputs()?
         {

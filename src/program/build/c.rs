@@ -8,7 +8,7 @@ use super::all_headers::{self, Precompiled};
 use super::{Builder, Built, Compilation, Variant, as_argument};
 use crate::program::cache::{self, Dependency};
 use crate::program::language::Language;
-use crate::program::paths::{executable, folder_of, matching};
+use crate::program::paths::{absolute, executable, folder_of, matching};
 use crate::program::tool::{ask, os_words};
 use crate::program::{RunError, environment};
 
@@ -112,6 +112,9 @@ fn compile(
     let (mut objects, mut used, mut compilation) = (Vec::new(), Vec::new(), compilation.clone());
     compilation.isolation.allow_own(precompiled.map(|it| it.folder.clone()));
     let language = if source.language == Language::C { "c" } else { "c++" };
+    let headers = Vec::from_iter(
+        source.header_folders.iter().flat_map(|it| os_words!["-idirafter", absolute(it)]),
+    );
     for (number, file) in source.files.iter().enumerate() {
         let [object, list] =
             ["o", "d"].map(|extension| parts.join(format!("{number}.{extension}")));
@@ -122,6 +125,7 @@ fn compile(
         compilation.run(&[
             compiler,
             &header.map(Precompiled::flags).unwrap_or_default(),
+            &headers,
             &arguments,
         ])?;
         let mut headers = cache::listed_for_make(&list);

@@ -51,6 +51,7 @@ pub(super) struct Order<'a> {
     pub(super) limits: Limits,
     /// A folder that it may write in, besides its scratch folder.
     pub(super) exchange: Option<&'a Path>,
+    pub(super) hides_prompts: bool,
 }
 
 #[derive(Debug)]

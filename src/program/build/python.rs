@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use super::{Builder, Built, Variant, as_argument};
+use super::{Builder, Built, Order, Variant, as_argument};
 use crate::program::RunError;
 use crate::program::launch::{Launch, ServerKind};
 use crate::program::paths::absolute;
@@ -31,16 +31,21 @@ pub(super) fn build(builder: &mut Builder<'_>) -> Result<Built, RunError> {
         Owner::UserAmongOthers => true,
         Owner::Other { folder: None, .. } => !builder.isolation.limits_reading(),
     };
-    let is_recorded = builder.order.variant == Variant::Recorded;
+    let prelude = match builder.order {
+        Order { variant: Variant::Recorded, .. } => include_str!("../recorder.py"),
+        Order { hides_prompts: true, .. } if !is_python2(builder) => {
+            include_str!("../silent_input.py")
+        }
+        _ => "",
+    };
     let through = |script: &str| {
-        let recorder = if is_recorded { include_str!("../recorder.py") } else { "" };
         let place = if is_among_others || !builder.has_own_folder() { "last" } else { "first" };
         builder.launch(
-            [python.clone(), os_words!["-c", format!("{recorder}{script}"), main, place]].concat(),
+            [python.clone(), os_words!["-c", format!("{prelude}{script}"), main, place]].concat(),
             None,
         )
     };
-    let plain = match is_recorded || is_among_others {
+    let plain = match !prelude.is_empty() || is_among_others {
         true => through(RUN_SOURCE),
         false => builder.launch([python.clone(), os_words![main]].concat(), None),
     };
@@ -51,13 +56,19 @@ pub(super) fn build(builder: &mut Builder<'_>) -> Result<Built, RunError> {
     Ok(Built { quick: cfg!(target_os = "linux").then(|| server.into()), ..Built::new(plain) })
 }
 
+fn shebang<'a>(builder: &'a Builder<'_>) -> &'a str {
+    builder.text.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default()
+}
+
+fn is_python2(builder: &Builder<'_>) -> bool {
+    builder.main_file().extension().is_some_and(|it| it == "py2")
+        || shebang(builder).contains("python2")
+}
+
 fn choose_interpreter(builder: &mut Builder<'_>) -> Result<Vec<OsString>, RunError> {
-    let shebang =
-        builder.text.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
-    let has_old_name = builder.main_file().extension().is_some_and(|it| it == "py2");
-    let tool = match shebang {
-        _ if has_old_name || shebang.contains("python2") => tool::PYTHON2,
-        _ if shebang.contains("pypy") => tool::PYPY,
+    let tool = match shebang(builder) {
+        _ if is_python2(builder) => tool::PYTHON2,
+        line if line.contains("pypy") => tool::PYPY,
         _ => tool::PYTHON,
     };
     interpreter(builder, &tool)

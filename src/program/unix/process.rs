@@ -152,6 +152,32 @@ pub(super) fn nameless_bytes(processes: &[Pid], streams: [&File; 2]) -> u64 {
         .sum()
 }
 
+#[derive(Default)]
+pub(super) struct Scheduling {
+    /// Of all its threads.
+    pub(super) running: Duration,
+    /// The longest that one of them has waited for a core.
+    pub(super) waiting: Duration,
+}
+
+#[cfg(target_os = "linux")]
+pub(super) fn scheduling(processes: &[Pid]) -> Scheduling {
+    let mut total = Scheduling::default();
+    for pid in processes {
+        let threads = Process::new(pid.as_raw_nonzero().get()).and_then(|it| it.tasks());
+        for thread in threads.into_iter().flatten().flatten().flat_map(|it| it.schedstat()) {
+            total.running += Duration::from_nanos(thread.sum_exec_runtime);
+            total.waiting = total.waiting.max(Duration::from_nanos(thread.run_delay));
+        }
+    }
+    total
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(super) fn scheduling(_: &[Pid]) -> Scheduling {
+    Scheduling::default()
+}
+
 /// The bytes that a program's processes have resident now. Shared pages count once.
 #[cfg(target_os = "linux")]
 pub(super) fn memory(processes: &[Pid]) -> u64 {

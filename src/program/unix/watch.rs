@@ -10,7 +10,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 
-use super::process;
+use super::process::{self, Scheduling};
 use super::scratch::Scratch;
 use crate::program::launch::{Limits, MAX_PROCESSES, Termination};
 use crate::program::stderr::Stderr;
@@ -22,6 +22,8 @@ const TICK: Duration = Duration::from_millis(10);
 const SHORT_TICK: Duration = Duration::from_millis(1);
 /// If the keeper itself loses this long, the whole machine was paused, and the program with it.
 const PAUSE: Duration = Duration::from_secs(1);
+/// However busy the machine is, a run ends after so many times its limit.
+const MOST_STRETCH: u32 = 20;
 /// One read takes all that a pipe usually holds.
 const READ_BYTES: usize = 64 << 10;
 /// The most that a program can make a pipe hold.
@@ -40,6 +42,8 @@ pub(super) struct Watch<'a> {
     servers: &'a [Pid],
     pipes: Option<&'a Pipes>,
     start: Instant,
+    /// What it has lost to other work on the machine, where that is excused.
+    lost: Duration,
     memory: u64,
 }
 
@@ -62,6 +66,7 @@ impl<'a> Watch<'a> {
             servers,
             pipes,
             start: Instant::now(),
+            lost: Duration::ZERO,
             memory: 0,
         }
     }
@@ -75,7 +80,7 @@ impl<'a> Watch<'a> {
         owner: &UnixStream,
     ) -> io::Result<(Option<Termination>, Duration)> {
         let cut_short = self.watch(pid, exit, owner);
-        let time = self.start.elapsed();
+        let time = self.time();
         if !matches!(cut_short, Ok(None)) {
             process::end_family(pid);
         }
@@ -83,6 +88,10 @@ impl<'a> Watch<'a> {
             _ = kill_process_group(pid, Signal::KILL);
         }
         Ok((cut_short?, time))
+    }
+
+    fn time(&self) -> Duration {
+        self.start.elapsed().saturating_sub(self.lost)
     }
 
     fn watch(
@@ -95,7 +104,7 @@ impl<'a> Watch<'a> {
         let without_reaping = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         let mut measured = Instant::now();
         loop {
-            let left = self.limits.time.saturating_sub(self.start.elapsed());
+            let left = self.limits.time.saturating_sub(self.time());
             let [_, is_forsaken, has_exited] =
                 self.read_ready([Some(owner.as_fd()), exit], tick.min(left))?;
             if is_forsaken || interrupt::is_requested() {
@@ -118,9 +127,7 @@ impl<'a> Watch<'a> {
                 }
                 measured = Instant::now();
             }
-            if self.start.elapsed() >= self.limits.time
-                || self.pipes.is_some_and(Pipes::is_stop_requested)
-            {
+            if self.time() >= self.limits.time || self.pipes.is_some_and(Pipes::is_stop_requested) {
                 return Ok(Some(Termination::TimeLimit));
             }
         }
@@ -132,6 +139,12 @@ impl<'a> Watch<'a> {
         let processes = process::of_program(pid, self.servers, most);
         if processes.len() > most {
             return Ok(Some(Termination::ProcessLimit));
+        }
+        if self.limits.excuses_load {
+            let Scheduling { running, waiting } = process::scheduling(&processes);
+            // Threads that keep one another waiting earn nothing by that.
+            let lost = waiting.min(self.start.elapsed().saturating_sub(running));
+            self.lost = self.lost.max(lost).min(self.limits.time.saturating_mul(MOST_STRETCH - 1));
         }
         let room = || {
             self.limits.file_bytes().checked_sub(process::nameless_bytes(&processes, self.streams))

@@ -60,7 +60,7 @@ const OWN_EXAMPLES: [(&str, &str); 10] = [
     ("test", "sol.cpp"),
     ("stress", "problem.twin sol.cpp --reference brute.py"),
     ("stress", "sol.cpp --reference brute.py --gen gen.py"),
-    ("stress", "problem.twin class/ --reports out --csv grades.csv"),
+    ("test", "problem.twin --students download.zip --examples tests --csv grades.csv"),
     ("suite", "problem.twin contest/sum.zip --layout kattis-2025"),
     ("audit", "problem.twin tests --add --html audit.html"),
     ("describe", "1.in 2.in > problem.twin"),

@@ -38,6 +38,22 @@ fn number_len(text: &str, before: char) -> Option<usize> {
     Some(text[end..].starts_with(['e', 'E']).then(exponent).flatten().unwrap_or(end))
 }
 
+/// A terminal's colour code has digits, which are no number.
+fn colour_len(text: &str) -> Option<usize> {
+    Some(3 + text.strip_prefix("\x1B[")?.find(|c: char| c.is_ascii_alphabetic())?)
+}
+
+/// `num1` is one word. Chinese and Japanese have no space before a number.
+fn word_len(text: &str, first: char) -> usize {
+    let is_inside =
+        |c: char| c.is_alphabetic() || c == '_' || (c.is_ascii_digit() && first.is_ascii());
+    if first.is_alphabetic() {
+        text.find(|c| !is_inside(c)).unwrap_or(text.len())
+    } else {
+        first.len_utf8()
+    }
+}
+
 /// Each number, word and mark of punctuation, and whether it is a number.
 fn items(text: &str) -> impl Iterator<Item = (&str, bool)> {
     let mut rest = text;
@@ -46,10 +62,7 @@ fn items(text: &str) -> impl Iterator<Item = (&str, bool)> {
         let first = rest.chars().next()?;
         let before = text[..text.len() - rest.len()].chars().next_back().unwrap_or(' ');
         let number = number_len(rest, before);
-        let len = number.unwrap_or_else(|| match first.is_alphabetic() {
-            true => rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len()),
-            false => first.len_utf8(),
-        });
+        let len = number.or_else(|| colour_len(rest)).unwrap_or_else(|| word_len(rest, first));
         let item;
         (item, rest) = rest.split_at(len);
         Some((item, number.is_some() || first.is_numeric() || item.parse::<f64>().is_ok()))
@@ -94,8 +107,16 @@ impl PromptFilter {
         let (own, known) =
             (HashSet::<_>::from_iter(self.words_of(expected)), lock(&self.answer_words));
         let is_own = |item: &(&str, bool)| item.1 || own.contains(&self.spelled(item.0));
-        let mut found =
-            items(actual).filter(|it| is_own(it) || known.contains(&*self.spelled(it.0)));
+        // "Not prime" denies what `not prime` does, but "no of items" is no `NO`.
+        let is_known = |word: &str| {
+            known.contains(&*self.spelled(word)) || known.contains(&word.to_lowercase())
+        };
+        let mut follows_prompt = false;
+        let mut found = items(actual).filter(|it| {
+            let ends_prompt = follows_prompt && [":", "?"].contains(&it.0);
+            follows_prompt = !is_own(it) && !is_known(it.0);
+            !follows_prompt && !ends_prompt
+        });
         let mut wanted = items(expected);
         let (right, wrong) = loop {
             match (wanted.next(), found.next()) {
@@ -138,7 +159,9 @@ mod tests {
             ("1e-7", "x = 1e-7 each"),
             ("3 4", "3-4"),
             ("YES", "Enter no of items: YES"),
-            ("Case 1: 7", "Ready? Case 1: 7"),
+            ("Case 1: 7", "Enter n (any): Case 1: 7"),
+            ("6", "总和是6。"),
+            ("-4", "\x1B[92mSum -4\x1B[0m"),
             ("", "Bye"),
         ] {
             assert_eq!(objection(expected, actual), None, "{actual}");
@@ -175,6 +198,7 @@ mod tests {
             ("NO", "YES/NO"),
             ("YES", "YES YES"),
             ("prime", "not prime"),
+            ("prime", "Not prime"),
             ("..", ".#."),
         ] {
             assert!(objection(expected, actual).is_some(), "{actual}");

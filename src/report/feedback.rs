@@ -43,21 +43,37 @@ struct SourceLine {
     text: String,
 }
 
-/// With each file named as the student would name it.
-fn without_paths(text: &str, student: &Student) -> String {
+/// With the student's own files named as they would name them.
+fn without_root(text: &str, student: &Student) -> String {
     let whole = absolute(&student.root);
-    let roots = [whole.canonicalize().unwrap_or(whole.clone()), whole, student.root.clone()];
-    let roots = roots
-        .iter()
-        .filter(|it| it.file_name().is_some())
-        .map(|it| it.join("").to_string_lossy().into_owned());
-    let text = roots.fold(text.to_owned(), |text, root| text.replace(&root, ""));
-    // The sandbox's advice is for the teacher, and the frames of the runtime's own are for nobody.
+    let roots = [whole.canonicalize().unwrap_or(whole.clone()), whole];
+    let roots = roots.iter().filter(|it| it.file_name().is_some());
+    roots.fold(text.to_owned(), |text, root| text.replace(&*root.join("").to_string_lossy(), ""))
+}
+
+/// For a compiler's or a runtime's message.
+fn without_paths(text: &str, student: &Student) -> String {
+    let text = without_root(text, student).replace(&*student.root.join("").to_string_lossy(), "");
+    // The sandbox's advice is for the teacher, and the frames that start a script are for nobody.
     let is_own = |line: &&str| {
         *line != "…"
             && [MOST_LIKELY_DENIED, "runpy", "\"<string>\""].iter().all(|it| !line.contains(it))
     };
     Vec::from_iter(text.lines().filter(is_own).map(|it| FOLDERS.replace_all(it, "$1"))).join("\n")
+}
+
+/// An answer may well look like a path, so only an output that names its own source is changed.
+fn output_without_paths(output: &str, student: &Student) -> String {
+    match without_root(output, student) == output {
+        true => output.to_owned(),
+        false => without_paths(output, student),
+    }
+}
+
+/// Which of several was taken.
+fn started_from(student: &Student) -> String {
+    let main = student.files.first().filter(|_| student.has_other_programs);
+    main.map(|it| format!(" in {}", path_text(it))).unwrap_or_default()
 }
 
 impl SourceLine {
@@ -89,7 +105,7 @@ impl Feedback {
     pub(crate) fn of_compiler(message: &str, student: &Student) -> Self {
         Self {
             messages: Some(without_paths(message, student)),
-            ..Self::saying("Your program does not compile.")
+            ..Self::saying(&format!("Your program{} does not compile.", started_from(student)))
         }
     }
 
@@ -110,7 +126,7 @@ impl Feedback {
         let (run, dialogue) = (&failure.run, failure.run.interaction.as_ref());
         let in_files = |it: &&String| !failure.is_wrong_answer() || **it != why[0];
         Self {
-            headline: format!("Your program {what} on this input."),
+            headline: format!("Your program{} {what} on this input.", started_from(student)),
             line: why.iter().filter(in_files).find_map(|it| SourceLine::named_in(it, student)),
             input: Some(case.text().to_owned()),
             expected: failure
@@ -118,7 +134,7 @@ impl Feedback {
                 .as_ref()
                 .filter(|_| dialogue.is_none())
                 .map(|it| it.text.to_string()),
-            actual: dialogue.is_none().then(|| run.text().into_owned()),
+            actual: dialogue.is_none().then(|| output_without_paths(&run.text(), student)),
             dialogue: dialogue.map(|it| it.transcript.to_string()),
             messages: Some(without_paths(&run.stderr, student)).filter(|it| !it.trim().is_empty()),
             why,
@@ -128,7 +144,9 @@ impl Feedback {
     /// The line of a compiler's message that says most.
     pub(crate) fn first_error(&self) -> String {
         let mut lines = self.messages.iter().flat_map(|it| it.lines());
-        let error = lines.clone().find(|it| it.to_lowercase().contains("error"));
+        let signs = ["error", "undefined reference", "multiple definition"];
+        let error =
+            lines.clone().find(|line| signs.iter().any(|it| line.to_lowercase().contains(it)));
         ends(error.or(lines.next()).unwrap_or_default().trim())
     }
 

@@ -60,7 +60,13 @@ impl GradeRow {
             None if undecided > 0 => Conclusion::Inconclusive,
             None => Conclusion::Ok,
         };
-        let denial = grade.failure.as_ref().and_then(|it| it.1.run.denial.clone());
+        // A student's missing module is most often one that they forgot to hand in.
+        let run = grade
+            .failure
+            .as_ref()
+            .map(|it| &it.1.run)
+            .filter(|it| !it.stderr.contains("No module named"));
+        let denial = run.and_then(|it| it.denial.as_ref());
         let notes = [
             grade
                 .without_prompts

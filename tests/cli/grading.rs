@@ -157,6 +157,7 @@ fn feedback_has_the_smallest_failure_and_nothing_of_the_teachers() {
         ("Ann Lee_102_assignsubmission_file/my sum.py", crash),
         ("Bob_103_assignsubmission_file/main.c", "int main() { return x; }"),
         ("Cid_104_assignsubmission_file/main.c", &null),
+        ("Eve_106_assignsubmission_file/main.py", "import os\nprint(__file__, os.__file__)"),
         ("Dee_105_assignsubmission_file/main.py", SUM_PY),
     ];
     let folder = course("")
@@ -165,7 +166,7 @@ fn feedback_has_the_smallest_failure_and_nothing_of_the_teachers() {
     grade(&folder, "d.zip --reports out").exits(1);
     assert_eq!(
         folder.list("out"),
-        ["Ann Lee (101).txt", "Ann Lee (102).txt", "Bob.txt", "Cid.txt", "Dee.txt"]
+        ["Ann Lee (101).txt", "Ann Lee (102).txt", "Bob.txt", "Cid.txt", "Dee.txt", "Eve.txt"]
     );
     assert_eq!(
         folder.read("out/Ann Lee (101).txt"),
@@ -177,6 +178,7 @@ fn feedback_has_the_smallest_failure_and_nothing_of_the_teachers() {
         ("Ann Lee (102)", "Input\n  1\n  5\n\nExpected\n  5\n"),
         ("Bob", "\n  main.c:1:"),
         ("Cid", "Line 8 of main.c\n  if (x < 0)"),
+        ("Eve", "Your output\n  main.py os.py"),
         ("Dee", "Score: 100 of 100"),
     ] {
         let text = folder.read(&format!("out/{name}.txt"));

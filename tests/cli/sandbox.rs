@@ -345,7 +345,7 @@ fn a_students_replay_command_keeps_them_to_their_own_files() {
     try_once(&folder, "class --reports out")
         .exits(1)
         .prints("the sandbox most likely denied it something");
-    for (report, verdict) in [("out/ann.py.txt", "runtime-error"), ("out/a.py.txt", "wrong-answer")]
+    for (report, verdict) in [("out/ann.py.txt", "runtime-error"), ("out/bob.txt", "wrong-answer")]
     {
         let report = folder.read(report);
         let replay = &report[report.find("twincheck stress").unwrap()..];

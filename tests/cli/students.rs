@@ -299,3 +299,56 @@ fn only_the_same_failure_on_an_input_that_is_not_the_least_is_called_shared() {
         ran.out
     );
 }
+
+#[test]
+fn stray_files_and_names_like_a_platforms_lose_no_student() {
+    if !has_sandbox() {
+        return;
+    }
+    for (files, names) in [
+        (&["Lab1/ann/main.py", "Lab1/bob/lab.py", "marks.csv"][..], "ann bob marks"),
+        (&["lab_3_1001_ann.py", "lab_3_1002_bob.py"], "lab_3_1001_ann lab_3_1002_bob"),
+        (&["ann.py", "bob/main.py", "bob/lab_1_1_draft.py", "bob/lab_1_2_final.py"], "ann bob"),
+        (&[". Bo_1_assignsubmission_file/a.py", "._Bo_1_assignsubmission_file"], ". Bo"),
+        (&["ann_1_7_main.py", "bo_2_8_main.py", "bo_2_8_main (1).py"], "ann bo"),
+        (&["ann.py", "ann.pdf", "bob.zip", "bob/a.py"], "ann bob"),
+        (&["ann/main.py", "ann/old.py"], "ann"),
+    ] {
+        let folder =
+            files.iter().fold(course(""), |it, file| it.with(&format!("c/{file}"), SUM_PY));
+        let rows = rows(&grade(&folder, "c --json"));
+        assert_eq!(
+            Vec::from_iter(rows.iter().flat_map(|it| it.split('|').next())).join(" "),
+            names
+        );
+    }
+}
+
+#[test]
+fn an_editors_project_is_graded_by_the_students_own_program() {
+    if !has_sandbox() || !has("javac") {
+        return;
+    }
+    let java = "package lab; public class Sum { public static void main(String[] x) { System.out.println(H.sum()); } }";
+    let helper = "package lab; class H { static long sum() { var in = new java.util.Scanner(System.in);\n\
+        long sum = 0; for (int n = in.nextInt(); n > 0; n--) sum += in.nextLong(); return sum; } }";
+    let utf16 =
+        Vec::from_iter(format!("\u{FEFF}{SUM_PY}").encode_utf16().flat_map(u16::to_le_bytes));
+    let c_helper = SUM_C.replace("int main()", "void run()");
+    let folder = (course("").with("c/a/src/module-info.java", "module lab {}"))
+        .with("c/a/src/lab/Sum.java", java)
+        .with("c/a/src/lab/H.java", [helper.as_bytes(), b" // \xE9"].concat())
+        .with("c/a/doc/script.js", "show();")
+        .with("c/b/Sum.java", java)
+        .with("c/b/H.java", format!("\u{FEFF}{helper}"))
+        .with("c/c/main.py", "print('Hi, PyCharm')")
+        .with("c/c/lab.py", SUM_PY)
+        .with("c/c/tempCodeRunnerFile.py", "input()")
+        .with("c/d/main.c", "void run(); int main() { run(); }")
+        .with("c/d/prime_test.c", &c_helper)
+        .with("c/d/old/prime_test.c", &c_helper)
+        .with("c/e/sum_test.py", format!("import util\n{SUM_PY}"))
+        .with("c/e/util.py", "BIG = int(1e9)")
+        .with("c/f.py", utf16);
+    grade(&folder, "c").exits(0).prints("6 of 6");
+}

@@ -7,11 +7,15 @@ use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
 
-use super::hand_in::{HandIn, Refusal, is_leftover, link_refusal, member_path};
-use crate::input::visible_path;
+use super::hand_in::{
+    HandIn, Refusal, archive_stem, is_leftover, link_refusal, member_path, without_txt,
+};
+use super::names::is_moodles;
+use crate::input::{path_text, visible_path};
 use crate::load::files::cannot_read;
-use crate::load::{Depth, entries, walk};
+use crate::load::{Depth, walk};
 use crate::problem::Stop;
+use crate::program::Language;
 
 const MAX_MEMBERS: usize = 500_000;
 
@@ -33,9 +37,38 @@ pub(super) struct Entry {
     pub(super) is_folder: bool,
 }
 
+impl Entry {
+    /// Whether it may be a program, or hold one.
+    pub(super) fn is_attempt(&self) -> bool {
+        self.is_folder
+            || archive_stem(&self.path).is_some()
+            || Language::of(&without_txt(&self.path)).is_some()
+    }
+
+    pub(super) fn stem(&self) -> String {
+        if self.is_folder { self.name.clone() } else { stem_of(&self.path) }
+    }
+}
+
+/// A file's name with none of its endings.
+pub(super) fn stem_of(path: &Path) -> String {
+    let plain = || path_text(without_txt(path).file_stem().unwrap_or_default().as_ref());
+    archive_stem(path).map_or_else(plain, str::to_owned)
+}
+
 /// Whether it may hold many people's programs.
 pub(crate) fn is_class(path: &Path) -> bool {
     path.is_dir() || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip"))
+}
+
+fn require_few(entries: usize, path: &Path) -> Result<(), Stop> {
+    match entries {
+        0..=MAX_MEMBERS => Ok(()),
+        _ => Err(Stop::Broken(format!(
+            "{} holds more than {MAX_MEMBERS} files and folders",
+            visible_path(path)
+        ))),
+    }
 }
 
 impl Zip {
@@ -44,9 +77,7 @@ impl Zip {
         let file = File::open(path).map_err(|error| cannot_read(path, &error))?;
         let archive = ZipArchive::new(BufReader::new(file))
             .map_err(|error| refusal(format!("is neither a folder nor a whole zip: {error}")))?;
-        if archive.len() > MAX_MEMBERS {
-            return Err(refusal(format!("holds more than {MAX_MEMBERS} files and folders")));
-        }
+        require_few(archive.len(), path)?;
         let names = archive.file_names().map(Result::unwrap_or_default).enumerate();
         let mut members = Vec::from_iter(
             names.map(|(index, name)| (member_path(&name).0, index, name.ends_with(['/', '\\']))),
@@ -82,9 +113,14 @@ impl Download {
     pub(super) fn entries(&self, folder: &Path) -> Result<Vec<Entry>, Stop> {
         let mut found = BTreeMap::<PathBuf, bool>::new();
         match &self.zip {
-            None => found.extend(entries(&self.place(folder))?.iter().map(|it| {
-                (it.file_name().unwrap_or_default().into(), it.is_dir() && !it.is_symlink())
-            })),
+            None => {
+                let place = Path::new(".").join(self.place(folder));
+                for entry in place.read_dir().map_err(|error| cannot_read(&place, &error))? {
+                    let entry = entry.map_err(|error| cannot_read(&place, &error))?;
+                    found.insert(entry.file_name().into(), entry.file_type()?.is_dir());
+                }
+                require_few(found.len(), &place)?;
+            }
             Some(zip) => {
                 for (rest, _, is_folder) in below(&zip.members, folder) {
                     let mut parts = rest.iter();
@@ -100,7 +136,9 @@ impl Download {
             name: name.to_string_lossy().into_owned(),
             is_folder,
         };
-        Ok(found.into_iter().filter(|it| !is_leftover(&it.0)).map(entry).collect())
+        // Someone with no first name may have a dot for it.
+        let is_wanted = |it: &Entry| !is_leftover(it.name.as_ref()) || is_moodles(&it.name);
+        Ok(found.into_iter().map(entry).filter(is_wanted).collect())
     }
 
     /// Adds an entry to a hand-in under that name, which for a folder may be empty.

@@ -1,5 +1,6 @@
 //! One student's files, with their archives opened within limits.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{Cursor, Read, Seek};
@@ -7,8 +8,8 @@ use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
 
-use crate::input::quoted;
-use crate::load::files::{source_text, text_of_source};
+use crate::input::{decode, quoted};
+use crate::load::files::{read_up_to, source_text, text_of_source};
 use crate::program::Language;
 
 /// For one student, with archives and what they hold counted together.
@@ -225,6 +226,22 @@ impl HandIn {
             }
         }
         Ok(())
+    }
+
+    /// No compiler reads UTF-16, which Notepad and PowerShell may write.
+    pub(super) fn decode_sources(&mut self) {
+        for (_, content) in self.files.iter_mut().filter(|it| is_code(it.0)) {
+            let bytes = match content {
+                Content::Unpacked(bytes) => Cow::from(&**bytes),
+                Content::OnDisk(place) if place.is_symlink() => continue,
+                Content::OnDisk(place) => {
+                    read_up_to(place, MAX_BYTES as usize).unwrap_or_default().into()
+                }
+            };
+            if let Ok(Cow::Owned(text)) = decode(&bytes) {
+                *content = Content::Unpacked(text);
+            }
+        }
     }
 
     pub(super) fn text(&self, path: &Path) -> String {

@@ -8,14 +8,14 @@ mod entry_points;
 mod hand_in;
 mod names;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 pub(crate) use download::is_class;
-use download::{Download, Entry};
+use download::{Download, Entry, stem_of};
 use entry_points::Sources;
-use hand_in::{HandIn, Refusal, archive_stem, is_code, link_refusal, without_txt};
-use names::Label;
+use hand_in::{HandIn, Refusal, archive_stem, is_code, link_refusal};
+use names::{Label, is_moodles};
 
 use super::Notes;
 use crate::input::{path_text, quoted, visible_path};
@@ -40,6 +40,7 @@ pub(crate) struct Student {
     pub(crate) files: Vec<PathBuf>,
     /// It is only a source file, and its name may be no person's.
     pub(crate) is_one_source: bool,
+    pub(crate) has_other_programs: bool,
     /// For the teacher.
     pub(crate) notes: Vec<String>,
 }
@@ -64,8 +65,7 @@ impl Student {
     pub(crate) fn of_file(path: &Path) -> Self {
         let file = PathBuf::from(path.file_name().unwrap_or_default());
         Self {
-            name: archive_stem(path)
-                .map_or_else(|| path_text(&without_txt(&file).with_extension("")), str::to_owned),
+            name: stem_of(path),
             place: path.to_owned(),
             root: path.parent().unwrap_or(path).to_owned(),
             files: Vec::from_iter(is_code(path).then_some(file)),
@@ -85,6 +85,10 @@ impl StudentSearch<'_> {
                 finder.add(&[(&Entry { path: PathBuf::new(), name, is_folder: true }, Some(label))])
             }
             None => finder.add_all_in(Path::new(""))?,
+        }
+        // The folder that was named is then one person's, with their headers and data.
+        if let ([(_, only)], false) = (&mut finder.found[..], search.is_roster) {
+            only.owns_root = true;
         }
         Ok(finder.found)
     }
@@ -114,35 +118,57 @@ fn labels_of(entries: &[Entry]) -> Vec<Option<Label>> {
     names::labels(&Vec::from_iter(entries.iter().map(|it| (&*it.name, it.is_folder))))
 }
 
+/// Those with one label together, and each other one alone.
+fn by_student(entries: &[Entry], labels: Vec<Option<Label>>) -> Vec<Vec<(&Entry, Option<Label>)>> {
+    let (mut students, mut positions) = (Vec::<Vec<_>>::new(), HashMap::new());
+    for (entry, label) in entries.iter().zip(labels) {
+        let known = label
+            .as_ref()
+            .map(|it| *positions.entry((it.name.clone(), it.id.clone())).or_insert(students.len()));
+        match known.and_then(|at| students.get_mut(at)) {
+            Some(parts) => parts.push((entry, label)),
+            None => students.push(vec![(entry, label)]),
+        }
+    }
+    students
+}
+
 impl Finder<'_> {
     fn add_all_in(&mut self, folder: &Path) -> Result<(), Stop> {
         let mut entries = self.download.entries(folder)?;
         let is_readme =
             |it: &mut Entry| it.name.to_lowercase().starts_with("readme") && !is_code(&it.path);
         entries.extract_if(.., is_readme).for_each(|it| self.skip(&it));
-        let labels = labels_of(&entries);
-        let is_platforms = labels.iter().any(Option::is_some);
-        let (mut students, mut positions) = (Vec::<Vec<_>>::new(), HashMap::new());
-        for (entry, label) in entries.iter().zip(labels) {
-            let known = label.as_ref().map(|it| {
-                *positions.entry((it.name.clone(), it.id.clone())).or_insert(students.len())
-            });
-            match known.and_then(|at| students.get_mut(at)) {
-                Some(parts) => parts.push((entry, label)),
-                None => students.push(vec![(entry, label)]),
-            }
+        let attempts =
+            HashSet::<_>::from_iter(entries.iter().filter(|it| it.is_attempt()).map(Entry::stem));
+        let folders =
+            HashSet::<_>::from_iter(entries.iter().filter(|it| it.is_folder).map(Entry::stem));
+        // `ann.pdf` beside `ann.py`, or `ann.zip` beside the folder that it gave.
+        let is_extra = |it: &mut Entry| match archive_stem(&it.path) {
+            _ if it.is_folder || is_moodles(&it.name) => false,
+            Some(stem) => folders.contains(stem),
+            None => !it.is_attempt() && attempts.contains(&it.stem()),
+        };
+        entries.extract_if(.., is_extra).for_each(|it| self.skip(&it));
+
+        let mut students = by_student(&entries, labels_of(&entries));
+        // `lab_3_1001_ann.py` and `lab_3_1002_bob.py` only look like Canvas's.
+        if let [only] = &students[..]
+            && only.len() > 1
+            && !is_moodles(&only[0].0.name)
+            && self.hand_in(only).is_ok_and(|it| Sources::of(&it).are_of_several())
+        {
+            students = by_student(&entries, vec![None; entries.len()]);
         }
+        let is_platforms = students.iter().any(|it| it[0].1.is_some());
+        let is_alone = entries.iter().filter(|it| it.is_attempt()).count() == 1;
         for parts in &students {
             match parts[0] {
                 _ if interrupt::is_requested() => return Err(Stop::Interrupted),
-                (entry, None)
-                    if entry.is_folder && self.holds_students(entry, entries.len() == 1)? =>
-                {
+                (entry, None) if entry.is_folder && self.holds_students(entry, is_alone) => {
                     self.add_all_in(&entry.path)?
                 }
-                (entry, None)
-                    if is_platforms && !entry.is_folder && is_data(&without_txt(&entry.path)) =>
-                {
+                (entry, None) if is_platforms && !entry.is_attempt() && is_data(&entry.path) => {
                     self.skip(entry)
                 }
                 _ => self.add(parts),
@@ -159,26 +185,22 @@ impl Finder<'_> {
     }
 
     /// Whether a folder is a course's or a group's, and not one person's.
-    fn holds_students(&mut self, folder: &Entry, is_alone: bool) -> Result<bool, Stop> {
+    fn holds_students(&mut self, folder: &Entry, is_alone: bool) -> bool {
         // A student's own `hw_1_2_sum.py` looks like one of Canvas's.
-        let inside = labels_of(&self.download.entries(&folder.path).unwrap_or_default());
-        let labelled = inside.iter().flatten().count();
-        if labelled > 0
-            && (is_alone || labelled > 1 || inside.iter().flatten().any(|it| it.file.is_empty()))
-        {
-            return Ok(true);
+        let inside = self.download.entries(&folder.path).unwrap_or_default();
+        let labelled =
+            by_student(&inside, labels_of(&inside)).iter().filter(|it| it[0].1.is_some()).count();
+        if labelled > usize::from(!is_alone) || inside.iter().any(|it| is_moodles(&it.name)) {
+            return true;
         } else if !is_alone && self.search.is_roster {
-            return Ok(false);
+            return false;
         }
-        let Ok(hand_in) = self.hand_in(&[(folder, None)]) else { return Ok(is_alone) };
-        let (starts, archives) = (
-            Sources::of(&hand_in).entry_points(),
-            hand_in.paths().filter_map(archive_stem).count(),
-        );
-        Ok(match self.search.is_roster {
-            true => starts.len() + archives > 1,
-            false => starts.len() > 1 && starts.iter().all(|it| it.iter().count() > 1),
-        })
+        let Ok(hand_in) = self.hand_in(&[(folder, None)]) else { return is_alone };
+        let sources = Sources::of(&hand_in);
+        match sources.entry_points() {
+            _ if self.search.is_roster => sources.are_of_several(),
+            starts => starts.len() > 1 && starts.iter().all(|it| it.iter().count() > 1),
+        }
     }
 
     fn hand_in(&mut self, parts: &[(&Entry, Option<Label>)]) -> Result<HandIn, Refusal> {
@@ -235,6 +257,9 @@ impl Finder<'_> {
         is_one_person: bool,
     ) -> Result<(), Refusal> {
         hand_in.open_archives()?;
+        if is_one_person {
+            hand_in.decode_sources();
+        }
         let sources = Sources::of(&hand_in);
         let mains = if is_one_person {
             sources.likeliest(self.search.problem)
@@ -264,6 +289,7 @@ impl Finder<'_> {
             _ => {}
         }
         let others = sources.passed_over(&mains);
+        student.has_other_programs = !others.is_empty();
         student
             .notes
             .extend((!others.is_empty()).then(|| format!("did not start {}", listed(others))));

@@ -1,6 +1,6 @@
 //! Whose an entry of a class is, by its name.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
@@ -12,7 +12,9 @@ static MOODLE: LazyLock<Regex> =
     LazyLock::new(|| regex(r"^(.+?)(?:_(\d+))?_assignsubmission_[a-z]+_?(.*)$"));
 /// `leeann_LATE_101_5001_main.py`, where 5001 is the file's own number.
 static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r"^(?:(.+?)_)??(LATE_)?(\d+|anon_[A-Za-z0-9]{5})_(?:(\d+)_(.+)|((?:text|link)\.html))$")
+    regex(
+        r"^(?:(.+?)_)??(LATE_|late_)?(\d+|anon_[A-Za-z0-9]{5})_(?:\d+_(.+)|((?:text|link)\.html))$",
+    )
 });
 /// Canvas puts this on the name of a file that is handed in again.
 static RESUBMISSION: LazyLock<Regex> = LazyLock::new(|| regex(r"-\d+(\.[A-Za-z0-9+]+)$"));
@@ -35,29 +37,33 @@ fn of_moodle(entry: &str) -> Option<Label> {
     Some(Label { name: parts[1].to_owned(), id, is_late: false, file })
 }
 
-/// With the file's number.
-fn of_canvas(entry: &str) -> Option<(Label, Option<&str>)> {
+fn of_canvas(entry: &str) -> Option<Label> {
     let parts = CANVAS.captures(entry)?;
     let id = &parts[3];
     let name = parts.get(1).map(|it| it.as_str()).or(id.starts_with("anon").then_some(id))?;
-    let file = RESUBMISSION.replace(parts.get(5).or(parts.get(6))?.as_str(), "$1").into_owned();
-    let is_late = parts.get(2).is_some();
-    let label = Label { name: name.to_owned(), id: Some(id.to_owned()), is_late, file };
-    Some((label, parts.get(4).map(|it| it.as_str())))
+    let (file, is_late) =
+        (parts.get(4).or(parts.get(5))?.as_str().to_owned(), parts.get(2).is_some());
+    Some(Label { name: name.to_owned(), id: Some(id.to_owned()), is_late, file })
+}
+
+pub(super) fn is_moodles(entry: &str) -> bool {
+    // A Mac writes a file that starts so beside each real one.
+    !entry.starts_with("._") && MOODLE.is_match(entry)
 }
 
 /// For the entries of one folder, each with whether it is a folder.
 pub(super) fn labels(entries: &[(&str, bool)]) -> Vec<Option<Label>> {
-    let canvas = Vec::from_iter(
+    let mut canvas = Vec::from_iter(
         entries.iter().map(|&(name, is_folder)| of_canvas(name).filter(|_| !is_folder)),
     );
-    // No two of Canvas's files have one number, as `hw_1_2_ann.py` and `hw_1_2_bob.py` have.
-    let mut numbers = HashSet::new();
-    let is_canvas = canvas.iter().flatten().flat_map(|it| it.1).all(|it| numbers.insert(it));
-    let label = |(entry, canvas): (&(&str, bool), Option<(Label, _)>)| {
-        of_moodle(entry.0).or(canvas.filter(|_| is_canvas).map(|it| it.0))
-    };
-    entries.iter().zip(canvas).map(label).collect()
+    let original = |it: &Label| (it.id.clone(), RESUBMISSION.replace(&it.file, "$1").into_owned());
+    let mut counts = HashMap::<_, usize>::new();
+    canvas.iter().flatten().for_each(|it| *counts.entry(original(it)).or_default() += 1);
+    // `part-1.py` and `part-2.py` are the student's own names.
+    for label in canvas.iter_mut().flatten().filter(|it| counts[&original(it)] == 1) {
+        label.file = original(label).1;
+    }
+    entries.iter().zip(canvas).map(|(entry, canvas)| of_moodle(entry.0).or(canvas)).collect()
 }
 
 #[cfg(test)]
@@ -94,6 +100,14 @@ mod tests {
             labels(&[("ann_1.py", false), ("1_2_a.py", false), ("a_1_2_b", true)]),
             [None, None, None]
         );
-        assert_eq!(labels(&[("hw_1_2_ann.py", false), ("hw_1_2_bob.py", false)]), [None, None]);
+    }
+
+    #[test]
+    fn two_files_never_get_one_name() {
+        let labels = labels(&[("cy_3_5_part-1.py", false), ("cy_3_6_part-2.py", false)]);
+        assert_eq!(
+            Vec::from_iter(labels.iter().flatten().map(|it| &it.file)),
+            ["part-1.py", "part-2.py"]
+        );
     }
 }

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Builder, Built, Compilation, as_argument, message, text_of};
+use super::{Builder, Built, Compilation, message, text_of};
 use crate::program::cache::{BuildKey, CachedBuild, Dependency};
 use crate::program::launch::{Launch, Limits, ServerKind};
 use crate::program::paths::{folder_of, matching};
@@ -179,10 +179,20 @@ fn compile_java(
     compilation: &Compilation,
     command: &[OsString],
 ) -> Result<String, RunError> {
-    let others: Vec<OsString> =
-        builder.order.source.files[1..].iter().map(|it| as_argument(it).into()).collect();
+    // Copies, since the compiler takes only UTF-8 with no byte order mark.
+    let (helpers, folder) =
+        (&builder.order.source.files[1..], tempfile::tempdir_in(&compilation.work)?);
+    let mut others = Vec::<OsString>::new();
+    for (number, file) in helpers.iter().enumerate() {
+        let copy =
+            folder.path().join(number.to_string()).join(file.file_name().unwrap_or_default());
+        fs::create_dir(folder_of(&copy))?;
+        fs::write(&copy, text_of(file)?)?;
+        others.push(copy.into());
+    }
     // This guess is most often right, and the compiler corrects one that is not.
     let mut name = identifier_after(&builder.text, "public class ").unwrap_or("Main").to_owned();
+    let is_module = source_root(builder).join("module-info.java").exists();
     let (mut is_renamed, mut source_path) = (false, Vec::new());
     loop {
         let copy = compilation.work.join(format!("{name}.java"));
@@ -193,15 +203,16 @@ fn compile_java(
         match identifier_after(&said, "should be declared in a file named ") {
             Some(right) if !is_renamed => (name, is_renamed) = (right.to_owned(), true),
             // The files beside it come in only if it needs them, so none can hide a standard class.
-            _ if source_path.is_empty() && builder.has_own_folder() => {
+            _ if source_path.is_empty() && builder.has_own_folder() && !is_module => {
                 source_path = os_words!["-sourcepath", source_root(builder)]
             }
             _ => {
-                return Err(message::about_original(
-                    RunError::Compile(said),
-                    &copy,
-                    builder.main_file(),
-                ));
+                let error =
+                    message::about_original(RunError::Compile(said), &copy, builder.main_file());
+                let copies = others.iter().zip(helpers);
+                return Err(copies.fold(error, |it, (copy, file)| {
+                    message::about_original(it, copy.as_ref(), file)
+                }));
             }
         }
     }

@@ -3,7 +3,6 @@
 use super::Audit;
 use super::findings::{Example, Findings, Subject};
 use super::pool::Candidate;
-use crate::input::Mode;
 use crate::notation::{Format, Strategy, damaged_layouts};
 use crate::parallel::map_all;
 use crate::problem::{Gen, Provenance, Size, Stop};
@@ -70,7 +69,7 @@ pub(super) fn check(
     let mut faults = Vec::new();
     for (input, fault) in valid.map(damaged_layouts).unwrap_or_default() {
         faults.extend(
-            (described.format.read(input.as_bytes(), Mode::Exact).is_err() && accepts(&input)?)
+            (described.format.validate(input.as_bytes()).is_err() && accepts(&input)?)
                 .then_some(fault),
         );
     }

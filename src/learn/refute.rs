@@ -18,7 +18,7 @@ const SHORT_BYTES: usize = 2_000;
 const MOST_INPUTS: usize = 12;
 /// For one question, so many changes are looked at.
 const CHANGES: usize = 60;
-/// A rule stands once so many inputs that break it have been rejected, or none has been found so often.
+/// A rule is kept after so many failed attempts to find a valid input that breaks it.
 const REJECTIONS: usize = 4;
 
 /// A rule that has held so far, in a model with no other and with no bounds to speak of.
@@ -169,7 +169,7 @@ impl Learned {
                 }));
             }
         }
-        valid.retain(|input| format.read(input.as_bytes(), Mode::Exact).is_ok());
+        valid.retain(|input| format.validate(input.as_bytes()).is_ok());
         claims.retain(|claim| !valid.iter().any(|input| claim.is_broken_by(input)));
 
         // Once a stricter rule stands, the weaker ones of its guess do too.
@@ -192,7 +192,7 @@ impl Learned {
             };
             let inputs = (0..CHANGES * (1 + claims[target].rejections)).filter_map(|_| change());
             let breaking = inputs.filter(|it| {
-                claims[target].is_broken_by(it) && format.read(it.as_bytes(), Mode::Exact).is_ok()
+                claims[target].is_broken_by(it) && format.validate(it.as_bytes()).is_ok()
             });
             let risk = |input: &String| {
                 suspects.iter().filter(|&&at| claims[at].is_broken_by(input)).count()

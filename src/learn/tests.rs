@@ -86,6 +86,12 @@ fn nine_in_ten_learned_formats_shrink_only_to_truly_valid_inputs() {
 }
 
 #[test]
+fn a_count_of_letters_is_learned() {
+    let inputs = ["3\nab.\n", "4\nbb.b\n", "5\n.aaba\n"].map(str::to_owned);
+    assert!(learn(&inputs).unwrap().text().contains("count(s = '.') = 1"));
+}
+
+#[test]
 fn a_field_with_parts_keeps_each_to_what_was_seen() {
     let learned = learn(&["2\n12:30\n09:15\n".to_owned(), "1\n23:59\n".to_owned()]).unwrap().text();
     assert!(

@@ -10,23 +10,24 @@ const MOST_SIGHTINGS: usize = 64;
 const LEADING_FIELDS: usize = 2;
 
 /// A count, and the numbers that it could follow from.
-type Sighting = (Vec<i64>, usize);
+type Observation = (Vec<i64>, usize);
 
-fn sighting(in_view: &[Option<i64>], line: Option<&TokenLine<'_>>, count: usize) -> Sighting {
+fn observation(in_view: &[Option<i64>], line: Option<&TokenLine<'_>>, count: usize) -> Observation {
     let own = line.into_iter().flat_map(|it| &it.fields).take(LEADING_FIELDS);
     (in_view.iter().flatten().copied().chain(own.filter_map(|it| it.parse().ok())).collect(), count)
 }
 
-/// It varies, and some count is larger than another though none of its numbers is.
-fn is_free(sightings: &[Sighting]) -> bool {
-    let mut counts: Vec<usize> = sightings.iter().map(|it| it.1).collect();
+/// Whether the count varies apart from the numbers before it: it grows though none of those does.
+fn is_free(observations: &[Observation]) -> bool {
+    let mut counts: Vec<usize> = observations.iter().map(|it| it.1).collect();
     counts.sort_unstable();
     counts.dedup();
-    let defies = |(own, count): &Sighting, (theirs, other): &Sighting| {
+    let grows_alone = |(own, count): &Observation, (theirs, other): &Observation| {
         count > other && own.iter().zip(theirs).all(|(a, b)| a <= b)
     };
-    let has_defied = || sightings.iter().any(|a| sightings.iter().any(|b| defies(a, b)));
-    counts.len() > 1 && (counts.len() < TELLING_COUNTS || has_defied())
+    let has_grown_alone =
+        || observations.iter().any(|a| observations.iter().any(|b| grows_alone(a, b)));
+    counts.len() > 1 && (counts.len() < TELLING_COUNTS || has_grown_alone())
 }
 
 /// Whether the inputs bear out each unwritten count of an item that stands at the cursors.
@@ -37,7 +38,7 @@ pub(super) fn is_believable<'a>(item: &Item<'a>, cursors: &[LineCursor<'a>]) -> 
         cursor.clone().pass(item, &mut |shape, line, in_view| {
             if matches!(shape, LineShape::Fields(_, Some(Count::Unwritten))) && widths.len() < most
             {
-                widths.push(sighting(in_view, Some(line), line.fields.len()));
+                widths.push(observation(in_view, Some(line), line.fields.len()));
             }
         });
     }
@@ -57,6 +58,6 @@ pub(super) fn is_believable<'a>(item: &Item<'a>, cursors: &[LineCursor<'a>]) -> 
     let Item::Until(closing, _) = item else { return true };
     let may_count_tests = |cursor: &LineCursor<'_>| matches!(cursor.values[..], [Some(tests)] if tests <= cursor.rest.len() as i64);
     let lines: Vec<_> =
-        cursors.iter().map(|it| sighting(&it.values, it.rest.first(), it.rest.len())).collect();
+        cursors.iter().map(|it| observation(&it.values, it.rest.first(), it.rest.len())).collect();
     closing.is_some() || (is_free(&lines) && !cursors.iter().all(may_count_tests))
 }

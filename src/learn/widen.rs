@@ -131,14 +131,16 @@ impl Learned {
                 all.iter().filter(|it| it.name != own.name && probe.is_complete && is_free(it)),
             )
         };
-        let mut companies = vec![others(&|it| tied.contains(&it.name)), Vec::new()];
-        companies.extend(own.is_size.then(|| others(&|it| it.is_size || tied.contains(&it.name))));
+        let mut groups_of_dependents = vec![others(&|it| tied.contains(&it.name)), Vec::new()];
+        groups_of_dependents
+            .extend(own.is_size.then(|| others(&|it| it.is_size || tied.contains(&it.name))));
         let mut tried = BTreeSet::new();
-        companies.retain(|it| tried.insert(Vec::from_iter(it.iter().map(|it| &it.name))));
+        groups_of_dependents
+            .retain(|it| tried.insert(Vec::from_iter(it.iter().map(|it| &it.name))));
 
-        for company in companies {
+        for dependents in groups_of_dependents {
             let mut free = self.with_bounds(&own.name, bounds.hull(near));
-            for other in &company {
+            for other in &dependents {
                 let far = match is_upward {
                     true => (target / own.unit).saturating_mul(2 * other.unit),
                     false if other.is_size => other.is_word.into(),
@@ -147,7 +149,7 @@ impl Learned {
                 free.change(&other.name, |it, _| *it = it.hull(Interval::point(far)));
             }
             // A vertex can be no higher than their count, which small draws would keep low.
-            for size in company.iter().filter(|it| is_upward && it.is_size && !own.is_size) {
+            for size in dependents.iter().filter(|it| is_upward && it.is_size && !own.is_size) {
                 let enough =
                     Interval::point((2 * target / own.unit).clamp(size.bounds.lo, size.bounds.hi));
                 let is_needed = |it: Self| it.top_of(&own.name).is_some_and(|top| top < near.lo);
@@ -182,7 +184,7 @@ impl Learned {
             };
             if let Reply::Accepted(seen) = probe.ask(&asked, is_there)? {
                 self.change(&own.name, |it, _| *it = it.hull(near));
-                self.take_along(&company, &free, &seen);
+                self.widen_dependents(&dependents, &free, &seen);
                 return Ok(true);
             }
         }
@@ -190,8 +192,8 @@ impl Learned {
     }
 
     /// Each of these that the accepted input has beyond its bounds gets those that its rules gave it.
-    fn take_along(&mut self, company: &[&Quantity], free: &Self, seen: &Ranges) {
-        for other in company {
+    fn widen_dependents(&mut self, dependents: &[&Quantity], free: &Self, seen: &Ranges) {
+        for other in dependents {
             let Some(&seen) = seen.get(&other.name) else { continue };
             let top = free
                 .top_of(&other.name)

@@ -161,14 +161,14 @@ impl Described {
 
 impl Subtask {
     pub(crate) fn has(&self, exact_input: &str) -> bool {
-        self.described.format.read(exact_input.as_bytes(), Mode::Exact).is_ok()
+        self.described.format.validate(exact_input.as_bytes()).is_ok()
     }
 }
 
 /// A subtask's rules can change how the others are read, as by numbering vertices from 0.
 impl Validator for Described {
     fn objection(&self, input: &[u8], _: Provenance) -> Result<Option<String>, Stop> {
-        Ok(self.format.read(input, Mode::Exact).err().map(|it| it.message().to_owned()))
+        Ok(self.format.validate(input).err().map(|it| it.message().to_owned()))
     }
 }
 
@@ -183,7 +183,7 @@ impl InputFormat for Arc<Described> {
     }
 
     fn validate(&self, input: &[u8]) -> Result<(), Error> {
-        Ok(self.format.read(input, Mode::Exact).map(drop)?)
+        Ok(self.format.validate(input)?)
     }
 
     fn dimensions(&self) -> Vec<Dimension> {

@@ -5,7 +5,6 @@ use super::expr::{Comparison, Expr, Operator, Relation};
 use super::generate::least_bytes;
 use super::model::{Graph, Law, Model};
 use super::{Description, Format, Strategy, resolve};
-use crate::input::Mode;
 use crate::problem::{Gen, Size};
 
 /// So many inputs are drawn for each way to break a rule, and so many of those that do are kept.
@@ -130,10 +129,8 @@ impl Description {
             let strategy =
                 if needs_limits && seed % 2 == 0 { Strategy::ManyTests } else { strategy };
             let input = loose.draw(strategy, &mut Gen::new(size, seed, &[])).input;
-            let fault = strict
-                .read(input.as_bytes(), Mode::Exact)
-                .err()
-                .map(|it| (input, it.message().to_owned()));
+            let fault =
+                strict.validate(input.as_bytes()).err().map(|it| (input, it.message().to_owned()));
             inputs.extend(fault.filter(|it| !inputs.contains(it)));
         }
         inputs.sort_by_key(|it| it.0.len());

@@ -1,11 +1,12 @@
 //! Whether values keep the rules. Nothing that draws or shrinks a case is trusted here.
 
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Range;
 
-use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
+use foldhash::fast::RandomState;
+use foldhash::{HashSet, HashSetExt};
 
-use super::data::{ABSENT, Data, Rows};
-use super::interval::Interval;
+use super::data::{ABSENT, Cells, Data, Rows};
 use super::model::{Law, Model, Operand, ROOT, Reach, Role, Rule, ScopeId, VarId};
 use super::structures::{brackets, convex, divisors, graph, letters, long_integer, primes, total};
 use crate::input::quoted;
@@ -22,15 +23,23 @@ pub(crate) struct Violation {
 type ValueKey<'a> = (i128, &'a [u8]);
 
 /// The first rule that `data` breaks. Each field must be within its limits.
-pub(crate) fn check(model: &Model, data: &Data) -> Result<(), Violation> {
-    let limits: Vec<Interval> = model.vars.iter().map(|var| var.limits).collect();
+pub(crate) fn check(model: &Model, data: &Data<impl Cells>) -> Result<(), Violation> {
+    // The columns' least and greatest values prove most comparisons, such as `u ≤ n`, so those are
+    // not checked row by row.
+    let mut limits = model.limits();
+    let is_compared = |var: &VarId| {
+        model.rules.iter().any(|it| it.comparison().is_some() && it.vars.contains(var))
+    };
+    for var in model.fields().filter(is_compared) {
+        limits[var] = data.columns[var].hull().unwrap_or(limits[var]);
+    }
     let is_open = |rule: &&Rule| rule.comparison().is_none_or(|it| !it.always_holds(&limits));
     model.rules.iter().filter(is_open).try_for_each(|rule| RuleCheck { model, data, rule }.run())
 }
 
 /// Whether a rule on the values of one row holds in the current rows.
 #[inline]
-pub(crate) fn holds(model: &Model, data: &Data, rule: &Rule, rows: &[usize]) -> bool {
+pub(crate) fn holds(model: &Model, data: &Data<impl Cells>, rule: &Rule, rows: &[usize]) -> bool {
     holds_for(model, data, rule, rows, &|var| data.value(model, var, rows))
 }
 
@@ -38,7 +47,7 @@ pub(crate) fn holds(model: &Model, data: &Data, rule: &Rule, rows: &[usize]) -> 
 #[inline]
 pub(crate) fn holds_for<'a>(
     model: &Model,
-    data: &'a Data,
+    data: &'a Data<impl Cells>,
     rule: &'a Rule,
     rows: &[usize],
     field: &impl Fn(VarId) -> i128,
@@ -73,30 +82,37 @@ pub(crate) fn holds_for<'a>(
 }
 
 /// The value of a field, a position, a tally or a total in the current rows.
-pub(crate) fn value_or_aggregate(model: &Model, data: &Data, var: VarId, rows: &[usize]) -> i128 {
+pub(crate) fn value_or_aggregate(
+    model: &Model,
+    data: &Data<impl Cells>,
+    var: VarId,
+    rows: &[usize],
+) -> i128 {
     let role = model.vars[var].role;
     let (Role::Tally { of, .. } | Role::Total(of)) = role else {
         return data.value(model, var, rows);
     };
     let (column, outer) = (&data.columns[of], model.vars[var].scope);
     let span = data.within(model, model.vars[of].scope, outer, rows[outer]);
-    let Role::Tally { value, .. } = role else { return total::check::total(&column.values[span]) };
+    let values = span.clone().map(|row| column.value(row));
+    let Role::Tally { value, .. } = role else { return total::check::total(values) };
     match model.vars[of].domain.letters() {
-        Some(_) => memchr::memchr_iter(value as u8, &column.letters[column.letter_span(span)])
-            .count() as i128,
-        None => column.values[span].iter().filter(|&&own| own == value).count() as i128,
+        Some(_) => {
+            span.map(|row| memchr::memchr_iter(value as u8, column.word(row)).count() as i128).sum()
+        }
+        None => values.filter(|&own| own == value).count() as i128,
     }
 }
 
-struct RuleCheck<'a> {
+struct RuleCheck<'a, C> {
     model: &'a Model,
-    data: &'a Data,
+    data: &'a Data<C>,
     rule: &'a Rule,
 }
 
-impl<'a> RuleCheck<'a> {
+impl<'a, C: Cells> RuleCheck<'a, C> {
     fn run(&self) -> Result<(), Violation> {
-        let Self { model, data, rule } = *self;
+        let &Self { model, data, rule } = self;
         let parent = model.scopes[rule.scope].parent;
         let repetition = |rows: &Rows| data.under(rule.scope, rows[parent]);
         match &rule.law {
@@ -170,14 +186,15 @@ impl<'a> RuleCheck<'a> {
                 Ok(())
             }),
             Law::Permutation(_) | Law::Parents(_) => Ok(()),
-            Law::Graph(own) => self.pairs(own.ends, |from, to, rows| {
+            Law::Graph(own) => self.each_span(own.ends[0], |span, rows| {
                 let vertices = data.eval(model, &own.vertices(), rows).unwrap_or(i128::MAX);
-                graph::check::check(own, vertices, from, to)
+                graph::check::check(own, vertices, self.pairs(own.ends, span))
             }),
             Law::Reach(Reach { graph: own, from: start, to: end }) => {
-                self.pairs(own.ends, |from, to, rows| {
+                self.each_span(own.ends[0], |span, rows| {
                     let value = |expr| data.eval(model, expr, rows).unwrap_or(i128::MAX);
-                    let reached = graph::check::reached(own, value(start), from, to);
+                    let reached =
+                        graph::check::reached(own, value(start), self.pairs(own.ends, span));
                     let is_met = match end {
                         Some(end) => reached.contains(&value(end)),
                         None => {
@@ -189,25 +206,27 @@ impl<'a> RuleCheck<'a> {
                 })
             }
             &Law::Convex { coordinates, is_clockwise } => {
-                self.pairs(coordinates, |x, y, _| convex::check::check(x, y, is_clockwise))
+                self.each_span(coordinates[0], |span, _| {
+                    let (x, y): (Vec<_>, Vec<_>) = self.pairs(coordinates, span).unzip();
+                    convex::check::check(&x, &y, is_clockwise)
+                })
             }
         }
     }
 
     /// Checks each repetition of two fields as a whole. `check` gives the row at fault, if one is, and
     /// what was found.
-    fn pairs(
+    fn each_span(
         &self,
-        vars: [VarId; 2],
-        check: impl Fn(&[i128], &[i128], &Rows) -> Result<(), (Option<usize>, &'static str)>,
+        blamed: VarId,
+        check: impl Fn(Range<usize>, &Rows) -> Result<(), (Option<usize>, &'static str)>,
     ) -> Result<(), Violation> {
         let parent = self.model.scopes[self.rule.scope].parent;
         self.each(parent, |rows| {
             let span = self.data.under(self.rule.scope, rows[parent]);
-            let [first, second] = vars.map(|var| &self.data.columns[var].values[span.clone()]);
-            check(first, second, rows).map_err(|(at, found)| {
+            check(span.clone(), rows).map_err(|(at, found)| {
                 let row = at.map(|at| span.start + at).or(span.clone().last());
-                self.violation(row.map(|row| (vars[0], row)), found)
+                self.violation(row.map(|row| (blamed, row)), found)
             })
         })
     }
@@ -223,36 +242,43 @@ impl<'a> RuleCheck<'a> {
 
     fn key(&self, var: VarId, row: usize) -> Option<ValueKey<'a>> {
         let column = &self.data.columns[var];
-        match column.values[row] {
+        match column.value(row) {
             ABSENT => None,
             _ if self.model.vars[var].domain.letters().is_some() => Some((0, column.word(row))),
             value => Some((value, &[])),
         }
     }
 
+    /// The values of two fields, row by row.
+    fn pairs(
+        &self,
+        vars: [VarId; 2],
+        span: Range<usize>,
+    ) -> impl Iterator<Item = (i128, i128)> + Clone {
+        let [first, second] = vars.map(|var| &self.data.columns[var]);
+        span.map(move |row| (first.value(row), second.value(row)))
+    }
+
+    /// Sorts one `u64` for each row: a hash above the row's offset. Only rows with equal hashes are compared.
     fn distinct(&self, vars: &[VarId], span: Range<usize>) -> Result<(), Violation> {
-        if let [var] = *vars {
-            let mut seen = HashSet::with_capacity(span.len());
-            let is_repeated =
-                |&row: &usize| self.key(var, row).is_some_and(|key| !seen.insert(key));
-            return span
-                .into_iter()
-                .find(is_repeated)
-                .map_or(Ok(()), |row| Err(self.again(vars, row)));
-        }
-        // Each field in turn splits the rows that are alike so far into classes.
-        let mut classes = vec![Some(0); span.len()];
-        for (done, &var) in vars.iter().enumerate() {
-            let mut first_rows = HashMap::with_capacity(span.len());
-            for (row, class) in span.clone().zip(&mut classes) {
-                let key = class.zip(self.key(var, row));
-                *class = key.map(|key| *first_rows.entry(key).or_insert(row));
-                if done + 1 == vars.len() && class.is_some_and(|first| first != row) {
-                    return Err(self.again(vars, row));
-                }
-            }
-        }
-        Ok(())
+        let (hashing, keys) =
+            (RandomState::default(), |row| vars.iter().map(move |&var| self.key(var, row)));
+        let hashed = |row: usize| {
+            let mut hasher = hashing.build_hasher();
+            keys(row).try_for_each(|key| key.map(|it| it.hash(&mut hasher)))?;
+            Some(hasher.finish() << 32 | (row - span.start) as u64)
+        };
+        let mut sorted = Vec::with_capacity(span.len());
+        sorted.extend(span.clone().filter_map(hashed));
+        sorted.sort_unstable();
+        let row = |hashed: &u64| span.start + *hashed as u32 as usize;
+        let first_repeat = |alike: &[u64]| {
+            let is_repeat =
+                |&at: &usize| alike[..at].iter().any(|it| keys(row(it)).eq(keys(row(&alike[at]))));
+            (1..alike.len()).find(is_repeat).map(|at| row(&alike[at]))
+        };
+        let repeats = sorted.chunk_by(|a, b| a >> 32 == b >> 32).filter_map(first_repeat);
+        repeats.min().map_or(Ok(()), |row| Err(self.again(vars, row)))
     }
 
     fn again(&self, vars: &[VarId], row: usize) -> Violation {
@@ -264,13 +290,13 @@ impl<'a> RuleCheck<'a> {
         let (column, domain) = (&self.data.columns[var], &self.model.vars[var].domain);
         match domain.letters() {
             Some(_) => quoted(&String::from_utf8_lossy(column.word(row))),
-            None => domain.spelling(column.values[row]),
+            None => domain.spelling(column.value(row)),
         }
     }
 
     /// The rule is broken in the current rows: says what each of its fields is there.
     fn with_values(&self, rows: &Rows) -> Violation {
-        let Self { model, data, rule } = *self;
+        let &Self { model, data, rule } = self;
         let value = |&var: &VarId| {
             let own = &model.vars[var];
             let value = value_or_aggregate(model, data, var, rows);
@@ -291,7 +317,7 @@ impl<'a> RuleCheck<'a> {
             Role::Tally { of, .. } | Role::Total(of) => {
                 let outer = model.vars[var].scope;
                 let span = data.within(model, model.vars[of].scope, outer, rows[outer]);
-                Some((of, span.rev().find(|&row| data.columns[of].values[row] != ABSENT)?))
+                Some((of, span.rev().find(|&row| data.columns[of].value(row) != ABSENT)?))
             }
             Role::Position | Role::Previous(_) | Role::First(_) => None,
             _ => Some((var, rows[model.vars[var].scope])),

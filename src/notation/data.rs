@@ -3,14 +3,15 @@
 use std::ops::Range;
 
 use super::expr::Expr;
-use super::model::{Model, ROOT, Role, ScopeId, VarId};
+use super::interval::Interval;
+use super::model::{Model, ROOT, Role, ScopeId, Var, VarId};
 
 /// The value of a field in a line whose kind does not have it.
 pub(crate) const ABSENT: i128 = i128::MIN;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Data {
-    pub(crate) columns: Vec<Column>,
+pub(crate) struct Data<C = Column> {
+    pub(crate) columns: Vec<C>,
     /// For each scope, where the rows under each row of its parent start, and where the last end.
     pub(crate) starts: Vec<Vec<usize>>,
 }
@@ -27,6 +28,62 @@ pub(crate) struct Column {
 
 /// The current row of each scope.
 pub(crate) type Rows = Vec<usize>;
+
+/// What reading and checking need of a column, however it is kept.
+pub(crate) trait Cells {
+    fn len(&self) -> usize;
+
+    /// For a word, its length.
+    fn value(&self, row: usize) -> i128;
+
+    fn word(&self, row: usize) -> &[u8];
+
+    /// The least and the greatest value, if any row has one.
+    fn hull(&self) -> Option<Interval>;
+
+    fn push(&mut self, value: i128);
+
+    /// A word that stands at `start` in the input.
+    fn push_token(&mut self, word: &[u8], start: usize);
+
+    fn push_absent(&mut self, is_word: bool);
+}
+
+impl Cells for Column {
+    fn len(&self) -> usize {
+        self.values.len()
+    }
+
+    #[inline(always)]
+    fn value(&self, row: usize) -> i128 {
+        self.values[row]
+    }
+
+    fn word(&self, row: usize) -> &[u8] {
+        Self::word(self, row)
+    }
+
+    fn hull(&self) -> Option<Interval> {
+        self.values
+            .iter()
+            .filter(|&&it| it != ABSENT)
+            .map(|&it| Interval::point(it))
+            .reduce(Interval::hull)
+    }
+
+    #[inline(always)]
+    fn push(&mut self, value: i128) {
+        self.values.push(value);
+    }
+
+    fn push_token(&mut self, word: &[u8], _: usize) {
+        self.push_word(word);
+    }
+
+    fn push_absent(&mut self, is_word: bool) {
+        Self::push_absent(self, is_word);
+    }
+}
 
 impl Column {
     pub(crate) fn word(&self, row: usize) -> &[u8] {
@@ -95,12 +152,12 @@ impl Column {
     }
 }
 
-impl Data {
+impl<C: Cells> Data<C> {
     /// With no rows yet but the root's.
-    pub(crate) fn new(model: &Model) -> Self {
+    pub(crate) fn with_columns(model: &Model, column: impl FnMut(&Var) -> C) -> Self {
         let mut starts = vec![vec![0]; model.scopes.len()];
         starts[ROOT].push(1);
-        Self { columns: vec![Column::default(); model.vars.len()], starts }
+        Self { columns: model.vars.iter().map(column).collect(), starts }
     }
 
     pub(crate) fn row_count(&self, scope: ScopeId) -> usize {
@@ -144,9 +201,9 @@ impl Data {
         match field.role {
             Role::Position => (row - self.first_row(model, field.scope, rows) + 1) as i128,
             Role::Previous(of) | Role::First(of) => {
-                self.columns[of].values[self.source_row(model, var, rows)]
+                self.columns[of].value(self.source_row(model, var, rows))
             }
-            _ => self.columns[var].values[row],
+            _ => self.columns[var].value(row),
         }
     }
 
@@ -217,6 +274,12 @@ impl Data {
             visit(rows);
             Ok::<(), std::convert::Infallible>(())
         });
+    }
+}
+
+impl Data {
+    pub(crate) fn new(model: &Model) -> Self {
+        Self::with_columns(model, |_| Column::default())
     }
 
     /// Keeps the rows of `scope` that `choose` names for each row of its parent, with all in them.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::Format;
-use super::data::{ABSENT, Data};
+use super::data::{Cells, Data};
 use super::domain::Domain;
 use super::interval::{INFINITY, Interval};
 use super::model::{Role, Rule, VarId};
@@ -53,13 +53,8 @@ impl Format {
 
     /// By name, the values or lengths that each field has in a case, if it stands there.
     pub(crate) fn ranges_in(&self, data: &Data) -> HashMap<String, Interval> {
-        let range = |var: VarId| {
-            let values = data.columns[var].values.iter().filter(|&&value| value != ABSENT);
-            Some((
-                self.model.vars[var].name.clone(),
-                values.map(|&it| Interval::point(it)).reduce(Interval::hull)?,
-            ))
-        };
+        let range =
+            |var: VarId| Some((self.model.vars[var].name.clone(), data.columns[var].hull()?));
         self.measured().filter_map(range).collect()
     }
 
@@ -74,8 +69,8 @@ impl Format {
     /// For each dimension, the greatest size that it has in a case.
     pub(crate) fn extents(&self, data: &Data) -> Vec<i128> {
         let extent = |var: VarId| {
-            let values = data.columns[var].values.iter().filter(|&&value| value != ABSENT);
-            values.map(|value| value.abs()).max().unwrap_or(0) / self.model.vars[var].domain.unit()
+            let greatest = data.columns[var].hull().map_or(0, |it| it.abs().hi);
+            greatest / self.model.vars[var].domain.unit()
         };
         self.measured().map(extent).collect()
     }

@@ -40,6 +40,11 @@ impl Format {
         with_text(input, mode, |text| read::read(&self.model, text, mode))
     }
 
+    /// As `read` of exact input, in little memory.
+    pub(crate) fn validate(&self, input: &[u8]) -> Result<(), InputError> {
+        with_text(input, Mode::Exact, |text| read::read_narrow(&self.model, text).map(drop))
+    }
+
     /// Whether a file is several tests.
     pub(crate) fn has_tests(&self) -> bool {
         self.model.test != ROOT

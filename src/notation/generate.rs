@@ -6,9 +6,10 @@ use super::build::{self, Constraints, DeadEnd};
 use super::draw::Sampler;
 use super::fault::{Fault, fault};
 use super::model::{Model, ROOT};
+use super::read::read_narrow;
 use super::roles::Roles;
 use super::{Data, Dictionary, Drawn, Format, Strategy, check, edit, summary};
-use crate::input::{MAX_INPUT_BYTES, Mode};
+use crate::input::MAX_INPUT_BYTES;
 use crate::problem::{Choices, EditId, Gen, Phase, Size};
 
 /// How many cases are built before a draw settles for the known one, or a description is refused.
@@ -173,12 +174,15 @@ impl Format {
     }
 
     /// The case with its input, if that reads back as exact and as the same case.
-    fn confirm(&self, data: Data) -> Result<Drawn, Data> {
+    pub(super) fn confirm(&self, data: Data) -> Result<Drawn, Data> {
         let input = self.write(&data);
-        match self.read(input.as_bytes(), Mode::Exact) {
-            Ok(again) if again == data => Ok(Drawn { data, input, is_cut: false }),
-            _ => Err(data),
-        }
+        let reads_back = input.len() <= MAX_INPUT_BYTES
+            && read_narrow(&self.model, &input).is_ok_and(|again| {
+                let mut columns = again.columns.iter().zip(&data.columns);
+                again.starts == data.starts
+                    && columns.all(|(again, own)| again.has_same_values(own))
+            });
+        if reads_back { Ok(Drawn { data, input, is_cut: false }) } else { Err(data) }
     }
 
     fn rebuilt(&self, template: &Data, strategy: Strategy, g: &mut Gen) -> Option<Data> {

@@ -8,7 +8,6 @@ use super::data::{Data, Rows};
 use super::domain::Domain;
 use super::interval::Interval;
 use super::model::{LayoutLine, Model, Node, ROOT, Role, ScopeId, VarId};
-use crate::input::Mode;
 
 /// So many candidates are read in about a tenth of a second.
 const MOST_CANDIDATES: usize = 120_000;
@@ -20,8 +19,7 @@ const MOST_FIELD_BYTES: i128 = 1 << 10;
 impl Format {
     /// Every valid input, unless there are more than `most`, or too many invalid ones among them.
     pub(crate) fn all_inputs(&self, most: usize) -> Option<Vec<String>> {
-        let (model, limits) =
-            (&self.model, Vec::from_iter(self.model.vars.iter().map(|it| it.limits)));
+        let (model, limits) = (&self.model, self.model.limits());
         let is_long = |var| model.bytes(var, ROOT).range(&limits).hi > MOST_FIELD_BYTES;
         if model.fields().any(is_long)
             || candidate_bits(model, &limits) > (MOST_CANDIDATES as f64 * OVERESTIMATE).log2()
@@ -31,10 +29,7 @@ impl Format {
         let (mut odometer, mut inputs) = (Odometer::default(), Vec::new());
         for _ in 0..MOST_CANDIDATES {
             if let Some(data) = Candidate::of(&self.model, &mut odometer) {
-                let input = self.write(&data);
-
-                let is_valid = self.read(input.as_bytes(), Mode::Exact).is_ok_and(|it| it == data);
-                inputs.extend(is_valid.then_some(input));
+                inputs.extend(self.confirm(data).ok().map(|it| it.input));
             }
             if inputs.len() > most {
                 return None;

@@ -23,6 +23,7 @@ mod generate;
 pub(crate) mod interval;
 mod listing;
 pub(crate) mod model;
+mod narrow_column;
 mod output;
 pub(crate) mod read;
 pub(crate) mod resolve;

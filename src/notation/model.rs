@@ -370,6 +370,10 @@ impl Model {
         self.scopes.iter().any(|scope| scope.count.vars().contains(&var))
     }
 
+    pub(crate) fn limits(&self) -> Vec<Interval> {
+        self.vars.iter().map(|var| var.limits).collect()
+    }
+
     pub(crate) fn ranges(&self) -> Vec<Interval> {
         self.vars.iter().map(|var| var.range).collect()
     }

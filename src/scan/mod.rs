@@ -27,7 +27,7 @@ use kernel::MAX_DIGITS;
 pub(crate) use kernel::{BLOCK, Kernel, PREFETCH_AHEAD};
 pub(crate) use masks::{bits, low_bits, take_first, through_first};
 pub(crate) use name_set::{NameBatch, NameSet};
-pub(crate) use numbers::{NumberRow, long_number, short_number};
+pub(crate) use numbers::{NumberRow, leading_digits, long_number, short_number};
 pub(crate) use padded::{Padded, array_at};
 pub(crate) use tidy::{Dashes, tidy};
 #[cfg(target_arch = "x86_64")]
@@ -37,7 +37,7 @@ pub(crate) use word::{Seed, Word};
 /// Evaluates the body with each kernel that this CPU can run, the default first.
 ///
 /// This is the only list of kernels: solvers and tests are both made from it. AVX-512 comes after
-/// AVX2 until it has been tested and timed on a CPU that has it.
+/// AVX2, since whole processes are no faster with it.
 macro_rules! each_kernel {
     (|$kernel:ident| $body:expr) => {{
         #[cfg(target_arch = "x86_64")]

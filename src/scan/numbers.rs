@@ -23,6 +23,16 @@ pub(crate) fn long_number(window: &[u8; 16], len: usize) -> u64 {
     group(4) * 100_000_000 + group(8) * 10_000 + group(12)
 }
 
+/// How many digits `window` starts with.
+#[inline(always)]
+pub(crate) fn leading_digits(window: &[u8; 16]) -> usize {
+    const EACH: u128 = u128::MAX / 255;
+    // A byte that is no digit gets its top bit. Only such a byte can carry into the next.
+    let offsets = u128::from_le_bytes(*window) ^ (EACH * u128::from(b'0'));
+    ((offsets.wrapping_add(EACH * (128 - 10)) | offsets) & (EACH * 128)).trailing_zeros() as usize
+        / 8
+}
+
 /// A buffer for lines that each hold the same number of numbers below 65,536.
 #[derive(Debug)]
 pub(crate) struct NumberRow {

@@ -29,7 +29,7 @@ impl Builder<'_, '_> {
         let (progress, planned) = (&self.scopes[own.scope], &self.planned[var]);
         let done = if is_repeated { self.rows[own.scope] - progress.rows.start } else { 0 };
         let (mut target, old_row) = (planned.targets[done], progress.old_row);
-        if old_row.is_none() && !planned.is_bound {
+        if old_row.is_none() && !planned.is_interdependent {
             let planned = target;
             target = self.sampler.adapted(var, target, range, progress.is_retry, &self.data);
             if target > planned && !constraints.costs.is_empty() {

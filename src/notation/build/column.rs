@@ -137,16 +137,26 @@ impl Builder<'_, '_> {
         if is_shuffled {
             super::sequence::swap_into_place(&mut targets, &row_ranges);
         }
-        let is_bound = pair.is_some()
+        let is_interdependent = pair.is_some()
             || constraints.order.is_some()
             || constraints.trend.is_some()
             || is_shuffled;
         let has_options =
             constraints.residual.iter().any(|&it| model.rules[it].condition().is_some());
-        let mixing =
-            if has_options && old.is_empty() && !is_bound { self.sampler.mixing(var) } else { 0 };
-        self.planned[var] =
-            Planned { repetition, range, targets, row_ranges, mixing, shortest: 0, is_bound };
+        let mixing = if has_options && old.is_empty() && !is_interdependent {
+            self.sampler.mixing(var)
+        } else {
+            0
+        };
+        self.planned[var] = Planned {
+            repetition,
+            range,
+            targets,
+            row_ranges,
+            mixing,
+            shortest: 0,
+            is_interdependent,
+        };
         Ok(())
     }
 

@@ -59,8 +59,9 @@ impl Builder<'_, '_> {
             });
         }
         let progress = &self.scopes[scope];
-        let is_free =
-            progress.old_row.is_none() && !self.planned[var].is_bound && !self.sampler.is_size(var);
+        let is_free = progress.old_row.is_none()
+            && !self.planned[var].is_interdependent
+            && !self.sampler.is_size(var);
         if divided > 0 {
             let mut all = divisors(divided, range, self.data.row_count(scope));
             all.retain(|&it| residue.is_none_or(|residue| residue.nearest(it, range) == Some(it)));

@@ -40,7 +40,7 @@ pub(super) struct Planned {
     /// Words that are shorter than this have nearly run out.
     pub(super) shortest: i128,
     /// The targets depend on one another, so a row does not draw its own anew.
-    pub(super) is_bound: bool,
+    pub(super) is_interdependent: bool,
 }
 
 impl Default for Planned {
@@ -52,7 +52,7 @@ impl Default for Planned {
             row_ranges: Vec::new(),
             mixing: 0,
             shortest: 0,
-            is_bound: false,
+            is_interdependent: false,
         }
     }
 }

@@ -12,7 +12,7 @@ fn require(holds: &str, rule: &Rule) -> String {
 impl Code<'_> {
     pub(super) fn check_rules(&mut self) {
         let model = self.model;
-        let limits = Vec::from_iter(model.vars.iter().map(|var| var.limits));
+        let limits = model.limits();
         // Other rules state the bounds and the distinctness that these two stand for.
         let is_open = |rule: &&Rule| {
             !matches!(rule.law, Law::Permutation(_) | Law::Parents(_))
@@ -180,20 +180,15 @@ impl Code<'_> {
     }
 
     fn check_all_distinct(&mut self, rule: &Rule, vars: &[VarId], over: ScopeId) {
-        // No word is the same as a number.
-        let (words, numbers): (Vec<VarId>, Vec<VarId>) =
-            vars.iter().partition(|&&var| self.is_word(var));
-        for alike in [words, numbers].iter().filter(|it| !it.is_empty()) {
-            self.for_each_whole(over, &mut |code| {
-                code.line(&format!("Seen<{}> seen;", code.type_of(alike[0])));
-                for &var in alike {
-                    let check = [require(&format!("seen.is_new({})", code.cell(var)), rule)];
-                    code.for_each_row(code.model.vars[var].scope, over, &mut |code| {
-                        code.where_present(&[var], &check)
-                    });
-                }
-            });
-        }
+        self.for_each_whole(over, &mut |code| {
+            code.line(&format!("Seen<{}> seen;", code.type_of(vars[0])));
+            for &var in vars {
+                let check = [require(&format!("seen.is_new({})", code.cell(var)), rule)];
+                code.for_each_row(code.model.vars[var].scope, over, &mut |code| {
+                    code.where_present(&[var], &check)
+                });
+            }
+        });
     }
 
     fn graph_tests(&self, graph: &Graph) -> Vec<String> {

@@ -143,7 +143,7 @@ impl<'a> Sampler<'a> {
             matches!(self.strategy, Strategy::Limits | Strategy::OneStyle) && self.g.chance(20);
     }
 
-    /// Starts a test. It returns among how many equal tests the file's room would give this one's.
+    /// Starts a test, and returns d: the test may use 1/d of the file's bytes.
     pub(super) fn begin_test(&mut self, done: usize, count: usize) -> usize {
         let file_size = self.g.size();
         if self.strategy != Strategy::ManyTests {

@@ -35,7 +35,7 @@ pub(super) fn ways(model: &Model, var: VarId) -> Vec<Indices> {
     }
 }
 
-/// How many positions the field has in all. Far more than the case has values are first lowered.
+/// The sum of the field's values, or 0 if that far exceeds the case's size. Such a field is lowered, not cut.
 pub(super) fn positions(data: &Data, var: VarId) -> usize {
     let total = data.columns[var].values.iter().map(|&it| it.max(0)).fold(0, i128::saturating_add);
     usize::try_from(total).ok().filter(|&total| total <= 2 * data.cells() + 32).unwrap_or(0)
@@ -93,7 +93,7 @@ pub(super) fn cut(model: &Model, data: &mut Data, var: VarId, range: Range<usize
         let [from, to] =
             [range.start, range.end].map(|end| (end as i128 - start).clamp(0, size.max(0)));
         start += size.max(0);
-        // What must stay of it is its start.
+        // The cut starts later, so that the field stays at or above its lower bound.
         from.max(to - (size.max(least) - least))..to
     };
     let spans = data.columns[var].values.iter().map(span).collect();

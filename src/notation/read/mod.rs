@@ -3,32 +3,54 @@
 mod template;
 mod value;
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 pub(super) use template::unclear_part;
-use value::complaint;
 pub(super) use value::{alphabet, value};
+use value::{complaint, usual_integer, usual_limits};
 
 use super::check::check;
-use super::data::{Data, Rows};
+use super::data::{Cells, Data, Rows};
 use super::domain::Domain;
-use super::model::{Ending, Field, LayoutLine, Model, Node, ROOT, ScopeId, VarId};
+use super::model::{Ending, Field, LayoutLine, Model, Node, ROOT, ScopeId, Var, VarId};
+use super::narrow_column::NarrowColumn;
 use crate::input::{InputError, MAX_INPUT_BYTES, Mode, SPACES, counted, quoted, untidy_spot};
 
 /// The values of `text`, if it keeps every rule.
 pub(crate) fn read(model: &Model, text: &str, mode: Mode) -> Result<Data, InputError> {
-    let mut reader = DataReader::new(model, text, mode, None);
+    read_into(model, text, mode, || Data::new(model))
+}
+
+/// The same for exact input whose values will not be changed.
+pub(super) fn read_narrow<'a>(
+    model: &Model,
+    text: &'a str,
+) -> Result<Data<NarrowColumn<'a>>, InputError> {
+    let column = |var: &Var| NarrowColumn::new(var.limits, text.as_bytes());
+    read_into(model, text, Mode::Exact, || Data::with_columns(model, column))
+}
+
+fn read_into<C: Cells>(
+    model: &Model,
+    text: &str,
+    mode: Mode,
+    empty: impl Fn() -> Data<C>,
+) -> Result<Data<C>, InputError> {
+    let mut reader = DataReader::new(model, text, mode, empty(), None);
     reader.all().map_err(|(at, message)| InputError::within(text, at, message))?;
     let Err(violation) = check(model, &reader.data) else { return Ok(reader.data) };
     // Places are not kept for every value, so the one at fault is found by reading up to it.
-    let stop = DataReader::new(model, text, mode, violation.cell).all().err();
+    drop(reader);
+    let stop = violation
+        .cell
+        .and_then(|cell| DataReader::new(model, text, mode, empty(), Some(cell)).all().err());
     Err(InputError::within(text, stop.map_or(0, |(at, _)| at), violation.message))
 }
 
 /// A byte offset, and what is wrong there.
 type Misread = (usize, String);
 
-struct DataReader<'a> {
+struct DataReader<'a, C> {
     model: &'a Model,
     text: &'a str,
     is_exact: bool,
@@ -36,7 +58,9 @@ struct DataReader<'a> {
     sought: Option<(VarId, usize)>,
     /// For each field, whether each byte is in its alphabet.
     alphabets: Vec<[bool; 256]>,
-    data: Data,
+    /// For each field that `usual_integer` can read, its limits.
+    usual_limits: Vec<Option<RangeInclusive<i64>>>,
+    data: Data<C>,
     rows: Rows,
     /// The line in hand, if one is; where the next field is looked for; where the next line starts.
     line: Option<Range<usize>>,
@@ -46,15 +70,24 @@ struct DataReader<'a> {
     rows_left: usize,
 }
 
-impl<'a> DataReader<'a> {
-    fn new(model: &'a Model, text: &'a str, mode: Mode, sought: Option<(VarId, usize)>) -> Self {
+impl<'a, C: Cells> DataReader<'a, C> {
+    fn new(
+        model: &'a Model,
+        text: &'a str,
+        mode: Mode,
+        data: Data<C>,
+        sought: Option<(VarId, usize)>,
+    ) -> Self {
         Self {
             model,
             text,
             is_exact: mode == Mode::Exact,
             sought,
             alphabets: model.vars.iter().map(alphabet).collect(),
-            data: Data::new(model),
+            usual_limits: (model.vars.iter())
+                .map(|var| usual_limits(var).filter(|_| mode == Mode::Exact && sought.is_none()))
+                .collect(),
+            data,
             rows: vec![0; model.scopes.len()],
             line: None,
             at: 0,
@@ -135,7 +168,7 @@ impl<'a> DataReader<'a> {
                 format!("expected {} to be at {word} {limit}, found {count}", own.name),
             ));
         }
-        self.data.columns[var].values.push(count);
+        self.data.columns[var].push(count);
         Ok(())
     }
 
@@ -312,8 +345,30 @@ impl<'a> DataReader<'a> {
         if token.is_empty() { Err((start, "the end of the line")) } else { Ok((start, token)) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn cell(&mut self, var: VarId, row: usize, plural: &str) -> Result<i128, Misread> {
+        self.usual_cell(var).map_or_else(|| self.any_cell(var, row, plural), Ok)
+    }
+
+    /// The fast path, for a short integer within its limits. Otherwise it consumes nothing, and `any_cell` decides.
+    #[inline(always)]
+    fn usual_cell(&mut self, var: VarId) -> Option<i128> {
+        let (limits, bytes) = (self.usual_limits[var].as_ref()?, self.text.as_bytes());
+        let start = match self.line {
+            None => self.next_line,
+            Some(_) => (bytes.get(self.at) == Some(&b' ')).then_some(self.at + 1)?,
+        };
+        let (value, len) =
+            usual_integer(bytes.get(start..)?).filter(|it| limits.contains(&it.0))?;
+        if self.line.is_none() {
+            self.take_line();
+        }
+        self.at = start + len;
+        self.data.columns[var].push(value.into());
+        Some(value.into())
+    }
+
+    fn any_cell(&mut self, var: VarId, row: usize, plural: &str) -> Result<i128, Misread> {
         let own = &self.model.vars[var];
         let (at, token) = (self.token(own.domain.has_space()))
             .map_err(|(at, found)| (at, format!("expected {plural}{}, found {found}", own.name)))?;
@@ -329,8 +384,8 @@ impl<'a> DataReader<'a> {
             return Err((at, complaint(own, token, self.is_exact)));
         };
         match own.domain {
-            Domain::Word(_) => self.data.columns[var].push_word(token.as_bytes()),
-            _ => self.data.columns[var].values.push(value),
+            Domain::Word(_) => self.data.columns[var].push_token(token.as_bytes(), at),
+            _ => self.data.columns[var].push(value),
         }
         Ok(value)
     }
@@ -357,7 +412,7 @@ impl<'a> DataReader<'a> {
             let noun = if scope == self.model.test { "test" } else { "record" };
             let number = self.rows[scope] - rows.start + 1;
             let is_counted = self.model.scopes[scope].count.vars().iter().all(|&var| {
-                self.data.columns[var].values.len() > self.rows[self.model.vars[var].scope]
+                self.data.columns[var].len() > self.rows[self.model.vars[var].scope]
                     || !self.model.vars[var].is_field()
             });
             let total = if is_counted { format!(" of {}", rows.len()) } else { String::new() };

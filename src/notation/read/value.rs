@@ -1,8 +1,14 @@
 //! One field's text as its value.
 
+use std::ops::RangeInclusive;
+
 use crate::input::{counted, quoted};
 use crate::notation::domain::{Domain, alphabet_spelling};
 use crate::notation::model::Var;
+use crate::scan::{array_at, leading_digits, long_number};
+
+/// The most digits that `long_number` can convert.
+const USUAL_DIGITS: usize = 12;
 
 pub(in crate::notation) fn alphabet(var: &Var) -> [bool; 256] {
     let mut has = [false; 256];
@@ -49,6 +55,27 @@ pub(in crate::notation) fn value(
             }
         }
     }
+}
+
+/// For a field of plain integers: those of its limits that a usual one can reach.
+pub(super) fn usual_limits(var: &Var) -> Option<RangeInclusive<i64>> {
+    let limit = |it: i128| it.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+    (var.domain == Domain::Integer && var.padding == 0)
+        .then(|| limit(var.limits.lo)..=limit(var.limits.hi))
+}
+
+/// The short, exactly spelled integer that starts `text` and ends a field, with its length. It takes
+/// no step for each digit, so lengths that vary cost no mispredicted branches.
+#[inline(always)]
+pub(super) fn usual_integer(text: &[u8]) -> Option<(i64, usize)> {
+    let text: &[u8; 18] = text.first_chunk()?;
+    let sign = usize::from(text[0] == b'-');
+    let (window, after) = (array_at(text, sign), |digits: usize| text[sign + digits]);
+    let digits = leading_digits(window);
+    let is_exact = (digits.wrapping_sub(1) < USUAL_DIGITS)
+        & ((window[0] != b'0') | (sign + digits == 1))
+        & matches!(after(digits), b' ' | b'\n');
+    is_exact.then(|| (long_number(window, digits) as i64 * (1 - 2 * sign as i64), sign + digits))
 }
 
 #[inline(always)]
@@ -99,4 +126,30 @@ pub(super) fn complaint(var: &Var, token: &str, is_exact: bool) -> String {
         (Domain::Integer, _) => format!("from {lo} to {hi}"),
     };
     format!("expected {name} {wanted}, found {found}")
+}
+
+#[cfg(test)]
+mod tests {
+    use pretty_assertions::assert_eq;
+
+    use super::*;
+
+    #[test]
+    fn the_quick_reader_takes_each_short_exact_integer_and_nothing_else() {
+        let starts = ["", "-", "0", "-0", "1", "-9", "+1", "--1", "/", ":", "é"];
+        for (start, len) in starts.into_iter().flat_map(|it| (0..18).map(move |len| (it, len))) {
+            for end in [" ", "\n", "\r\n", "x ", ". ", "é "] {
+                let token = format!("{start}{}", &"987654321012345678"[..len]);
+                let is_usual =
+                    end.len() == 1 && token.trim_start_matches('-').len() <= USUAL_DIGITS;
+                let right =
+                    integer(&token, true).filter(|_| is_usual).map(|it| (it as i64, token.len()));
+                assert_eq!(
+                    usual_integer(format!("{token}{end}{}", "1".repeat(18)).as_bytes()),
+                    right,
+                    "{token}"
+                );
+            }
+        }
+    }
 }

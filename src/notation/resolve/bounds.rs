@@ -72,17 +72,13 @@ fn unmeetable<T>(rule: &Rule) -> Result<T, Fault> {
     fault(rule.at, format!("no input can meet `{}` together with the other rules", rule.reading))
 }
 
-fn limits(model: &Model) -> Vec<Interval> {
-    model.vars.iter().map(|var| var.limits).collect()
-}
-
 /// What the chosen ones of the stated comparisons prove.
 pub(super) fn stated(
     model: &Model,
     is_chosen: impl Fn(&Rule) -> bool,
 ) -> Result<Vec<Interval>, Fault> {
     let rules: Vec<&Rule> = model.rules.iter().filter(|rule| is_chosen(rule)).collect();
-    narrow_all(model, &rules, limits(model), Trust::Proven)
+    narrow_all(model, &rules, model.limits(), Trust::Proven)
 }
 
 /// Sets each field's limits and range. `signed` are the divisors and exponents, each with the least
@@ -140,7 +136,7 @@ pub(super) fn settle(model: &mut Model, signed: &[(Expr, i128, usize)]) -> Resul
     }
     implied::add_room(model);
     let all: Vec<&Rule> = model.rules.iter().chain(&model.implied).collect();
-    let mut ranges = narrow_all(model, &all, limits(model), Trust::Proven)?;
+    let mut ranges = narrow_all(model, &all, model.limits(), Trust::Proven)?;
     // Inner counts first, since they size the records of the outer ones.
     for &var in unbounded.iter().rev() {
         ranges[var].hi = ranges[var].nearest(most_drawn(model, var, &ranges));

@@ -38,6 +38,9 @@ impl Resolver<'_> {
         for chain in chains {
             let (mut option, mut words) = (Vec::new(), Vec::new());
             for (left, relation, right) in self.rising_pairs(chain)? {
+                if self.is_long_integers_bound(left, relation, right)? {
+                    return fault(left.at, super::long_integers::ONLY_BOUNDS);
+                }
                 let Law::Compare(comparison) = self.pair(left, relation, right, &context)? else {
                     return fault(
                         left.at,

@@ -103,7 +103,7 @@ pub(super) fn refuse_unreadable(model: &Model, nodes: &[Node]) -> Result<(), Fau
 }
 
 fn starts_with_text(model: &Model, nodes: &[Node]) -> bool {
-    let limits: Vec<Interval> = model.vars.iter().map(|var| var.limits).collect();
+    let limits = model.limits();
     let is_filled = |scope: usize| model.scopes[scope].count.range(&limits).lo > 0;
     match &nodes[0] {
         Node::Line(line) => line.kinds[0].iter().any(|field| match *field {

@@ -162,7 +162,7 @@ pub(super) fn add_room(model: &mut Model) {
                 at_last_position(model, &rule, comparison)
             }
             &Law::Convex { coordinates, .. } => {
-                let limits: Vec<Interval> = model.vars.iter().map(|var| var.limits).collect();
+                let limits = model.limits();
                 let side = coordinates
                     .map(|var| limits[var].hi - limits[var].lo)
                     .into_iter()
@@ -343,7 +343,7 @@ fn outer_bound(model: &Model, var: VarId, is_upper: bool) -> Expr {
     }
     let (limit, tighter) =
         if is_upper { (own.limits.hi, Operator::Min) } else { (own.limits.lo, Operator::Max) };
-    let limits: Vec<Interval> = model.vars.iter().map(|var| var.limits).collect();
+    let limits = model.limits();
     let is_enough = |bound: &Expr| {
         if is_upper { bound.range(&limits).hi <= limit } else { bound.range(&limits).lo >= limit }
     };

@@ -85,7 +85,8 @@ impl<'a> Resolver<'a> {
             + i128::from(looks_back);
         let starts_alike =
             first.constant() == Some(start) || !parts().any(|it| self.names.is_position(&it.form));
-        if (lengths || scopes.into_iter().any(is_whole)) && starts_alike {
+        let covers_word = lengths && first.constant().is_some_and(|it| it <= start);
+        if (covers_word || scopes.into_iter().any(is_whole)) && starts_alike {
             return Ok(());
         }
         let hint = "for an array that starts at 0 or 2, list it so: `p_2 … p_n`";

@@ -120,6 +120,12 @@ fn subscripts_that_could_mean_something_else_are_refused() {
         ("a[3]\nk (a_k = 0)", "2:4", "before the elements"),
         ("a[3]\ni x (x ≤ a_i)", "2:10", "the one that a field picks"),
         (&array("a_i > 0 (2 ≤ i ≤ n)"), "2:29", "not just those"),
+        (
+            "n (1 ≤ n ≤ 9)\ns (s in [a-c], |s| = n)\ns_i in [ab] (2 ≤ i ≤ n)",
+            "3:14",
+            "not just those",
+        ),
+        ("x (1 ≤ x ≤ 10^100)\n|x| ≤ 2 or |x| = 5", "2:1", "only constant bounds"),
         (&array("a_i ≠ a_{i+1} (1 ≤ i ≤ n)"), "2:35", "not just those"),
         (&array("a_i ≠ a_j (i ≠ j)"), "2:31", "`distinct a`"),
         (&array("a_i in {1-n}"), "2:28", "a range or a difference"),

@@ -112,7 +112,8 @@ fn the_written_validator_agrees_on_drawn_descriptions_and_damaged_inputs() {
     {
         assert!(verdicts.len() == inputs.len() && verdicts.contains('y') && verdicts.contains('n'));
         for (input, verdict) in inputs.iter().zip(verdicts.chars()) {
-            let read = format.read(input.as_bytes(), Mode::Exact);
+            let read = format.validate(input.as_bytes());
+            assert_eq!(read, format.read(input.as_bytes(), Mode::Exact).map(drop));
             assert_eq!(verdict == 'y', read.is_ok(), "{text}\n{input:?}\n{:?}", read.err());
         }
     }

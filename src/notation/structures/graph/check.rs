@@ -4,18 +4,21 @@ use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
 use super::Graph;
 
+/// An input has too few bytes for more vertices than this can number.
+type Edge = (u32, u32);
+
 /// Sets of vertices that are joined one edge at a time.
-pub(in crate::notation) struct Components(Vec<usize>);
+pub(in crate::notation) struct Components(Vec<u32>);
 
 impl Components {
     pub(in crate::notation) fn new(vertices: usize) -> Self {
-        Self((0..vertices).collect())
+        Self((0..vertices as u32).collect())
     }
 
     pub(in crate::notation) fn leader(&mut self, mut vertex: usize) -> usize {
-        while self.0[vertex] != vertex {
-            self.0[vertex] = self.0[self.0[vertex]];
-            vertex = self.0[vertex];
+        while self.0[vertex] as usize != vertex {
+            self.0[vertex] = self.0[self.0[vertex] as usize];
+            vertex = self.0[vertex] as usize;
         }
         vertex
     }
@@ -23,23 +26,23 @@ impl Components {
     /// Puts `follower`'s set under `other`'s leader. False if they were one set already.
     pub(in crate::notation) fn join(&mut self, follower: usize, other: usize) -> bool {
         let (follower, leader) = (self.leader(follower), self.leader(other));
-        self.0[follower] = leader;
+        self.0[follower] = leader as u32;
         follower != leader
     }
 }
 
 /// The edges with their ends numbered from 0, and a bound on those numbers that is at most a few
 /// times their count, however many vertices there are.
-fn renumbered(from: &[i128], to: &[i128]) -> (Vec<(usize, usize)>, usize) {
-    let labels = || from.iter().chain(to).copied();
-    let (least, most) = (labels().min().unwrap_or(0), labels().max().unwrap_or(0));
-    let is_dense = most - least < 4 * from.len() as i128;
+fn renumbered(edges: impl Iterator<Item = (i128, i128)> + Clone) -> (Vec<Edge>, usize) {
+    let ends = edges.clone().map(|(u, v)| (u.min(v), u.max(v)));
+    let (least, most) = ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
+    let is_dense = most - least < 4 * edges.size_hint().0 as i128;
     let mut numbers = HashMap::new();
     let mut number = |label: i128| {
-        let next = numbers.len();
-        if is_dense { (label - least) as usize } else { *numbers.entry(label).or_insert(next) }
+        let next = numbers.len() as u32;
+        if is_dense { (label - least) as u32 } else { *numbers.entry(label).or_insert(next) }
     };
-    let edges = from.iter().zip(to).map(|(&u, &v)| (number(u), number(v))).collect();
+    let edges = edges.map(|(u, v)| (number(u), number(v))).collect();
     (edges, if is_dense { (most - least + 1) as usize } else { numbers.len() })
 }
 
@@ -47,10 +50,9 @@ fn renumbered(from: &[i128], to: &[i128]) -> (Vec<(usize, usize)>, usize) {
 pub(in crate::notation) fn check(
     graph: &Graph,
     vertices: i128,
-    from: &[i128],
-    to: &[i128],
+    edges: impl Iterator<Item = (i128, i128)> + Clone,
 ) -> Result<(), (Option<usize>, &'static str)> {
-    let (edges, bound) = renumbered(from, to);
+    let (edges, bound) = renumbered(edges);
     let (mut components, mut apart) = (Components::new(bound), vertices);
     // In a forest, a repeated edge is found as a cycle.
     let looks_for_repeats = graph.is_simple && !graph.is_forest();
@@ -60,10 +62,10 @@ pub(in crate::notation) fn check(
             return Err((Some(edge), "a loop"));
         }
         let (a, b) = if graph.is_directed { (u, v) } else { (u.min(v), u.max(v)) };
-        if looks_for_repeats && !seen.insert((a as u64) << 32 | b as u64) {
+        if looks_for_repeats && !seen.insert(u64::from(a) << 32 | u64::from(b)) {
             return Err((Some(edge), "an edge that stands twice"));
         }
-        if components.join(u, v) {
+        if components.join(u as usize, v as usize) {
             apart -= 1;
         } else if graph.is_forest() {
             return Err((Some(edge), "an edge that closes a cycle"));
@@ -84,9 +86,9 @@ pub(in crate::notation) fn check(
 }
 
 /// Each vertex has a copy on either side, and an edge joins copies on opposite sides.
-fn first_odd_cycle(edges: &[(usize, usize)], bound: usize) -> Option<usize> {
+fn first_odd_cycle(edges: &[Edge], bound: usize) -> Option<usize> {
     let mut copies = Components::new(2 * bound);
-    edges.iter().position(|&(u, v)| {
+    edges.iter().map(|&(u, v)| (u as usize, v as usize)).position(|(u, v)| {
         copies.join(u, bound + v);
         copies.join(bound + u, v);
         copies.leader(u) == copies.leader(v)
@@ -97,10 +99,8 @@ fn first_odd_cycle(edges: &[(usize, usize)], bound: usize) -> Option<usize> {
 pub(in crate::notation) fn reached(
     graph: &Graph,
     start: i128,
-    from: &[i128],
-    to: &[i128],
+    forward: impl Iterator<Item = (i128, i128)> + Clone,
 ) -> HashSet<i128> {
-    let forward = from.iter().copied().zip(to.iter().copied());
     let backward = forward.clone().map(|(u, v)| (v, u)).filter(|_| !graph.is_directed);
     let mut edges: Vec<(i128, i128)> = forward.chain(backward).collect();
     edges.sort_unstable();
@@ -114,16 +114,17 @@ pub(in crate::notation) fn reached(
 }
 
 /// Takes away vertices that no edge enters, and sees whether edges are left.
-fn has_directed_cycle(mut edges: Vec<(usize, usize)>, bound: usize) -> bool {
+fn has_directed_cycle(mut edges: Vec<Edge>, bound: usize) -> bool {
     edges.sort_unstable();
-    let mut entering = vec![0_usize; bound];
-    edges.iter().for_each(|&(_, v)| entering[v] += 1);
-    let mut sources: Vec<usize> = (0..bound).filter(|&vertex| entering[vertex] == 0).collect();
+    let mut entering = vec![0_u32; bound];
+    edges.iter().for_each(|&(_, v)| entering[v as usize] += 1);
+    let mut sources =
+        Vec::from_iter((0..bound as u32).filter(|&vertex| entering[vertex as usize] == 0));
     while let Some(source) = sources.pop() {
         let leaving = &edges[edges.partition_point(|&(u, _)| u < source)..];
         for &(_, v) in leaving.iter().take_while(|&&(u, _)| u == source) {
-            entering[v] -= 1;
-            sources.extend((entering[v] == 0).then_some(v));
+            entering[v as usize] -= 1;
+            sources.extend((entering[v as usize] == 0).then_some(v));
         }
     }
     entering.iter().any(|&edges| edges > 0)
@@ -195,14 +196,13 @@ mod tests {
                 };
                 let label =
                     |vertex: usize| 5 + vertex as i128 * if code % 2 == 0 { 1 } else { 1 << 40 };
-                let (from, to): (Vec<_>, Vec<_>) =
-                    edges.iter().map(|&(u, v)| (label(u), label(v))).unzip();
-                let is_accepted = check(&graph, VERTICES as i128, &from, &to).is_ok();
+                let labelled = edges.iter().map(|&(u, v)| (label(u), label(v)));
+                let is_accepted = check(&graph, VERTICES as i128, labelled.clone()).is_ok();
                 assert_eq!(is_accepted, by_definition(&graph, &edges), "{graph:?} {edges:?}");
                 let backward = edges.iter().map(|&(u, v)| (v, u)).filter(|_| !is_directed);
                 let paths = reaches(edges.iter().copied().chain(backward))[0];
                 let expected = (0..VERTICES).filter(|&it| it == 0 || paths[it]).map(label);
-                assert_eq!(reached(&graph, label(0), &from, &to), expected.collect());
+                assert_eq!(reached(&graph, label(0), labelled), expected.collect());
             }
         }
     }

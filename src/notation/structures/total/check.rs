@@ -2,6 +2,6 @@
 
 use crate::notation::data::ABSENT;
 
-pub(in crate::notation) fn total(values: &[i128]) -> i128 {
-    values.iter().filter(|&&value| value != ABSENT).sum()
+pub(in crate::notation) fn total(values: impl Iterator<Item = i128>) -> i128 {
+    values.filter(|&value| value != ABSENT).sum()
 }

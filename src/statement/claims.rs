@@ -176,9 +176,14 @@ impl Reader<'_> {
             r"\bno two (?:given )?\w+ (?:coincide|(?:are|stand|are located|lie) (?:at|on|in) (?:the same|one) (?:point|position|place|square|cell)|(?:have|share|occupy) the same (?:coordinates?|position|location|cell|point))"
         );
         self.rest = same_place.replace(&self.rest, "distinct points").into_owned();
-        let sign = self
-            .take(pattern!(r"\b(?:(positive|natural)|non-?negative)\b"))
-            .map(|it| if it[1].is_empty() { "0 ≤ §" } else { "1 ≤ §" });
+        let sign =
+            self.take(pattern!(r"\b(non-?positive|non-?negative|positive|natural)\b")).map(|it| {
+                match &*it[1] {
+                    "positive" | "natural" => "1 ≤ §",
+                    word if word.ends_with("positive") => "§ ≤ 0",
+                    _ => "0 ≤ §",
+                }
+            });
         let is_distinct = self.take(pattern!(r"\b(?:pairwise |mutually )?(?:distinct|different|unique (?:integers|numbers|values|strings)|unique\.?\s*$)\b(?: from (?:each other|one another))?")).is_some();
         let names_rows = is_distinct
             && self

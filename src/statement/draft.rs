@@ -247,12 +247,12 @@ impl<'a> Draft<'a> {
 fn only_allows_or_explains(sentence: &str) -> bool {
     let words = words_only(sentence);
     let is_advice = pattern!(
-        r"^\(?the constraints guarantee|%lld|%I64d|\b(?:64|32)-bit|\bcin\b|fast (?:i/?o|input)|\bin hacks\b|\bfor hacks\b|have subproblems|you will get § points",
+        r"^\(?the constraints guarantee|%lld|%I64d|\bcin\b|fast (?:i/?o|input)|\bin hacks\b|\bfor hacks\b|have subproblems|you will get § points",
         r"|there (?:is|are) no (?:\w+ )?(?:constraints?|limits?|bounds?|restrictions?) (?:on|for)|^for example|^it can be (?:shown|proved|proven)|^(?:equal|different|same) \w+ correspond|not guaranteed|^see the (?:sample|note|example)"
     );
     let allows = pattern!(
         r"\b(?:may|can|might|could) (?:\w+ly |also )?(?:be|have|contain|coincide|appear|occur|exist|connect|repeat|overlap|intersect|exceed)\b",
-        r"|not necessar|not required|\b(?:is|are) allowed|separated by (?:a |single |exactly |one )*spaces?|in (?:an? )?(?:arbitrary|random|any) order"
+        r"|\b(?:64|32)-bit|not necessar|not required|\b(?:is|are) allowed|separated by (?:a |single |exactly |one )*spaces?|in (?:an? )?(?:arbitrary|random|any) order"
     );
     let explains = pattern!(
         r"^(?:here,? |where |the |each |every |an? )*(?:(?:integers?|numbers?|values?|pair|line|of|them|these|this|and|,|\(|\)|§(?: ?-?th)?) ?)+(?:\w+ ){0,2}?",
@@ -260,7 +260,7 @@ fn only_allows_or_explains(sentence: &str) -> bool {
         r"|\b(?:numbered|indexed|enumerated)\b|^(?:that|this|it) means|^if .*(?:then|,) "
     );
     let harmless = pattern!(
-        r"not (?:necessar\w+|required to be)( \w+)?|(may|can|might) (be (equal|different)|exceed)|more than (once|one)|or even|(may|can|might) (be|have)( located)?( at| in| on)? the same|exactly one space|^if\b|\bequals?\b"
+        r"(not|n't|exceed) (fit )?(in |into )?(an? |the )?(standard |signed )*(64|32)-bit|not (?:necessar\w+|required to be)( \w+)?|(may|can|might) (be (equal|different)|exceed)|more than (once|one)|or even|(may|can|might) (be|have)( located)?( at| in| on)? the same|exactly one space|^if\b|\bequals?\b"
     );
     let is_plain = !is_restricting(&harmless.replace_all(&words, ""))
         && !formulas(sentence).any(has_bound)

@@ -38,7 +38,7 @@ impl Draft<'_> {
             None => self.ask(&format!("How is this laid out? {}", blocks.concat().join(" / "))),
         }
         let is_about_format = |it: &String| {
-            pattern!(r"\bform(at)?s?\b|-th (query|case)|standard input|as follows|following (form|manner)|test ?cases|(first|second) line").is_match(it) && !pattern!(r"guarantee|\bexcept|⟦[^⟧]*[≤<]").is_match(&pattern!(r"\(⟦1 ?≤ ?i[^⟧]*⟧\)").replace_all(it, ""))
+            pattern!(r"\bform(at)?s?\b|-th (query|case)|standard input|as follows|following (form|manner)|test ?cases|(first|second) line").is_match(it) && !pattern!(r"guarantee|\bexcept|\bforms? an?\b|\bsum of\b|\bat (most|least)\b|exceed|\bdistinct\b|⟦[^⟧]*[≤<]").is_match(&pattern!(r"\(⟦1 ?≤ ?i[^⟧]*⟧\)").replace_all(it, ""))
         };
         prose.iter().filter(|it| !is_about_format(it)).for_each(|it| self.read_or_ask(it, &[]));
     }
@@ -115,7 +115,7 @@ impl Draft<'_> {
         let is_plain = !pattern!(r"guarantee|\b(is|are) (even|odd|prime|divisible|distinct|a multiple|a power)|\bif\b.*⟦[^⟧]*[≤<]").is_match(&unbounded);
         let says_what = pattern!(r"\b(permutation|distinct|different|unique|sorted|\w+creasing|\w+scending|chronological|guarantee\w*|exceed|exactly|at (most|least))\b").is_match(&words_only(meaning));
         let names_property = pattern!(
-            r"\b(?:no two|from \w+est to|chronological|DAG|acyclic|palindrom\w+|(?:multiple|power) of two|divisible by|(?:an?|the) (?:even|odd) number of)\b"
+            r"\b(?:no two|from \w+est to|chronological|DAG|acyclic|palindrom\w+|(?:multiple|power) of two|divisible by|non-?zero|non-?positive|perfect square|square-?free|(?:an?|the) (?:even|odd) number of)\b"
         );
         if names_property.is_match(&words_only(meaning).replace('§', "two"))
             || (is_text && rest.contains("leading zero"))

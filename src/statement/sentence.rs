@@ -20,7 +20,7 @@ const FILLER: &str = "a an the is are be will it its it's that and of in on for 
     note always constraint constraints additional from kinds kind two three four english latin vertices space-separated separated by spaces space single \
     among problem's string's word's line's grid s guarantied provided specified again inclusively inequality inequalities restriction to roads itself them";
 /// In a clause that says what a value means, these show that it says more.
-const RESTRICTING: &str = r"\b(guarantee\w*|distinct|different|unique|pairwise|sorted|increasing|decreasing|ascending|descending|permutations?|at (most|least)|exactly|exceed\w*|no|not|never|none|neither|cannot|\w+n't|without|divisible|multiple of|power of|prime|coprime|even|odd|convex|clockwise|regular|balanced|correct|valid|palindrom\w+|real|decimal|(less|more|greater|smaller|larger) than|equals?|either|if|must|always|only)\b";
+const RESTRICTING: &str = r"\b(guarantee\w*|distinct|different|unique|pairwise|sorted|increasing|decreasing|ascending|descending|permutations?|at (most|least)|exactly|exceed\w*|no|not|never|none|neither|cannot|\w+n't|without|divisible|multiple of|power of|prime|coprime|even|odd|convex|clockwise|regular|balanced|correct|valid|palindrom\w+|real|decimal|(less|more|greater|smaller|larger) than|equals?|either|if|must|always|only|non-?zero|perfect square|square-?free|except|excluding|other than)\b";
 pub(super) const UPPER: &str = r"(?:at most|no(?:t)? (?:more|greater|larger|longer|bigger) than|(?:does|do|will) ?(?:not|n't) exceed|won't exceed|(?:not|never) exceed(?:ing|s)?|up to|(?:less|smaller) than or equal to|less or equal (?:to|than))";
 
 /// How much of a sentence must be understood.

@@ -194,6 +194,7 @@ fn a_guarantee_that_is_not_understood_is_never_dropped() {
         r"If $n$ is odd, the array is a palindrome.",
         r"Some $a_i$ may be equal, but never neighbours.",
         r"$a_i + a_j \le n$",
+        "All $a_i$ are odd or prime, and fit in a 32-bit integer.",
     ] {
         let constraints = [r"$1 \le n \le 9$", r"$1 \le a_i \le n$", guarantee];
         for statement in [
@@ -244,6 +245,8 @@ fn a_guarantee_counts_in_a_fields_meaning_and_in_the_output_section() {
         "from lowest to highest",
         "which has a unique maximum",
         "in chronological order",
+        "which are non-zero",
+        "each a perfect square",
     ] {
         let input = format!("{} — the heights, {meaning}.", ARRAY.trim_end_matches('.'));
         assert_eq!(
@@ -255,6 +258,28 @@ fn a_guarantee_counts_in_a_fields_meaning_and_in_the_output_section() {
     let page =
         in_prose("", ARRAY, "1/1").replace("Print it.", "It is guaranteed that a way exists.");
     assert_eq!(draft(&page, Vec::new()).unwrap().questions, 1);
+}
+
+#[test]
+fn a_negation_or_an_exception_is_not_read_as_its_opposite() {
+    let signs = r"The first line contains an integer $n$ ($1 \le n \le 9$). The second line contains $n$ integers $a_1, \dots, a_n$ ($-9 \le a_i \le 9$, all non-positive).";
+    assert!(drafted(&in_prose("", signs, "2/-1 0")).contains("a_i ≤ 0"));
+    for letters in ["lowercase English letters except `z`", "digits, excluding `0`"] {
+        let input =
+            format!(r"The only line contains a string $s$ ($1 \le |s| \le 9$) of {letters}.");
+        assert!(
+            drafted(&in_prose("", &input, "a")).contains(&format!("? {}", &input[..20])),
+            "{letters}"
+        );
+    }
+}
+
+#[test]
+fn a_guarantee_beside_a_format_block_is_not_taken_for_the_format() {
+    let statement =
+        with_block(&[r"$1 \le n \le 9$", r"$1 \le a_i \le n$"], r"$n$/$a_1 \dots a_n$", "2/1 1");
+    let statement = statement.replace("## Input\n", "## Input\n\nThe values form a staircase.\n");
+    assert!(drafted(&statement).contains("? The values form a staircase."), "{statement}");
 }
 
 #[test]

@@ -51,7 +51,7 @@ fn tidy_one(rest: &[u8], dashes: Dashes, out: &mut Vec<u8>) -> usize {
     let (meaning, len) = match rest {
         [b'\r', b'\n', ..] => (b'\n', 2),
         [b'\r', ..] => (b'\n', 1),
-        [b'\t', ..] => (b' ', 1),
+        [b' ' | b'\t', ..] => (b' ', rest.iter().take_while(|it| b" \t".contains(it)).count()),
         [0xC2, 0xA0, ..] => (b' ', 2),
         [0xE2, 0x80, 0x87 | 0xAF, ..] => (b' ', 3),
         [0xE2, 0x88, 0x92, ..] | [0xE2, 0x80, 0x93 | 0x94, ..]

@@ -10,7 +10,7 @@
 //!   matched against it a chunk at a time; see [`skills`].
 //! - The ranking is a sort of 64-bit integers; see [`ranking`].
 //! - A large input is cut into [`Pieces`]. Threads share one set of names, and each sorts its own
-//!   ranking; those are then merged.
+//!   ranking. Those are merged, again on threads.
 //!
 //! Hashes only choose where to look. Every match is confirmed on the bytes, so no answer depends on
 //! a hash, and every byte is checked whether or not its candidate can still pass.

@@ -156,6 +156,17 @@ mod tests {
     }
 
     #[test]
+    fn a_narrow_type_takes_its_formats_along() {
+        let source = "long long int a;\nlong long b;\nscanf(\"%lld%lld\", &a, &b);\n";
+        let mutants = mutations(source, Language::C, 1);
+        assert!(
+            mutants
+                .iter()
+                .any(|it| it.apply(source) == "int a;\nint b;\nscanf(\"%d%d\", &a, &b);\n")
+        );
+    }
+
+    #[test]
     fn python_and_java_get_theirs() {
         let source = "'''a < b'''\nfor _ in range(t):\n    seen = set()\n    best = float('inf')\n    for i in range(1, n):\n        if a[i] in seen: continue\n        best = min(best, abs(a[i]) % 998244353)\nprint(1 + f(a) * b // g(c, d) - 1)\n";
         let made = [

@@ -88,6 +88,22 @@ impl Mutations<'_> {
                 _ => self.narrow_type(at),
             }
         }
+        self.narrow_types_and_formats();
+    }
+
+    /// `int` alone breaks a `%lld`, and any test catches that. Whoever makes the mistake writes `%d` too.
+    fn narrow_types_and_formats(&mut self) {
+        let tokens = self.tokens;
+        let Some(first) = (0..tokens.len()).find(|&at| tokens.at(at) == "long") else { return };
+        let rest = tokens.text(first..tokens.len());
+        if rest.contains("%lld") {
+            let narrow = rest.replace("long long int", "int").replace("long long", "int");
+            self.replace(
+                MistakeKind::NarrowType,
+                first..tokens.len(),
+                narrow.replace("%lld", "%d"),
+            );
+        }
     }
 
     fn change_operator(&mut self, at: usize) {

@@ -17,7 +17,7 @@ use crate::program::{Language, RunError, keep_files};
 /// More solutions to one problem bring few new mistakes.
 const MOST_ORIGINALS: usize = 3;
 /// A mutant is waited for so many times as long as its original took, and this much more. Many never end.
-const PATIENCE: u32 = 4;
+const TIMEOUT_FACTOR: u32 = 4;
 const LEAST_WAIT: Duration = Duration::from_millis(400);
 
 /// A right solution that passes every test.
@@ -80,15 +80,12 @@ pub(super) fn screen(
         .as_source()
         .is_some_and(|it| matches!(it.language, Language::C | Language::Cpp));
     let start = if is_native { Start::Plain } else { Start::Quick };
-    let timeout = (PATIENCE * usual + LEAST_WAIT).min(solution.time_limit());
-    Ok(
-        match judge.observe(solution, case, Purpose::Screening { answer, start, timeout })?.verdict
-        {
-            Verdict::Failed(failure) => Some(failure.kind()),
-            Verdict::CheckerCrashed(_) => Some(FailureKind::WrongAnswer),
-            _ => None,
-        },
-    )
+    let timeout = (TIMEOUT_FACTOR * usual + LEAST_WAIT).min(solution.time_limit());
+    Ok(match judge.observe(solution, case, Purpose::Once { answer, start, timeout })?.verdict {
+        Verdict::Failed(failure) => Some(failure.kind()),
+        Verdict::CheckerCrashed(_) => Some(FailureKind::WrongAnswer),
+        _ => None,
+    })
 }
 
 impl Mutant<'_> {

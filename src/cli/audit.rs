@@ -35,7 +35,7 @@ pub(super) struct AuditCommand {
     #[arg(long, value_name = "N", default_value_t = FIXED_SEED)]
     seed: u64,
     /// How many runs at a time [default: all cores]
-    #[arg(long, value_name = "N", value_parser = values::count)]
+    #[arg(long, value_name = "N", value_parser = values::jobs)]
     jobs: Option<usize>,
     /// Print one JSON object instead of the report
     #[arg(long)]
@@ -109,9 +109,8 @@ impl AuditCommand {
     }
 
     fn write_page(&self, report: &AuditReport) -> Result<(), Stop> {
-        let (Some(path), mut files) = (&self.html, NewFiles::default()) else { return Ok(()) };
-        files.write(path, audit_page(report)?)?;
-        files.commit()
+        let Some(path) = &self.html else { return Ok(()) };
+        NewFiles::default().commit_with(path, audit_page(report)?)
     }
 }
 

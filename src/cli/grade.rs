@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::file_names::{stems, with_ending};
-use super::selection::{OnTrial, Selection};
+use super::selection::{OnTrial, ProblemAndPrograms};
 use super::watcher::Watcher;
 use super::{Status, terminal};
 use crate::grading::{Grade, Grader};
@@ -90,7 +90,7 @@ fn student_of(on_trial: &OnTrial) -> Student {
 impl<'a> Grading<'a> {
     /// It makes trial writes, taken back at once, so that no run ends with a file in the way.
     pub(super) fn new(
-        selection: &'a Selection,
+        selection: &'a ProblemAndPrograms,
         cases: &'a Cases<'a>,
         (files, is_json): (&'a GradeFiles, bool),
         jobs: usize,
@@ -230,9 +230,7 @@ impl<'a> Grading<'a> {
     fn hand_over(&mut self) -> Result<(), Stop> {
         let shown = if self.is_json { Ok(()) } else { terminal::print(&self.sheet.render()) };
         let write = |path: &Option<PathBuf>, text: &dyn Fn() -> Result<String, Stop>| {
-            let (Some(path), mut files) = (path, self.files.new_files()) else { return Ok(()) };
-            files.write(path, text()?)?;
-            files.commit()
+            path.as_ref().map_or(Ok(()), |path| self.files.new_files().commit_with(path, text()?))
         };
         let reports = std::mem::replace(&mut self.reports, Ok(NewFiles::default()))
             .and_then(NewFiles::commit);

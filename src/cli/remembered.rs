@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::selection::Selection;
+use super::selection::ProblemAndPrograms;
 use crate::input::Mode;
 use crate::load::{Key, Loaded};
 use crate::problem::{Case, FailureKind, Stop};
@@ -70,8 +70,8 @@ impl RememberedFailure {
 
 impl<'a> Remembered<'a> {
     /// Only a user's own single program has any: a class must meet the same cases.
-    pub(super) fn of(selection: &'a Selection) -> Option<Self> {
-        let Selection { named, loaded, programs, is_class, .. } = selection;
+    pub(super) fn of(selection: &'a ProblemAndPrograms) -> Option<Self> {
+        let ProblemAndPrograms { named, loaded, programs, is_class, .. } = selection;
         let program = Some(&programs[0].solution.program)
             .filter(|it| !is_class && it.owner == Owner::User)?;
         let program = match program.path() {

@@ -28,7 +28,7 @@ pub(super) struct OnTrial {
     pub(super) student: Option<Student>,
 }
 
-pub(super) struct Selection {
+pub(super) struct ProblemAndPrograms {
     /// The problem as it was named or found, unless it is learned.
     pub(super) named: Option<PathBuf>,
     /// Where files were looked for beside the source: the flags that would name those.
@@ -72,7 +72,7 @@ fn nothing_describes(names: &[PathBuf]) -> Stop {
     ))
 }
 
-impl Selection {
+impl ProblemAndPrograms {
     pub(super) fn gather(flags: &Choice<'_>, problems: Problems<'_>) -> Result<Self, Stop> {
         let &Choice { settings, own, is_search, .. } = flags;
         let shows_inputs = |settings: &Settings| {

@@ -37,7 +37,7 @@ pub(super) struct SuiteCommand {
     #[arg(long, value_name = "SIZE", value_parser = values::size(), default_value = "max")]
     max_size: Size,
     /// How many runs at a time [default: all cores]
-    #[arg(long, value_name = "N", value_parser = values::count)]
+    #[arg(long, value_name = "N", value_parser = values::jobs)]
     jobs: Option<usize>,
     #[command(flatten)]
     settings: SettingFlags<{ keys(&Key::ALL) }>,

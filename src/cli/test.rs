@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use super::found_programs::Choice;
 use super::grade::{GradeFiles, Grading};
 use super::remembered::{Remembered, RememberedFailure};
-use super::selection::{OnTrial, Selection};
+use super::selection::{OnTrial, ProblemAndPrograms};
 use super::values::{self, SettingFlags, keys};
 use super::watcher::Watcher;
 use super::{Problems, Status, terminal};
@@ -40,7 +40,7 @@ pub(super) struct TestCommand {
     #[command(flatten)]
     files: GradeFiles,
     /// How many runs at a time [default: all cores]
-    #[arg(long, value_name = "N", value_parser = values::count)]
+    #[arg(long, value_name = "N", value_parser = values::jobs)]
     jobs: Option<usize>,
     /// Print one JSON object for each program instead of the report
     #[arg(long)]
@@ -81,8 +81,8 @@ impl TestCommand {
             own: None,
             is_search: false,
         };
-        let selection = Selection::gather(&choice, problems)?;
-        let Selection { loaded, programs, is_class, .. } = &selection;
+        let selection = ProblemAndPrograms::gather(&choice, problems)?;
+        let ProblemAndPrograms { loaded, programs, is_class, .. } = &selection;
         problems.tell_notes();
 
         let is_grading = self.files.are_wanted() || programs.iter().any(|it| it.student.is_some());
@@ -181,7 +181,7 @@ impl TestJob<'_> {
         let (origin, problem) = (Origin::Example(position), self.cases.problem());
         let (example, case) =
             (&problem.examples[position], self.cases.make(origin)?.ok_or_else(no_test)?);
-        // What lies beside a hidden input is no output.
+        // An interactive test's answer file is not an expected output.
         let answer = example
             .answer
             .as_ref()

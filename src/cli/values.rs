@@ -20,6 +20,10 @@ pub(super) fn count(text: &str) -> Result<usize, &'static str> {
     text.parse().ok().filter(|&count| count > 0).ok_or("expected a whole number, 1 or more")
 }
 
+pub(super) fn jobs(text: &str) -> Result<usize, &'static str> {
+    count(text).ok().filter(|&jobs| jobs <= 1024).ok_or("expected a whole number from 1 to 1024")
+}
+
 /// Short enough to type, and for any JSON reader to keep exactly.
 pub(super) fn fresh_seed() -> u64 {
     RandomState::new().hash_one(()) % 1_000_000_000

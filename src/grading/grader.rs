@@ -74,7 +74,7 @@ impl<'a> Grader<'a> {
         let tests = read_all(cases, &scoring, jobs)?;
         if let Checker::WithoutPrompts(filter) = &loaded.problem.checker {
             for test in &tests {
-                test.read()?.1.iter().for_each(|answer| filter.learn(&answer.text));
+                test.read(&loaded.problem)?.1.iter().for_each(|answer| filter.learn(&answer.text));
             }
             filter.fix();
         }
@@ -112,7 +112,7 @@ impl<'a> Grader<'a> {
         self.cases.oracle.require_sound_checker()?;
         let failure = grade.failure.as_ref().filter(|it| !it.1.is_time_out());
         if let Some((ignoring, (at, _))) = self.prompts_ignored.as_ref().zip(failure)
-            && let (case, Some(answer)) = self.tests[*at].read()?
+            && let (case, Some(answer)) = self.tests[*at].read(self.cases.problem())?
             && let Some(program) = ignoring.passing(program, &case, &answer)?
         {
             let score = self.run_tests(&Oracle::new(&ignoring.problem), &program)?.score.total;
@@ -159,10 +159,10 @@ impl<'a> Grader<'a> {
         grade: &Mutex<Grade>,
     ) -> Result<TestOutcome, Stop> {
         self.monitor.advanced(self.tests.len());
-        let (case, answer) = judge.beside_runs(|| self.tests[at].read())?;
+        let (case, answer) = judge.beside_runs(|| self.tests[at].read(self.cases.problem()))?;
         let purpose = match &answer {
             Some(answer) if is_alone => {
-                Purpose::Screening { answer, start: Start::Deciding, timeout: program.time_limit() }
+                Purpose::Once { answer, start: Start::Deciding, timeout: program.time_limit() }
             }
             Some(answer) => Purpose::KnownAnswer(&answer.text),
             None => Purpose::UsersInput,

@@ -44,7 +44,7 @@ impl<'a> PromptsIgnored<'a> {
             &Notes::default(),
         );
         let (oracle, timeout) = (Oracle::new(&self.problem), program.time_limit());
-        let purpose = Purpose::Screening { answer, start: Start::Plain, timeout };
+        let purpose = Purpose::Once { answer, start: Start::Plain, timeout };
         let passes = || {
             Ok::<_, Stop>(matches!(
                 Judge::new(&oracle).observe(&program, case, purpose)?.verdict,

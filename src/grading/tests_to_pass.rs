@@ -1,12 +1,13 @@
 //! The tests of a grading, which are checked and given their answers before anyone is judged.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::Scoring;
-use crate::input::quoted;
+use crate::input::{Mode, quoted};
 use crate::oracle::Answer;
 use crate::parallel::map_all;
-use crate::problem::{Case, Checker, Stop, StoredText};
+use crate::problem::{AnyProblem, Case, Checker, Stop, StoredText};
 use crate::search::{Cases, Origin};
 use crate::spool::Spool;
 use crate::suite::sound_answer;
@@ -20,9 +21,13 @@ pub(crate) struct TestToPass {
 }
 
 impl TestToPass {
-    pub(super) fn read(&self) -> Result<(Case, Option<Answer>), Stop> {
-        let answer = self.answer.as_ref().map(StoredText::read).transpose()?;
-        Ok((Case::of_valid_text(self.input.read()?), answer.as_deref().map(Answer::known)))
+    pub(super) fn read(&self, problem: &AnyProblem) -> Result<(Case, Option<Answer>), Stop> {
+        let input = self.input.read()?;
+        Ok(match &self.answer {
+            Some(answer) => (Case::of_valid_text(input), Some(Answer::known(&answer.read()?))),
+            // The reference will be asked, so it must be known whether the case is within its reach.
+            None => (problem.format.read(input.as_bytes(), Mode::Exact)?, None),
+        })
     }
 }
 
@@ -39,6 +44,7 @@ pub(super) fn read_all(
 ) -> Result<Vec<TestToPass>, Stop> {
     let (problem, spool) = (cases.problem(), &Arc::new(Spool::new()?));
     let needs_answers = !problem.is_interactive && !matches!(problem.checker, Checker::Custom(_));
+    let are_all_empty = &AtomicBool::new(!problem.is_interactive);
     let tests = map_all(
         &Vec::from_iter(problem.examples.iter().zip(0..)),
         jobs,
@@ -46,7 +52,7 @@ pub(super) fn read_all(
             let origin = Origin::Example(position);
             let refusal = |why: &str| Stop::Broken(format!("{} {why}", origin.describe(problem)));
             let case = cases.make(origin)?.ok_or_else(|| refusal("is not valid"))?;
-            // What lies beside a hidden input is no output.
+            // An interactive test's answer file is not an expected output.
             let given = example.answer.as_ref().filter(|_| !problem.is_interactive);
             let answer = match given {
                 Some(given) => Some(given.read()?),
@@ -55,6 +61,8 @@ pub(super) fn read_all(
             if answer.is_none() && needs_answers {
                 return Err(refusal("has no answer beside it, and no reference gives one"));
             }
+            are_all_empty
+                .fetch_and(answer.as_ref().is_some_and(|it| it.trim().is_empty()), Relaxed);
             let stored = |text: String| {
                 Ok::<_, Stop>(
                     spooled(spool, &text)?
@@ -70,6 +78,9 @@ pub(super) fn read_all(
             })
         },
     )?;
+    if are_all_empty.load(Relaxed) && !tests.is_empty() {
+        return Err(Stop::only_empty_answers());
+    }
     match (0..scoring.groups.len()).find(|at| tests.iter().all(|it| !it.groups.contains(at))) {
         Some(empty) => Err(Stop::Broken(format!(
             "no test belongs to the subtask {}, so nobody could get its points; `twincheck suite` writes some",

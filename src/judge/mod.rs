@@ -11,7 +11,7 @@ use std::time::Duration;
 
 pub(crate) use observation::{Failure, Observation, Verdict};
 pub(crate) use trial::CLEARLY_SLOW;
-use trial::{Machine, Trial};
+use trial::{SharedState, Trial};
 
 use crate::oracle::{Answer, Need, Oracle};
 use crate::problem::{Case, Solution, Start, Stop};
@@ -19,7 +19,7 @@ use crate::problem::{Case, Solution, Start, Stop};
 /// It serves one program, since it remembers whether that can be started quickly.
 pub(crate) struct Judge<'a> {
     oracle: &'a Oracle<'a>,
-    machine: Machine,
+    state: SharedState,
 }
 
 /// Why a case is tried, which decides how much care is taken.
@@ -35,8 +35,8 @@ pub(crate) enum Purpose<'a> {
     KnownAnswer(&'a str),
     /// A test of a suite, with its answer.
     Test(&'a Answer),
-    /// The same for one of many programs. It is run once, and not waited for long.
-    Screening { answer: &'a Answer, start: Start, timeout: Duration },
+    /// One run against a known answer, with no second timing.
+    Once { answer: &'a Answer, start: Start, timeout: Duration },
     /// A smaller case, which only matters if it fails like this. It is run once.
     Candidate { like: &'a Failure, start: Start, timeout: Option<Duration> },
     /// A case that has failed so in a plain run. Unless a quick one does too, none is made again.
@@ -49,7 +49,7 @@ pub(crate) enum Purpose<'a> {
 
 impl<'a> Judge<'a> {
     pub(crate) fn new(oracle: &'a Oracle<'a>) -> Self {
-        Self { oracle, machine: Machine::default() }
+        Self { oracle, state: SharedState::default() }
     }
 
     pub(crate) fn observe(
@@ -58,7 +58,7 @@ impl<'a> Judge<'a> {
         case: &Case,
         purpose: Purpose<'_>,
     ) -> Result<Observation, Stop> {
-        let mut trial = Trial::new(self.oracle, &self.machine, program, case);
+        let mut trial = Trial::new(self.oracle, &self.state, program, case);
         let verdict = match purpose {
             _ if self.oracle.problem.objection(case)?.is_some() => Verdict::Invalid,
             Purpose::Search { start, is_needed } => {
@@ -71,14 +71,12 @@ impl<'a> Judge<'a> {
             Purpose::Test(answer) => {
                 trial.try_once(answer, Start::Plain, program.time_limit().mul_f64(CLEARLY_SLOW))?
             }
-            Purpose::Screening { answer, start, timeout } => {
-                trial.try_once(answer, start, timeout)?
-            }
+            Purpose::Once { answer, start, timeout } => trial.try_once(answer, start, timeout)?,
             Purpose::Candidate { like, start, timeout } => {
                 trial.try_candidate(like, start, timeout)?
             }
             Purpose::QuickStartCheck(failure) => trial.check_quick_start(failure)?,
-            Purpose::Confirmation(failure) => trial.make_sure(failure.clone(), true)?,
+            Purpose::Confirmation(failure) => trial.confirm(failure.clone(), true)?,
             Purpose::Sanitizers { timeout } => trial.try_checked_build(timeout)?,
         };
         Ok(trial.into_observation(verdict))
@@ -88,12 +86,12 @@ impl<'a> Judge<'a> {
     /// that it cannot answer, which matters once the program has failed on inputs that it rejects.
     pub(crate) fn is_certain(&self, case: &Case, failure: &Failure) -> bool {
         let needs_reference =
-            self.oracle.has_rejected() && self.machine.fails_on_invalid.load(Relaxed);
+            self.oracle.has_rejected() && self.state.fails_on_invalid.load(Relaxed);
         self.oracle.problem.is_certain(case) && (failure.answer.is_some() || !needs_reference)
     }
 
     /// Does work that would slow down a run that is being timed again, so waits for that to end.
     pub(crate) fn beside_runs<T>(&self, work: impl FnOnce() -> T) -> T {
-        self.machine.shared(work)
+        self.state.shared(work)
     }
 }

@@ -21,11 +21,12 @@ const QUICK_START_PROOFS: usize = 8;
 
 /// What the trials of one program share.
 #[derive(Default)]
-pub(super) struct Machine {
+pub(super) struct SharedState {
     /// Every run shares it, but for one that is timed again.
     lock: RwLock<()>,
-    /// Held while a time-out is looked into, and how many have turned out clear and certain.
-    inquiry: Mutex<()>,
+    /// Held while a time-out is timed again.
+    retiming: Mutex<()>,
+    /// How many time-outs on certain inputs were well over the limit.
     clear_time_outs: AtomicUsize,
     /// A quick start has been seen to change what the program does.
     starts_plainly: AtomicBool,
@@ -35,16 +36,18 @@ pub(super) struct Machine {
 
 pub(super) struct Trial<'a> {
     oracle: &'a Oracle<'a>,
-    machine: &'a Machine,
+    state: &'a SharedState,
     program: &'a dyn Solution,
     case: &'a Case,
     answer: Result<Answer, NoAnswer>,
     runs: Vec<Arc<Run>>,
-    /// The machine's count when this trial began.
+    /// The shared count when this trial began.
     clear_time_outs: usize,
+    /// The user gave this input and wants its own verdict, which no later step confirms.
+    is_users_input: bool,
 }
 
-impl Machine {
+impl SharedState {
     pub(super) fn shared<T>(&self, work: impl FnOnce() -> T) -> T {
         let _shared = self.lock.read();
         work()
@@ -58,18 +61,19 @@ fn go_on_if(is_needed: &dyn Fn() -> bool) -> Result<(), Stop> {
 impl<'a> Trial<'a> {
     pub(super) fn new(
         oracle: &'a Oracle<'a>,
-        machine: &'a Machine,
+        state: &'a SharedState,
         program: &'a dyn Solution,
         case: &'a Case,
     ) -> Self {
         Self {
             oracle,
-            machine,
+            state,
             program,
             case,
             answer: Err(NoAnswer::NoReference),
             runs: Vec::new(),
-            clear_time_outs: machine.clear_time_outs.load(Relaxed),
+            clear_time_outs: state.clear_time_outs.load(Relaxed),
+            is_users_input: false,
         }
     }
 
@@ -83,6 +87,7 @@ impl<'a> Trial<'a> {
         start: Start,
         is_needed: &dyn Fn() -> bool,
     ) -> Result<Verdict, Stop> {
+        self.is_users_input = need == Need::UsersInput;
         if !self.ask_oracle(need, start)? {
             return Ok(Verdict::Invalid);
         }
@@ -95,7 +100,7 @@ impl<'a> Trial<'a> {
         {
             return Ok(Verdict::Invalid);
         }
-        self.look_into(run, is_needed)
+        self.decide(run, is_needed)
     }
 
     pub(super) fn try_timing(&mut self, is_needed: &dyn Fn() -> bool) -> Result<Verdict, Stop> {
@@ -103,31 +108,32 @@ impl<'a> Trial<'a> {
         if run.end == End::Answered {
             return Ok(Verdict::NotReproduced);
         }
-        self.look_into(run, is_needed)
+        self.decide(run, is_needed)
     }
 
     /// From a first run to its verdict. Of time-outs that jobs meet together, one clear one is enough,
     /// and each costs seconds.
-    fn look_into(&mut self, run: Arc<Run>, is_needed: &dyn Fn() -> bool) -> Result<Verdict, Stop> {
-        let machine = self.machine;
-        let inquiry = run.end.is_time_out().then(|| lock(&machine.inquiry));
-        if inquiry.is_some() && machine.clear_time_outs.load(Relaxed) > self.clear_time_outs {
+    fn decide(&mut self, run: Arc<Run>, is_needed: &dyn Fn() -> bool) -> Result<Verdict, Stop> {
+        let state = self.state;
+        let retiming = run.end.is_time_out().then(|| lock(&state.retiming));
+        let is_known = state.clear_time_outs.load(Relaxed) > self.clear_time_outs;
+        if retiming.is_some() && is_known && !self.is_users_input {
             return Ok(Verdict::NotReproduced);
         }
         let verdict = match self.assess_with_care(run, is_needed)? {
-            Verdict::Failed(failure) => self.make_sure(failure, false)?,
+            Verdict::Failed(failure) => self.confirm(failure, false)?,
             verdict => verdict,
         };
         let is_clear =
             matches!(&verdict, Verdict::Failed(it) if it.is_time_out() && !it.is_borderline);
         let counts = is_clear && self.oracle.problem.is_certain(self.case);
-        machine.clear_time_outs.fetch_add(counts.into(), Relaxed);
+        state.clear_time_outs.fetch_add(counts.into(), Relaxed);
         Ok(verdict)
     }
 
     /// Before a program is blamed: the input is valid, the answer is sound, and a plain run fails.
     /// A failure that `is_final` is about to be reported, so both programs run once more.
-    pub(super) fn make_sure(&mut self, failure: Failure, is_final: bool) -> Result<Verdict, Stop> {
+    pub(super) fn confirm(&mut self, failure: Failure, is_final: bool) -> Result<Verdict, Stop> {
         self.answer = failure.answer.clone().ok_or(NoAnswer::NoReference);
         // A reference that was not asked may still know that the case is outside the statement.
         let may_be_valid = match (failure.is_wrong_answer(), &failure.answer) {
@@ -140,7 +146,7 @@ impl<'a> Trial<'a> {
         }
         let answer = self.answer.clone().ok();
         if let Some(answer) = answer.as_ref().filter(|_| failure.is_wrong_answer()) {
-            if !self.oracle.verify(self.case, answer, is_final)? {
+            if !self.oracle.verify(self.case, answer, is_final || self.is_users_input)? {
                 return Ok(Verdict::Invalid);
             }
             let is_new = failure.answer.as_ref().is_none_or(|old| old.text != answer.text);
@@ -168,7 +174,7 @@ impl<'a> Trial<'a> {
                 Ok(Verdict::Failed(again))
             }
             Verdict::Failed(again) if failure.run.was_quick => {
-                self.machine.starts_plainly.store(true, Relaxed);
+                self.state.starts_plainly.store(true, Relaxed);
                 Ok(Verdict::Failed(again))
             }
             _ if has_same_output && failure.run.interaction.is_none() => Err(Stop::broken(
@@ -180,7 +186,7 @@ impl<'a> Trial<'a> {
             Verdict::Correct | Verdict::Unchecked(_)
                 if failure.run.was_quick && self.is_quick_start_at_fault(&failure)? =>
             {
-                self.machine.starts_plainly.store(true, Relaxed);
+                self.state.starts_plainly.store(true, Relaxed);
                 Ok(verdict)
             }
             _ => Ok(Verdict::Flaky(failure)),
@@ -203,7 +209,7 @@ impl<'a> Trial<'a> {
 
     pub(super) fn check_quick_start(&mut self, failure: &Failure) -> Result<Verdict, Stop> {
         let verdict = self.try_candidate(failure, Start::Quick, None)?;
-        self.machine.starts_plainly.fetch_or(!matches!(verdict, Verdict::Failed(_)), Relaxed);
+        self.state.starts_plainly.fetch_or(!matches!(verdict, Verdict::Failed(_)), Relaxed);
         Ok(verdict)
     }
 
@@ -226,7 +232,7 @@ impl<'a> Trial<'a> {
             }
             _ => true,
         };
-        self.machine.fails_on_invalid.fetch_or(!may_be_valid && run.end != End::Answered, Relaxed);
+        self.state.fails_on_invalid.fetch_or(!may_be_valid && run.end != End::Answered, Relaxed);
         // Under learned rules, a case that the reference can no longer answer is likely not valid.
         if !may_be_valid || (is_learned && like.answer.is_some() && self.answer.is_err()) {
             return Ok(Verdict::Invalid);
@@ -260,12 +266,12 @@ impl<'a> Trial<'a> {
     }
 
     fn allowed(&self, start: Start) -> Start {
-        if self.machine.starts_plainly.load(Relaxed) { Start::Plain } else { start }
+        if self.state.starts_plainly.load(Relaxed) { Start::Plain } else { start }
     }
 
     /// Takes the oracle's answer, if it has one. False if it says that the case is not valid.
     fn ask_oracle(&mut self, need: Need, start: Start) -> Result<bool, Stop> {
-        match self.machine.shared(|| self.oracle.ask(self.case, need, start))? {
+        match self.state.shared(|| self.oracle.ask(self.case, need, start))? {
             Reply::Answer(answer) => self.answer = Ok(answer),
             Reply::NoAnswer(cause) => self.answer = self.answer.clone().or(Err(cause)),
             Reply::Invalid => return Ok(false),
@@ -278,7 +284,7 @@ impl<'a> Trial<'a> {
 
     fn run(&mut self, start: Start, timeout: Option<Duration>) -> Result<Arc<Run>, Stop> {
         let task = Task { timeout, ..Task::new(self.case, start) };
-        let run = Arc::new(self.machine.shared(|| self.program.run(task))?);
+        let run = Arc::new(self.state.shared(|| self.program.run(task))?);
         self.runs.push(Arc::clone(&run));
         Ok(run)
     }
@@ -303,7 +309,7 @@ impl<'a> Trial<'a> {
             ..Task::new(self.case, Start::Deciding)
         };
         let run = {
-            let _alone = self.machine.lock.write();
+            let _alone = self.state.lock.write();
             go_on_if(is_needed)?;
             Arc::new(self.program.run(task)?)
         };
@@ -329,7 +335,7 @@ impl<'a> Trial<'a> {
         let answer = self.answer.as_ref().ok();
         let why = match run.end.complaint() {
             Some(why) => why,
-            None => match self.machine.shared(|| self.oracle.check(self.case, answer, &run))? {
+            None => match self.state.shared(|| self.oracle.check(self.case, answer, &run))? {
                 Some(Assessment::Accepted) => return Ok(Verdict::Correct),
                 Some(Assessment::Rejected(why)) => why,
                 // With no answer to try the checker on, the guess may be what it cannot read.

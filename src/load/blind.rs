@@ -95,7 +95,7 @@ impl BlindEdit {
                     let is_count = |it: &&mut String| {
                         it.parse().is_ok_and(|count: usize| count >= range.len())
                     };
-                    // Lines that are as wide as the cut one are its fellows, but for the first.
+                    // A line as wide as the cut one is another row and holds no count, unless it is the first.
                     let width = line.split_ascii_whitespace().count();
                     let is_head = |(at, line): &(usize, &mut Vec<String>)| {
                         !is_of_lines || *at == 0 || line.len() != width

@@ -50,11 +50,29 @@ pub(crate) fn text_of(path: &Path) -> Result<String, Stop> {
     text.map_err(|error| Stop::Broken(format!("{}: {error}", visible_path(path))))
 }
 
-/// Ordinary text with LF after every line, and no spaces at a line's end.
+/// Ordinary text with LF after every line, and no stray spaces at a line's end.
 pub(crate) fn tidied(text: &str) -> String {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let lines: Vec<&str> = text.lines().map(|line| line.trim_end_matches(SPACES)).collect();
-    lines.iter().flat_map(|line| [line, "\n"]).collect()
+    let (mut tidy, mut last_numbers) = (String::with_capacity(text.len() + 1), "");
+    for line in text.lines() {
+        let bare = line.trim_end_matches(SPACES);
+        if !bare.is_empty() && bare.bytes().all(|it| it.is_ascii_digit() || b" -".contains(&it)) {
+            last_numbers = bare;
+        }
+        let keeps_spaces = bare.len() < line.len() && is_row_of_grid(line, last_numbers);
+        tidy.extend([if keeps_spaces { line } else { bare }, "\n"]);
+    }
+    tidy
+}
+
+/// A space may be a cell, as in a maze. Such a row is drawn with signs or with spaces alone, and its
+/// width stands in the last line of numbers above it.
+fn is_row_of_grid(line: &str, last_numbers: &str) -> bool {
+    let is_drawn = |word: &str| {
+        word.contains(|it: char| it.is_ascii_punctuation()) && word.parse::<f64>().is_err()
+    };
+    (line.trim().is_empty() || line.split(' ').any(is_drawn))
+        && last_numbers.split(' ').any(|width| width.parse() == Ok(line.len()))
 }
 
 /// The start of someone's source, to be looked at. A link's is empty, since it may lead to anyone's file.

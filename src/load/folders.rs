@@ -12,7 +12,7 @@ use crate::problem::Stop;
 use crate::program::absolute;
 
 /// The most files and folders that are looked at in one folder, with all below it.
-const MAX_ENTRIES: usize = 50_000;
+pub(super) const MAX_ENTRIES: usize = 50_000;
 
 const GLOB_OPTIONS: MatchOptions = MatchOptions {
     case_sensitive: true,

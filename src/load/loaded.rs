@@ -144,12 +144,13 @@ impl Loaded {
     ) -> Self {
         let problem = &mut self.problem;
         // Far from the inputs that they were learned from, rules alone give too little that is valid.
-        let can_stray = matches!(problem.rules, Rules::Written) || !problem.validators.is_empty();
-        if let Some(described) = self.described.as_ref().filter(|_| can_stray) {
+        let can_draw_from_rules =
+            matches!(problem.rules, Rules::Written) || !problem.validators.is_empty();
+        if let Some(described) = self.described.as_ref().filter(|_| can_draw_from_rules) {
             problem.shapes = shapes::derived(described, &request.notes);
             problem.space = Some(Arc::new(Arc::clone(described)));
         }
-        if self.described.is_some() || can_stray {
+        if self.described.is_some() || can_draw_from_rules {
             problem.shapes.extend(shapes::mutations(&problem.examples, self.described.clone()));
         }
         if let Some(transform) = transform {

@@ -247,8 +247,12 @@ impl Solution for CheckedBuild {
         true
     }
 
+    fn time_limit(&self) -> Duration {
+        self.program.limits.time
+    }
+
     fn run(&self, task: Task<'_>) -> Result<Run, Stop> {
-        let time = task.timeout.unwrap_or(self.program.limits.time);
+        let time = task.timeout.unwrap_or(self.time_limit());
         if matches!(self.program.prepare(), Err(RunError::Compile(_))) {
             return Ok(self.give_up("the compiler cannot build with sanitizers"));
         }

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use crate::input::{decode, visible_path};
+use crate::input::decode;
 use crate::problem::Stop;
 use crate::program::{Language, Source, absolute, folder_of};
 
@@ -33,8 +33,7 @@ pub(crate) struct SourceCopy {
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, Stop> {
-    let bytes = fs::read(path)
-        .map_err(|error| Stop::Broken(format!("cannot read {}: {error}", visible_path(path))))?;
+    let bytes = fs::read(path).map_err(|error| super::files::cannot_read(path, &error))?;
     Ok(decode(&bytes).map_or_else(|_| bytes.clone(), |it| it.into_owned()))
 }
 

@@ -46,6 +46,12 @@ impl NewFiles {
         Ok(())
     }
 
+    /// Writes one more file, and puts them all in their places.
+    pub(crate) fn commit_with(mut self, path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Stop> {
+        self.write(path, bytes)?;
+        self.commit()
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.written.is_empty()
     }

@@ -75,7 +75,7 @@ impl<'a> Oracle<'a> {
         self.reference.as_ref().is_some_and(Reference::has_rejected)
     }
 
-    /// The twins' word on a case that the validators accept.
+    /// The solvers' answer to a case that the validators accept, or why there is none.
     pub(crate) fn ask(&self, case: &Case, need: Need, start: Start) -> Result<Reply, Stop> {
         let quick_answer = match self.cache.get(case.fingerprint())? {
             Some(Reply::Answer(answer)) if answer.was_quick && start == Start::Plain => {
@@ -189,10 +189,10 @@ impl<'a> Oracle<'a> {
     ) -> Result<Option<Assessment>, Stop> {
         let (checker, answer) = (&self.problem.checker, answer.map(|it| &*it.text));
         let interactors = run.interaction.as_ref().and_then(|it| it.assessment.as_ref());
-        if let Some(word) =
+        if let Some(assessment) =
             interactors.filter(|it| !it.is_accepted() || checker.comparison().is_some())
         {
-            return Ok(Some(word.clone()));
+            return Ok(Some(assessment.clone()));
         }
         let Checker::Custom(custom) = checker else {
             return answer.map(|_| checker.assess(case, answer, &run.output)).transpose();

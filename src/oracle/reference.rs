@@ -11,7 +11,7 @@ use crate::lock::lock;
 use crate::problem::{Case, CrashKind, End, Fingerprint, Reach, Solution, Start, Stop, Task};
 
 /// A reference that has not kept up with a slow program so often is taken for a brute force.
-const MOST_VAIN_WAITS: usize = 2;
+const MOST_LONG_TIME_OUTS: usize = 2;
 
 /// How much the asker needs an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +35,7 @@ pub(super) struct Reference {
     /// How long it ran on each input that it gave no answer to.
     waited: Mutex<HashMap<Fingerprint, Duration>>,
     /// How often the time that `Need::AsSlowAs` gives has not been enough.
-    vain_waits: AtomicUsize,
+    long_time_outs: AtomicUsize,
     has_rejected: AtomicBool,
 }
 
@@ -47,7 +47,7 @@ impl Reference {
             reach,
             last_failure,
             waited: Mutex::default(),
-            vain_waits: 0.into(),
+            long_time_outs: 0.into(),
             has_rejected: false.into(),
         }
     }
@@ -94,7 +94,9 @@ impl Reference {
         let mut learned = lock(&self.reach);
         Some(match need {
             Need::Optional if !learned.is_worth_trying(scale) => return None,
-            Need::AsSlowAs(_) if self.vain_waits.load(Relaxed) >= MOST_VAIN_WAITS => return None,
+            Need::AsSlowAs(_) if self.long_time_outs.load(Relaxed) >= MOST_LONG_TIME_OUTS => {
+                return None;
+            }
             Need::AsSlowAs(time) => if_longer(learned.timeout(0) + 2 * time)?,
             Need::Validity if !self.has_rejected() => if_longer(learned.reading_time(bytes))?,
             _ if need == Need::UsersInput || reach == Reach::Stated => self.solution.time_limit(),
@@ -127,7 +129,7 @@ impl Reference {
             _ => NoAnswer::Fails(run.complaint()),
         };
         lock(&self.reach).note_failure(scale, case.bytes().len(), run.time);
-        self.vain_waits.fetch_add(matches!(need, Need::AsSlowAs(_)).into(), Relaxed);
+        self.long_time_outs.fetch_add(matches!(need, Need::AsSlowAs(_)).into(), Relaxed);
         lock(&self.waited).insert(case.fingerprint(), run.time);
         lock(&self.last_failure).clone_from(&cause);
         Ok(Reply::NoAnswer(cause))

@@ -17,7 +17,7 @@ pub(super) struct CheckerRecord {
     /// On how many cases it was tried with wrong outputs, and on how many it accepted one.
     tried: AtomicUsize,
     lenient: AtomicUsize,
-    /// Its word depends on the ANSWER file.
+    /// Its verdict depends on the ANSWER file.
     reads_answer: AtomicBool,
 }
 
@@ -158,6 +158,7 @@ pub(super) fn require_same_answer(
             format!("answers this input in one run, and fails in the next: {}", run.complaint())
         }
         Some(warning) => format!("reports an error, so its answer cannot be trusted: {warning}"),
+        None if str::from_utf8(&run.output).is_err() => "prints what is not UTF-8".to_owned(),
         None if checker.assess(case, Some(&answer.text), &run.output)?.is_accepted() => {
             return Ok(());
         }

@@ -11,7 +11,7 @@ use super::test_data::Tests;
 use crate::load::{seconds, text_of};
 use crate::lock::lock;
 use crate::parallel::first_of;
-use crate::problem::{End, Solution, Start, Stop, Task, TimeMargins, all_cores};
+use crate::problem::{End, Solution, Stop, Task, TimeMargins, all_cores};
 use crate::program::{Kept, digest};
 
 /// The limit of problem.yaml, or else of the file `.timelimit`.
@@ -56,8 +56,7 @@ pub(super) fn slowest_run(accepted: &[Submission], tests: &Tests) -> Result<Dura
     first_of(accepted, all_cores(), |submission| {
         for test in &tests.all {
             let input = test.example.input.read()?;
-            let task =
-                Task { input: input.as_bytes(), case: None, timeout: None, start: Start::Plain };
+            let task = Task::of_bytes(input.as_bytes());
             match submission.solution.run(task) {
                 Ok(run) if run.end == End::Answered => {
                     let mut slowest = lock(&slowest);

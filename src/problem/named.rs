@@ -1,6 +1,6 @@
 //! A problem's solutions by name, and one's answer to an input.
 
-use super::{AnyProblem, CrashKind, End, Error, Solution, Start, Stop, Task, position_of};
+use super::{AnyProblem, CrashKind, End, Error, Solution, Stop, Task, position_of};
 use crate::input::{Mode, quoted};
 
 /// The name of the naive solver.
@@ -35,7 +35,7 @@ impl AnyProblem {
 
     /// A solution's answer to ordinary input.
     pub(crate) fn answer(&self, solution: &dyn Solution, input: &[u8]) -> Result<String, Stop> {
-        let run = solution.run(Task { input, case: None, timeout: None, start: Start::Plain })?;
+        let run = solution.run(Task::of_bytes(input))?;
         let name = solution.name();
         let fault = match &run.end {
             End::Answered => {

@@ -51,6 +51,10 @@ pub(crate) enum Start {
 }
 
 impl<'a> Task<'a> {
+    pub(crate) fn of_bytes(input: &'a [u8]) -> Self {
+        Self { input, case: None, timeout: None, start: Start::Plain }
+    }
+
     pub(crate) fn new(case: &'a Case, start: Start) -> Self {
         Self { input: case.bytes(), case: Some(case), timeout: None, start }
     }

@@ -61,12 +61,12 @@ impl Gen {
         mut draw: impl FnMut(&mut Self, &[String]) -> String,
     ) -> Vec<String> {
         /// After this many repeats in a row, any word will do.
-        const PATIENCE: usize = 50;
+        const MOST_REPEATS: usize = 50;
         let mut words = Vec::with_capacity(count);
         let mut seen = HashSet::with_capacity(count);
         let mut repeats = 0;
         while words.len() < count {
-            let word = if repeats < PATIENCE { draw(self, &words) } else { self.word(field) };
+            let word = if repeats < MOST_REPEATS { draw(self, &words) } else { self.word(field) };
             if !word.is_empty() && seen.insert(word.clone()) {
                 words.push(word);
                 repeats = 0;

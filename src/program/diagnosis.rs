@@ -1,5 +1,7 @@
 //! What a program's standard error says went wrong: a sanitizer's report, an assertion, an exception.
 
+use super::Language;
+
 use std::collections::BTreeSet;
 
 /// Each stands on the line that starts a report.
@@ -31,8 +33,6 @@ const FOREIGN: [&str; 13] = [
     "node:",
     "assert/assert.c",
 ];
-const EXTENSIONS: [&str; 11] =
-    ["c", "cc", "cpp", "cxx", "h", "hpp", "py", "java", "rs", "go", "js"];
 
 /// The most lines of standard error that a report shows.
 const SHOWN_LINES: usize = 7;
@@ -175,7 +175,10 @@ fn place(line: &str) -> Option<String> {
         let (file, rest) = word.rsplit(['/', '\\']).next()?.split_once(':')?;
         let number =
             rest.split(|c: char| !c.is_ascii_digit()).next().filter(|it| !it.is_empty())?;
-        EXTENSIONS.contains(&file.rsplit_once('.')?.1).then(|| format!("{file}:{number}"))
+        // Kotlin is compiled under a name that its author would not know.
+        let is_source = Language::of(file.as_ref()).is_some_and(|it| it != Language::Kotlin)
+            || [".h", ".hpp"].iter().any(|it| file.ends_with(it));
+        is_source.then(|| format!("{file}:{number}"))
     })
 }
 

@@ -23,11 +23,11 @@ pub(crate) struct Cases<'a> {
     corpus: Corpus,
     /// With a spool, each case is kept for the next program, with what it and its answer cost.
     spool: Option<Spool>,
-    kept: Mutex<HashMap<usize, (Kept, Duration)>>,
+    kept: Mutex<HashMap<usize, (StoredCase, Duration)>>,
 }
 
 #[derive(Clone)]
-enum Kept {
+enum StoredCase {
     InMemory(Option<Case>),
     /// It has passed the validators.
     Spooled {
@@ -123,8 +123,8 @@ impl<'a> Cases<'a> {
         let Some(spool) = &self.spool else { return Ok((self.make_at(index)?, Duration::ZERO)) };
         let known = lock(&self.kept).get(&index).cloned();
         match known {
-            Some((Kept::InMemory(case), cost)) => return Ok((case, cost)),
-            Some((Kept::Spooled { input, draft, provenance }, cost)) => {
+            Some((StoredCase::InMemory(case), cost)) => return Ok((case, cost)),
+            Some((StoredCase::Spooled { input, draft, provenance }, cost)) => {
                 let (format, input) = (&self.problem().format, spool.get(input)?);
                 let case = match draft {
                     Some(draft) => format.read_with_draft(input, &spool.get(draft)?)?,
@@ -145,14 +145,14 @@ impl<'a> Cases<'a> {
                 let (input, provenance) = (spool.put(case.text())?, case.provenance());
                 match case.structure().draft().map(|it| spool.put(it.text())).transpose()? {
                     Some(None) => None,
-                    draft => input.map(|input| Kept::Spooled {
+                    draft => input.map(|input| StoredCase::Spooled {
                         input,
                         draft: draft.flatten(),
                         provenance,
                     }),
                 }
             }
-            _ => Some(Kept::InMemory(case.clone())),
+            _ => Some(StoredCase::InMemory(case.clone())),
         };
         lock(&self.kept).extend(kept.map(|kept| (index, (kept, start.elapsed()))));
         Ok((case, Duration::ZERO))

@@ -12,7 +12,7 @@ use crate::monitor::Monitor;
 use crate::oracle::{Need, Reply};
 use crate::problem::{Case, Solution, Start, Stop};
 
-/// After a run that was only just too slow, a clearer one is looked for so long, or until there are so many.
+/// After a run just over the limit, the search for a slower one goes on this long, or for `MOST_BORDERLINE` such runs.
 const WAIT_FOR_CLEARER: Duration = Duration::from_secs(4);
 const MOST_BORDERLINE: usize = 4;
 /// A checker that has crashed on so many of a program's outputs will not make a finding.

@@ -34,7 +34,7 @@ fn delay(size: Size) -> f64 {
 const FEWEST_SHAPES: usize = 14;
 
 /// One case in this many is set aside, so that a thin sweep still reaches every size.
-const GUARANTEE: usize = 4;
+const RESERVED_EVERY: usize = 4;
 
 /// A problem with few shapes still gets this many generated cases in a brief plan.
 const BRIEFEST: usize = 250;
@@ -160,7 +160,8 @@ impl Plan {
         let whole: usize = self.tiers.iter().map(|tier| tier.cases).sum();
         let len = if whole == 0 { len.min(self.examples) } else { len };
         let mut left = whole.min(len.saturating_sub(self.examples));
-        let (sweep_len, set_aside) = (left, left.div_ceil(GUARANTEE * self.tiers.len().max(1)));
+        let (sweep_len, set_aside) =
+            (left, left.div_ceil(RESERVED_EVERY * self.tiers.len().max(1)));
         let mut timed = Vec::new();
         // Larger sizes take their share first, and the smallest takes what is left.
         for (position, tier) in self.tiers.iter_mut().enumerate().rev() {
@@ -200,7 +201,7 @@ impl Plan {
     /// The same plan with few cases, but enough to give every shape every size.
     pub(crate) fn brief(self) -> Self {
         let most_shapes = self.tiers.iter().map(|tier| tier.shapes).max().unwrap_or(0);
-        let len = self.examples + (most_shapes * GUARANTEE * self.tiers.len()).max(BRIEFEST);
+        let len = self.examples + (most_shapes * RESERVED_EVERY * self.tiers.len()).max(BRIEFEST);
         self.with_len(len)
     }
 
@@ -255,7 +256,7 @@ impl Plan {
         };
         let shape = tier.turns[(first + turn) % tier.turns.len()];
         let (recipe, pass) = (Recipe { shape, size: tier.size, seed }, turn / tier.turns.len());
-        // Every shape has its first turn, and then they give way one after another.
+        // After each shape has had one turn, every third turn goes to a mutation.
         let gives_way = pass > 0 && (pass + turn % tier.turns.len()).is_multiple_of(MUTATED_EVERY);
         if tier.has_mutations && gives_way && horizon(index) > 0 {
             Origin::Mutated(recipe)

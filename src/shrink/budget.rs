@@ -24,7 +24,7 @@ impl ShrinkBudget {
     }
 
     /// For candidates that are slow, so that time alone makes a stall.
-    pub(crate) fn impatient(time: Duration, jobs: usize) -> Self {
+    pub(crate) fn for_slow_runs(time: Duration, jobs: usize) -> Self {
         Self { stall_candidates: Some(0), ..Self::given(time, jobs) }
     }
 

@@ -117,7 +117,7 @@ impl Stress<'_> {
         let mut finding =
             shrunk.filter(|it| !it.is_flaky).unwrap_or_else(|| Finding::as_found(found));
         if can_shrink(failure) {
-            self.add_checked_builds_word(&mut finding)?;
+            self.add_sanitizer_result(&mut finding)?;
         }
         Ok(finding)
     }

@@ -76,12 +76,12 @@ pub(super) fn minimize(
     let limit = search.program.time_limit();
     let budget = match time {
         Some(time) => ShrinkBudget::given(time, jobs),
-        None if is_time_out => ShrinkBudget::impatient(
+        None if is_time_out => ShrinkBudget::for_slow_runs(
             OVER_LIMIT_TIME.max(limit.mul_f64(TIME_LIMITS_FOR_TIME_OUT)),
             jobs,
         ),
         None if matches!(first.failure.run.end, End::Over(_)) => {
-            ShrinkBudget::impatient(OVER_LIMIT_TIME, jobs)
+            ShrinkBudget::for_slow_runs(OVER_LIMIT_TIME, jobs)
         }
         None => ShrinkBudget::usual(5 * limit, jobs),
     };

@@ -209,7 +209,8 @@ impl Stress<'_> {
             }
             return Ok(());
         }
-        let why = "changes its word on an input on which the program failed";
+        let why =
+            "gives different results from run to run for an input on which the program failed";
         Err(Stop::broken("the reference", why, "", found.case.bytes()))
     }
 
@@ -217,12 +218,12 @@ impl Stress<'_> {
     /// this is a step of its own.
     pub(crate) fn ask_checked_build(self, outcome: &mut Outcome) -> Result<(), Stop> {
         match &mut outcome.decision {
-            Decision::Finding(it) | Decision::FailsOnGuess(it) => self.add_checked_builds_word(it),
+            Decision::Finding(it) | Decision::FailsOnGuess(it) => self.add_sanitizer_result(it),
             Decision::Pass | Decision::Doubt(_) => Ok(()),
         }
     }
 
-    fn add_checked_builds_word(self, finding: &mut Finding) -> Result<(), Stop> {
+    fn add_sanitizer_result(self, finding: &mut Finding) -> Result<(), Stop> {
         let Shrunk { case, failure, .. } = &finding.smallest.shrunk;
         let is_known = failure.kind() == FailureKind::UndefinedBehavior;
         let Some(checked) = self.search.program.checked().filter(|_| !is_known) else {

@@ -289,7 +289,7 @@ pub(crate) fn sound_answer(
     };
     match oracle.ask(case, Need::Required, Start::Plain).map_err(locate)? {
         Reply::Answer(answer) => {
-            let is_sound = oracle.verify(case, &answer, false)?
+            let is_sound = oracle.verify(case, &answer, true)?
                 && oracle.accepts_answer(case, &answer).map_err(locate)?;
             Ok(is_sound.then_some(answer))
         }

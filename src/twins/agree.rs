@@ -47,7 +47,7 @@ pub(super) fn try_twins(oracle: &Oracle<'_>, input: &[u8]) -> Result<Reply, Stop
         Err(fault) => return Err(fault.into()),
     };
     for solver in problem.optimized.iter().filter(|solver| !solver.is_program()) {
-        let run = solver.run(Task { input, case: None, timeout: None, start: Start::Plain })?;
+        let run = solver.run(Task::of_bytes(input))?;
         if run.end != End::Rejected {
             let why = run.end.complaint().unwrap_or_else(|| error.to_string());
             return Ok(Reply::Disagreement(Disagreement::new(&**solver, why, None, run)));

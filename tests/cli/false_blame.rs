@@ -191,3 +191,25 @@ fn two_wide_draws_shrink_all_the_way_and_stay_different() {
         found["input"].as_str().unwrap().lines().map(|it| it.parse().unwrap()).collect();
     assert!(values[0] < values[1] && values[1] < 100, "{values:?}");
 }
+
+#[test]
+fn spaces_that_are_cells_of_a_maze_stay_and_stray_ones_go() {
+    let folder = (Folder::new().with("sol.py", "input()\nprint(input().count(' '))"))
+        .with("test/1.in", "4\n#.  \n")
+        .with("test/1.out", "2\n")
+        .with("test/2.in", "4 \n#..# \n")
+        .with("test/2.out", "0\n");
+    folder.sh("twincheck test sol.py").exits(0);
+}
+
+#[test]
+fn tests_that_time_out_together_each_get_their_verdict() {
+    let folder = (Folder::new().with("p.twin", "n (1 ≤ n ≤ 9)\nreference: ref.py\ntimeout: 0.3\n"))
+        .with("ref.py", "print(1)")
+        .with("sol.py", "while True: pass")
+        .with("t/1.in", "1\n")
+        .with("t/2.in", "2\n");
+    let ran = folder.sh("twincheck test p.twin sol.py --examples t --jobs 2 --json").exits(1);
+    assert_eq!([0, 1].map(|at| ran.json()["tests"][at]["verdict"].clone()), ["time-limit"; 2]);
+    folder.sh("twincheck test p.twin sol.py --jobs 1025").fails_with("from 1 to 1024");
+}

@@ -229,3 +229,40 @@ fn ctrl_c_keeps_the_grades_so_far_and_gives_the_others_none() {
     );
     assert!(folder.list("out") == ["ann.txt"] && folder.read("c.html").contains("not run"));
 }
+
+#[test]
+fn a_reference_that_cannot_be_trusted_gives_no_tests_and_no_grades() {
+    let in_thread = "import threading\ndef main():\n    print(1)\n    raise ValueError\nthreading.Thread(target=main).start()";
+    for (reference, why) in [
+        (in_thread, "reports an error"),
+        ("import random\nprint(random.random())", "different answers from run to run"),
+        ("import sys\nsys.stdout.buffer.write(b's\\xed')", "not UTF-8"),
+        ("pass", "empty"),
+    ] {
+        let folder = (Folder::new().with("p.twin", "n (1 ≤ n ≤ 2)\nreference: ref.py\n"))
+            .with("ref.py", reference)
+            .with("t/1.in", "1\n")
+            .with("class/ann.py", "pass");
+        folder.sh("twincheck suite p.twin tests").fails_with(why);
+        folder
+            .sh("twincheck test p.twin --students class --examples t --no-sandbox")
+            .fails_with(why);
+        if reference != "pass" {
+            folder.sh("twincheck test p.twin class/ann.py --examples t").exits(2);
+        }
+    }
+}
+
+#[test]
+fn a_test_beyond_the_references_reach_is_not_held_against_its_answer() {
+    let checker = "import sys\nsys.exit(open(sys.argv[2]).read() != open(sys.argv[3]).read())";
+    let folder = (Folder::new()
+        .with("p.twin", "n (1 ≤ n ≤ 9)\nreference: ref.py\nreach: n ≤ 3\nchecker: check.py\n"))
+    .with("ref.py", "print(min(int(input()), 3))")
+    .with("check.py", checker)
+    .with("t/1.in", "2\n")
+    .with("t/2.in", "5\n")
+    .with("class/ann.py", "print(int(input()))");
+    let ran = folder.sh("twincheck test p.twin --students class --examples t --no-sandbox --json");
+    assert_eq!(ran.verdicts(), ["inconclusive"]);
+}

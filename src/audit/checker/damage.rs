@@ -108,7 +108,7 @@ impl Damage {
             lines[head..]
                 .iter_mut()
                 .flatten()
-                .filter_map(|it| Some((i128::from(it.parse::<i64>().ok()?), it))),
+                .filter_map(|it| Some((super::output::integer(it)?, it))),
         );
         g.shuffle(&mut tokens);
         let value = |at: usize| tokens.get(at).map(|it| it.0);

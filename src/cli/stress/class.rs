@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::same_failures::SameFailures;
-use super::{OnTrial, Selection, StressJob};
+use super::{OnTrial, ProblemAndPrograms, StressJob};
 use crate::cli::file_names::{stems, with_ending};
 use crate::cli::{Status, terminal};
 use crate::grading::PromptsIgnored;
@@ -14,7 +14,7 @@ use crate::new_files::NewFiles;
 use crate::oracle::Answer;
 use crate::package::{Package, Submission};
 use crate::problem::compare::count_tokens;
-use crate::problem::{Case, FailureKind, Solution, Start, Stop, Task, TestVerdict};
+use crate::problem::{Case, FailureKind, Solution, Stop, Task, TestVerdict};
 use crate::program::{MOST_LIKELY_DENIED, RunError};
 use crate::report::style::{section, table};
 use crate::report::table::TableRow;
@@ -38,7 +38,10 @@ pub(super) struct Class<'a> {
 
 impl<'a> Class<'a> {
     /// It makes trial writes, taken back at once, so that no run ends with a file in the way.
-    pub(super) fn new(job: &'a StressJob<'a>, selection: &'a Selection) -> Result<Self, Stop> {
+    pub(super) fn new(
+        job: &'a StressJob<'a>,
+        selection: &'a ProblemAndPrograms,
+    ) -> Result<Self, Stop> {
         let (programs, package) = (&selection.programs[..], selection.package.as_ref());
         let (flags, mut files) = (job.flags, new_files(job));
         let stems = flags
@@ -258,7 +261,7 @@ impl<'a> Class<'a> {
 
     /// What the other accepted submissions answer, since the reference is only one of them.
     fn other_answers(&self, position: usize, input: &str) -> Result<String, Stop> {
-        let task = Task { input: input.as_bytes(), case: None, timeout: None, start: Start::Plain };
+        let task = Task::of_bytes(input.as_bytes());
         let others = self
             .programs
             .iter()
@@ -282,9 +285,7 @@ impl<'a> Class<'a> {
 
     fn write_csv(&self) -> Result<(), Stop> {
         let Some(path) = &self.job.flags.csv else { return Ok(()) };
-        let mut files = new_files(self.job);
-        files.write(path, report::csv::render(&self.rows)?)?;
-        files.commit()
+        new_files(self.job).commit_with(path, report::csv::render(&self.rows)?)
     }
 
     fn print(&self) -> Result<(), Stop> {

@@ -36,7 +36,7 @@ pub(crate) struct StressCommand {
     #[arg(long, value_name = "SECS", value_parser = load::seconds)]
     pub(super) shrink_budget: Option<Duration>,
     /// How many runs at a time [default: all cores]
-    #[arg(long, value_name = "N", value_parser = values::count)]
+    #[arg(long, value_name = "N", value_parser = values::jobs)]
     pub(super) jobs: Option<usize>,
     /// Generate nothing larger [default: max]
     #[arg(long, value_name = "SIZE", value_parser = values::size())]
@@ -94,9 +94,7 @@ impl StressCommand {
         }
         // The same failure is often tried again after an edit.
         if !std::fs::read(path).is_ok_and(|saved| saved == input.as_bytes()) {
-            let mut files = NewFiles::default();
-            files.write(path, input)?;
-            files.commit()?;
+            NewFiles::default().commit_with(path, input)?;
         }
         terminal::note(&format!("saved the failing input to {}", visible_path(path)));
         Ok(())

@@ -16,7 +16,7 @@ use super::found_programs::Choice;
 use super::input_file::InputFile;
 use super::problems::default_budget;
 use super::remembered::Remembered;
-use super::selection::{OnTrial, Selection};
+use super::selection::{OnTrial, ProblemAndPrograms};
 use super::watcher::Watcher;
 use super::{Problems, Status, terminal, values};
 use crate::input::{Mode, counted};
@@ -38,8 +38,8 @@ impl StressCommand {
             own: file.as_ref(),
             is_search: true,
         };
-        let selection = Selection::gather(&choice, problems)?;
-        let Selection { named, found, loaded, programs, .. } = &selection;
+        let selection = ProblemAndPrograms::gather(&choice, problems)?;
+        let ProblemAndPrograms { named, found, loaded, programs, .. } = &selection;
         let is_class = selection.is_class || self.csv.is_some() || self.reports.is_some();
         let own = file.as_ref().map(|file| exact_form(&loaded.problem, file)).transpose()?;
         self.try_saving(is_class)?;

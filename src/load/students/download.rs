@@ -61,14 +61,11 @@ pub(crate) fn is_class(path: &Path) -> bool {
     path.is_dir() || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip"))
 }
 
-fn require_few(entries: usize, path: &Path) -> Result<(), Stop> {
-    match entries {
-        0..=MAX_MEMBERS => Ok(()),
-        _ => Err(Stop::Broken(format!(
-            "{} holds more than {MAX_MEMBERS} files and folders",
-            visible_path(path)
-        ))),
+fn require_at_most(most: usize, entries: usize, path: &Path) -> Result<(), Stop> {
+    if entries <= most {
+        return Ok(());
     }
+    Err(Stop::Broken(format!("{} holds more than {most} files and folders", visible_path(path))))
 }
 
 impl Zip {
@@ -77,7 +74,7 @@ impl Zip {
         let file = File::open(path).map_err(|error| cannot_read(path, &error))?;
         let archive = ZipArchive::new(BufReader::new(file))
             .map_err(|error| refusal(format!("is neither a folder nor a whole zip: {error}")))?;
-        require_few(archive.len(), path)?;
+        require_at_most(MAX_MEMBERS, archive.len(), path)?;
         let names = archive.file_names().map(Result::unwrap_or_default).enumerate();
         let mut members = Vec::from_iter(
             names.map(|(index, name)| (member_path(&name).0, index, name.ends_with(['/', '\\']))),
@@ -119,7 +116,7 @@ impl Download {
                     let entry = entry.map_err(|error| cannot_read(&place, &error))?;
                     found.insert(entry.file_name().into(), entry.file_type()?.is_dir());
                 }
-                require_few(found.len(), &place)?;
+                require_at_most(crate::load::folders::MAX_ENTRIES, found.len(), &place)?;
             }
             Some(zip) => {
                 for (rest, _, is_folder) in below(&zip.members, folder) {

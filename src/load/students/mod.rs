@@ -307,8 +307,11 @@ impl Finder<'_> {
                 (copy.map_err(|_| "its files cannot be unpacked here")?, true);
         }
         let is_shared = programs.len() > 1;
-        for source in programs {
+        let mains = Vec::from_iter(programs.iter().map(|it| it.files[0].clone()));
+        for mut source in programs {
             let (main, mut student) = (source.files[0].clone(), student.clone());
+            // Where `main` stands in a header, one program looks like another's helper.
+            source.files.retain(|it| *it == main || !mains.contains(it));
             student.files.retain(|it| !is_shared || source.files.contains(it));
             student.files.sort_by_key(|it| *it != main);
             if is_shared {

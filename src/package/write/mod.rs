@@ -10,7 +10,7 @@ use std::path::Path;
 use super::{Package, Version};
 use crate::load::{Convention, Depth, Key, Loaded, Notes, plain_name, walk};
 use crate::problem::compare::TokenComparison;
-use crate::problem::{Checker, Start, Stop, Task, TimeMargins};
+use crate::problem::{Checker, Stop, Task, TimeMargins};
 use crate::program::digest;
 use crate::suite::{FileSet, Kind, Suite, Test};
 
@@ -120,12 +120,7 @@ impl<'a> PackageWriter<'a> {
         else {
             return Ok(None);
         };
-        let run = twin.run(Task {
-            input: test.input.as_bytes(),
-            case: None,
-            timeout: None,
-            start: Start::Plain,
-        })?;
+        let run = twin.run(Task::of_bytes(test.input.as_bytes()))?;
         Ok(run
             .interaction
             .map(|it| it.transcript.to_string())

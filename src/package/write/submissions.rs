@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::PackageWriter;
 use crate::load::{ProgramSolution, SourceCopy, plain_name};
 use crate::package::Version;
-use crate::problem::{End, Solution, Start, Stop, Task, TestVerdict, TimeMargins};
+use crate::problem::{End, Solution, Stop, Task, TestVerdict, TimeMargins};
 use crate::program::Language;
 use crate::suite::Suite;
 
@@ -19,12 +19,8 @@ fn slowest_run(
     let mut slowest = Duration::ZERO;
     for test in suite.tests.iter().rev() {
         // Whether it fits is decided by its own time, which the machine's load does not change.
-        let run = solution.run(Task {
-            input: test.input.as_bytes(),
-            case: None,
-            timeout: Some(3 * limit),
-            start: Start::Plain,
-        })?;
+        let run = solution
+            .run(Task { timeout: Some(3 * limit), ..Task::of_bytes(test.input.as_bytes()) })?;
         if run.end != End::Answered || run.cpu_time > limit {
             return Ok(None);
         }

@@ -105,9 +105,9 @@ impl<'a> Watch<'a> {
         let mut measured = Instant::now();
         loop {
             let left = self.limits.time.saturating_sub(self.time());
-            let [_, is_forsaken, has_exited] =
+            let [_, has_parent_gone, has_exited] =
                 self.read_ready([Some(owner.as_fd()), exit], tick.min(left))?;
-            if is_forsaken || interrupt::is_requested() {
+            if has_parent_gone || interrupt::is_requested() {
                 return Err(io::Error::other("the process that watches it was told to end"));
             }
             let gap = measured.elapsed();

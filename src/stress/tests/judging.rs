@@ -7,7 +7,7 @@ use pretty_assertions::assert_eq;
 use super::mocks::{Act, Call, MockProgram, case, described_problem};
 use crate::judge::{Judge, Purpose, Verdict};
 use crate::oracle::Oracle;
-use crate::problem::Start::{Plain, Quick};
+use crate::problem::Start::{Deciding, Plain, Quick};
 use crate::problem::{AnyProblem, Start};
 
 type Script = fn(Call) -> Act;
@@ -71,9 +71,12 @@ fn a_failure_of_every_quick_run_and_no_plain_one_ends_the_quick_starts() {
 #[test]
 fn a_time_out_is_timed_again_and_only_then_counts() {
     let disturbed: Script = |call| Act::Take(if call.repeat == 0 { 2500 } else { 100 });
-    assert_eq!(search(RIGHT, disturbed, &[1]), (vec!["correct"], vec![Quick, Plain]));
+    assert_eq!(search(RIGHT, disturbed, &[1]), (vec!["correct"], vec![Quick, Deciding]));
     assert_eq!(search(RIGHT, |_| Act::Take(2500), &[1]).0, ["borderline"]);
-    assert_eq!(search(RIGHT, |_| Act::Take(9000), &[1]), (vec!["time-limit"], vec![Quick, Plain]));
+    assert_eq!(
+        search(RIGHT, |_| Act::Take(9000), &[1]),
+        (vec!["time-limit"], vec![Quick, Deciding])
+    );
 }
 
 #[test]

@@ -27,10 +27,14 @@ pub(crate) const SUM_C: &str = "#include <stdio.h>\nint main() {\n    int n;\n  
 /// Flags for a short search that repeats.
 pub(crate) const FAST: &str = "--seed 1 --cases 60";
 
-/// The interpreter itself. A version manager's shim would add a fifth of a second to every command.
-static PYTHON: LazyLock<String> = LazyLock::new(|| {
-    let asked = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();
-    Ran::from(asked.expect("the tests need python3")).out.trim().to_owned()
+/// The folder of an interpreter with no packages and no version manager's shim. Either can make
+/// each of the tests' thousands of starts five times as slow.
+static BARE_PYTHON: LazyLock<PathBuf> = LazyLock::new(|| {
+    let environment = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("python");
+    let made =
+        Command::new("python3").args(["-m", "venv", "--without-pip"]).arg(&environment).output();
+    Ran::from(made.expect("the tests need python3")).exits(0);
+    environment.join("bin")
 });
 
 /// Whether a tool is installed.
@@ -159,14 +163,15 @@ impl Folder {
         let binaries = PathBuf::from(TWINCHECK).with_file_name("");
         let mut command = Command::new("sh");
         command.args(["-c", line]).current_dir(&self.0).stdin(Stdio::null());
-        command.env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()));
+        let path = std::env::var("PATH").unwrap();
+        command.env("PATH", format!("{}:{}:{path}", binaries.display(), BARE_PYTHON.display()));
         // Builds are kept from one run of the tests to the next, and out of the user's own cache.
         command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
         for flags in ["CFLAGS", "CXXFLAGS", "RUSTFLAGS"] {
             command.env_remove(flags);
         }
         command.env("TMPDIR", self.0.path()).env_remove("CLICOLOR_FORCE");
-        command.env("PYTHON", &*PYTHON);
+        command.env("PYTHON", BARE_PYTHON.join("python3"));
         command
     }
 

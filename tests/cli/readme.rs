@@ -1,8 +1,8 @@
-//! The README's `console` blocks are real: each `$ twincheck` line prints what follows it.
+//! The manual's `console` blocks are real: each `$ twincheck` line prints what follows it.
 
 use pretty_assertions::assert_eq;
 
-use crate::support::Folder;
+use crate::support::{Folder, has_sandbox};
 
 /// Which kernels there are depends on the CPU, and so do times, memory and the widths of their tables.
 fn on_any_machine(text: &str) -> Vec<String> {
@@ -18,12 +18,18 @@ fn on_any_machine(text: &str) -> Vec<String> {
     text.lines().map(squeeze).collect()
 }
 
-#[test]
-fn the_readmes_commands_print_what_it_shows() {
+/// Which tests a suite has, and so every count, may depend on the clock.
+fn on_any_clock(text: &str) -> Vec<String> {
+    let digits = |it: char| it.is_ascii_digit() || it == ' ';
+    text.lines().map(|line| line.replace(digits, "")).collect()
+}
+
+#[track_caller]
+fn assert_prints_what_it_shows(page: &str, compared: fn(&str) -> Vec<String>) {
     let (folder, root) = (Folder::new(), env!("CARGO_MANIFEST_DIR"));
     folder.sh(&format!("ln -s '{root}/src' . && cp -R '{root}/examples' .")).exits(0);
-    let blocks = Vec::from_iter(include_str!("../../README.md").split("```console").skip(1));
-    assert!(blocks.len() >= 2);
+    let blocks = Vec::from_iter(page.split("```console").skip(1));
+    assert!(!blocks.is_empty());
     for block in blocks {
         let mut place = ".";
         for run in block.split("```").next().unwrap().split("\n$ ").skip(1) {
@@ -33,8 +39,32 @@ fn the_readmes_commands_print_what_it_shows() {
                 continue;
             }
             let ran = folder.sh(&format!("unset PYTHON; cd '{place}'; ({command}) 2>&1"));
-            assert_eq!(on_any_machine(&ran.out), on_any_machine(shown), "{command}");
+            assert_eq!(compared(&ran.out), compared(shown), "{command}");
         }
+    }
+}
+
+#[test]
+fn the_readmes_commands_print_what_it_shows() {
+    assert_prints_what_it_shows(include_str!("../../README.md"), on_any_machine);
+}
+
+#[test]
+fn the_contestants_commands_print_what_the_page_shows() {
+    assert_prints_what_it_shows(include_str!("../../docs/contestant.md"), on_any_machine);
+}
+
+#[test]
+fn the_setters_commands_print_what_the_page_shows() {
+    if has_sandbox() {
+        assert_prints_what_it_shows(include_str!("../../docs/setter.md"), on_any_clock);
+    }
+}
+
+#[test]
+fn the_teachers_commands_print_what_the_page_shows() {
+    if has_sandbox() {
+        assert_prints_what_it_shows(include_str!("../../docs/teacher.md"), on_any_clock);
     }
 }
 

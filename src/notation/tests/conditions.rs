@@ -121,8 +121,8 @@ fn subscripts_that_could_mean_something_else_are_refused() {
         ("a[3]\ni x (x ≤ a_i)", "2:10", "the one that a field picks"),
         (&array("a_i > 0 (2 ≤ i ≤ n)"), "2:29", "not just those"),
         (
-            "n (1 ≤ n ≤ 9)\ns (s in [a-c], |s| = n)\ns_i in [ab] (2 ≤ i ≤ n)",
-            "3:14",
+            "n (1 ≤ n ≤ 9)\ns (s in [a-c], |s| = n)\ns_i ≠ s_{i+1} (2 ≤ i ≤ n-1)",
+            "3:16",
             "not just those",
         ),
         ("x (1 ≤ x ≤ 10^100)\n|x| ≤ 2 or |x| = 5", "2:1", "only constant bounds"),

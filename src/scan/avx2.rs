@@ -137,7 +137,7 @@ impl Avx2 {
 
     /// Stores the lanes that byte `quarter` of `pairs` chooses, after those of earlier quarters.
     #[inline(always)]
-    pub(super) fn pack(self, lanes: __m128i, pairs: u32, quarter: usize, out: &mut [u16; 32]) {
+    fn pack(self, lanes: __m128i, pairs: u32, quarter: usize, out: &mut [u16; 32]) {
         let chosen = self.load_lane(&PACK_LANES[usize::from((pairs >> (8 * quarter)) as u8)]);
         let earlier = (pairs & !(u32::MAX << (8 * quarter))).count_ones() as usize;
         let place = &mut out[earlier..earlier + 8];

@@ -36,16 +36,15 @@ pub(crate) use word::{Seed, Word};
 
 /// Evaluates the body with each kernel that this CPU can run, the default first.
 ///
-/// This is the only list of kernels: solvers and tests are both made from it. AVX-512 comes after
-/// AVX2, since whole processes are no faster with it.
+/// This is the only list of kernels: solvers and tests are both made from it.
 macro_rules! each_kernel {
     (|$kernel:ident| $body:expr) => {{
         #[cfg(target_arch = "x86_64")]
-        if let Some($kernel) = $crate::scan::avx2::Avx2::detect() {
+        if let Some($kernel) = $crate::scan::avx512::Avx512::detect() {
             $body;
         }
         #[cfg(target_arch = "x86_64")]
-        if let Some($kernel) = $crate::scan::avx512::Avx512::detect() {
+        if let Some($kernel) = $crate::scan::avx2::Avx2::detect() {
             $body;
         }
         let $kernel = $crate::scan::portable::Portable;

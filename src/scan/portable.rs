@@ -34,12 +34,6 @@ impl Kernel for Portable {
         }
     }
 
-    #[cfg(target_arch = "x86_64")]
-    #[inline(always)]
-    fn avx2(self) -> Option<super::avx2::Avx2> {
-        None
-    }
-
     #[inline(always)]
     fn prefetch<T>(self, _items: &[T], _at: usize) {}
 }

@@ -34,6 +34,21 @@ fn masks_hold_exactly_the_members() {
     }
 }
 
+#[test]
+fn positions_are_those_of_the_set_bits_however_many_there_are() {
+    let mut g = random();
+    for percent in 0..=100 {
+        let set = Vec::from_iter((0..BLOCK as u16).filter(|_| g.chance(percent)));
+        let mask = set.iter().map(|position| 1 << position).sum();
+        let expected = Vec::from_iter(set.iter().map(|position| 4000 + position));
+        each_kernel!(|kernel| {
+            let mut found = [0; BLOCK];
+            kernel.positions(mask, 4000, &mut found);
+            assert_eq!(found[..set.len()], expected);
+        });
+    }
+}
+
 /// Where the vector path alone says that the next line starts.
 fn by_blocks(kernel: impl Kernel, line: &str, len: usize) -> Option<usize> {
     NumberRow::new(len).read_blocks(
@@ -188,8 +203,8 @@ fn each_byte_of_a_name_reaches_its_hash() {
 #[test]
 fn every_kernel_that_the_cpu_can_run_is_used() {
     let offered = [
+        ("avx512", is_x86_feature_detected!("avx512vbmi2")),
         ("avx2", is_x86_feature_detected!("avx2")),
-        ("avx512", is_x86_feature_detected!("avx512bw")),
         ("portable", true),
     ];
     let expected: Vec<&str> =

@@ -11,9 +11,7 @@
 use super::super::model::{MAX_SKILLS, MAX_WORD_LEN};
 use super::fingerprints::{self, CHUNK, Chunk, LANES};
 use super::required::{RequiredSkills, SKILL_BYTES};
-use crate::scan::{
-    BLOCK, ByteClass, Kernel, PREFETCH_AHEAD, Padded, Word, array_at, low_bits, take_first,
-};
+use crate::scan::{BLOCK, ByteClass, Kernel, PREFETCH_AHEAD, Padded, Word, array_at, low_bits};
 
 /// A chunk also ends with the block in which it reaches this many tokens.
 const TOKENS: usize = 1024;
@@ -189,23 +187,10 @@ impl SkillLines {
             *stops = (!(kernel.mask(block, &SKILL_BYTES) | spaces), stops_so_far);
             stops_so_far += stops.0.count_ones();
 
-            let mut ends = spaces | kernel.mask(block, &ByteClass::LINE_END);
-            let starts = &mut self.starts[count + 1..][..BLOCK];
-            let found = ends.count_ones() as usize;
-            let mut write = |starts: &mut [u16]| {
-                for start in starts {
-                    *start = (offset + 1 + take_first(&mut ends)) as u16;
-                }
-            };
-            // Writing a fixed number, needed or not, leaves few branches to mispredict.
-            write(&mut starts[..4]);
-            if found > 4 {
-                write(&mut starts[4..10]);
-                if found > 10 {
-                    write(&mut starts[10..found]);
-                }
-            }
-            (count, offset) = (count + found, offset + BLOCK);
+            let ends = spaces | kernel.mask(block, &ByteClass::LINE_END);
+            let starts = self.starts[count + 1..].first_chunk_mut().expect("tables have room");
+            kernel.positions(ends, offset as u16 + 1, starts);
+            (count, offset) = (count + ends.count_ones() as usize, offset + BLOCK);
         }
         self.count = count;
     }
@@ -220,7 +205,7 @@ impl SkillLines {
         let (seed, mut first) = (required.seed, 0);
         while first < self.count.min(TOKENS + BLOCK) {
             let fingerprints =
-                fingerprints::of_eight(kernel, window, array_at(&self.starts, first), &seed);
+                fingerprints::of_sixteen(kernel, window, array_at(&self.starts, first), &seed);
             self.fingerprints[LANES + first..][..fingerprints.len()].copy_from_slice(&fingerprints);
             first += fingerprints.len();
         }

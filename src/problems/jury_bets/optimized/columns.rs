@@ -26,7 +26,9 @@ pub(super) fn count_plus(cells: &[[u8; 2]], counts: &mut [u16]) -> bool {
 #[inline(always)]
 pub(super) fn distance(_kernel: impl Kernel, ours: &[u16], theirs: &[u16]) -> (u32, u16) {
     #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = _kernel.avx2() {
+    if let Some(avx512) = _kernel.avx512() {
+        return avx512_distance(avx512, ours, theirs);
+    } else if let Some(avx2) = _kernel.avx2() {
         return avx2_distance(avx2, ours, theirs);
     }
     plain_distance(ours, theirs)
@@ -55,6 +57,39 @@ fn avx2_distance(avx2: crate::scan::avx2::Avx2, ours: &[u16], theirs: &[u16]) ->
     };
     let (sum, greatest) = plain_distance(our_rest, their_rest);
     (sums.into_iter().fold(sum, u32::wrapping_add), maxima.into_iter().fold(greatest, u16::max))
+}
+
+/// The same, with a mask for the last vector.
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code, reason = "vector loads and instructions")]
+#[inline(always)]
+fn avx512_distance(
+    avx512: crate::scan::avx512::Avx512,
+    ours: &[u16],
+    theirs: &[u16],
+) -> (u32, u16) {
+    use std::arch::x86_64::*;
+    use std::mem::transmute;
+
+    let (our_vectors, our_rest) = ours.as_chunks::<32>();
+    let (their_vectors, their_rest) = theirs[..ours.len()].as_chunks::<32>();
+    let in_rest = crate::scan::low_bits(our_rest.len()) as u32;
+    // SAFETY: `avx512` proves AVX-512, a masked load reads only the lanes that both rests have, and a
+    // vector is 512 plain bits.
+    unsafe {
+        let mut maxima = _mm512_maskz_loadu_epi16(in_rest, our_rest.as_ptr().cast());
+        let theirs = _mm512_maskz_loadu_epi16(in_rest, their_rest.as_ptr().cast());
+        let ones = _mm512_set1_epi16(1);
+        let mut sums = _mm512_madd_epi16(_mm512_abs_epi16(_mm512_sub_epi16(maxima, theirs)), ones);
+        for (ours, theirs) in our_vectors.iter().zip(their_vectors) {
+            let ours = avx512.load_as(ours);
+            let gaps = _mm512_abs_epi16(_mm512_sub_epi16(ours, avx512.load_as(theirs)));
+            sums = _mm512_add_epi32(sums, _mm512_madd_epi16(gaps, ones));
+            maxima = _mm512_max_epu16(maxima, ours);
+        }
+        let greatest = transmute::<__m512i, [u16; 32]>(maxima).into_iter().fold(0, u16::max);
+        (_mm512_reduce_add_epi32(sums) as u32, greatest)
+    }
 }
 
 #[inline(always)]

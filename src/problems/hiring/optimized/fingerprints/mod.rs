@@ -1,9 +1,11 @@
 //! Fingerprints of words: sixteen bits that tell most words apart, and that vectors compare many at
-//! a time. Each function here is safe code for any CPU, unless the kernel has AVX2.
+//! a time. Each function here is safe code for any CPU, unless the kernel has AVX2 or AVX-512.
 #![cfg_attr(not(target_arch = "x86_64"), expect(unused_variables, reason = "there is one kernel"))]
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod constants;
 #[cfg(test)]
 mod tests;
@@ -26,17 +28,21 @@ pub(super) fn of(word: Word, seed: &Seed) -> u16 {
     (sum.wrapping_mul(STIR) >> 16) as u16
 }
 
-/// Of eight words. Word `i` starts at `starts[i] % CHUNK`, and ends one byte before `starts[i + 1]`.
+/// Of sixteen words. Word `i` starts at `starts[i] % CHUNK`, and ends one byte before `starts[i + 1]`.
 #[inline(always)]
-pub(super) fn of_eight(
+pub(super) fn of_sixteen(
     kernel: impl Kernel,
     window: &Chunk,
-    starts: &[u16; 9],
+    starts: &[u16; 17],
     seed: &Seed,
-) -> [u16; 8] {
+) -> [u16; 16] {
     #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = kernel.avx2() {
-        return avx2::of_eight(avx2, window, starts, seed);
+    if let Some(avx512) = kernel.avx512() {
+        return avx512::of_sixteen(avx512, window, starts, seed);
+    } else if let Some(avx2) = kernel.avx2() {
+        let first = avx2::of_eight(avx2, window, array_at(starts, 0), seed);
+        let last = avx2::of_eight(avx2, window, array_at(starts, 8), seed);
+        return *array_at([first, last].as_flattened(), 0);
     }
     std::array::from_fn(|word| {
         let len = starts[word + 1].wrapping_sub(starts[word]).wrapping_sub(1);
@@ -48,7 +54,9 @@ pub(super) fn of_eight(
 #[inline(always)]
 pub(super) fn among(kernel: impl Kernel, fingerprints: &[u16; LANES], wanted: &[u16]) -> u32 {
     #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = kernel.avx2() {
+    if let Some(avx512) = kernel.avx512() {
+        return avx512::among(avx512, fingerprints, wanted);
+    } else if let Some(avx2) = kernel.avx2() {
         return avx2::among(avx2, fingerprints, wanted);
     }
     let mut found = [false; LANES];
@@ -68,7 +76,9 @@ pub(super) fn look_back<const REACH: usize>(
     fingerprints: &[u16; 2 * LANES],
 ) -> [u8; LANES] {
     #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = kernel.avx2() {
+    if let Some(avx512) = kernel.avx512() {
+        return avx512::look_back::<REACH>(avx512, fingerprints);
+    } else if let Some(avx2) = kernel.avx2() {
         return avx2::look_back::<REACH>(avx2, fingerprints);
     }
     let mut nearest = [u8::MAX; LANES];

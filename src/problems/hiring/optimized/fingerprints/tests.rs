@@ -27,17 +27,17 @@ fn vector_fingerprints_are_those_of_the_words() {
     );
     let chunk: Chunk = std::array::from_fn(|_| g.int(1..=u8::MAX));
     for _ in 0..200 {
-        let mut starts = [g.edgy(0..=CHUNK as u16 - 200); 9];
+        let mut starts = [g.edgy(0..=CHUNK as u16 - 400); 17];
         for word in 1..starts.len() {
             starts[word] = starts[word - 1] + 1 + g.int(0..=Word::BYTES as u16);
         }
-        let expected: [u16; 8] = std::array::from_fn(|word| {
+        let expected: [u16; 16] = std::array::from_fn(|word| {
             let mut padded = [0; Word::BYTES];
             let bytes = &chunk[starts[word].into()..usize::from(starts[word + 1]) - 1];
             padded[..bytes.len()].copy_from_slice(bytes);
             of(Word::new(&padded, Word::BYTES), &seed)
         });
-        each_kernel!(|kernel| assert_eq!(of_eight(kernel, &chunk, &starts, &seed), expected));
+        each_kernel!(|kernel| assert_eq!(of_sixteen(kernel, &chunk, &starts, &seed), expected));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::file_names::{stems, with_ending};
+use super::report_files::ReportFiles;
 use super::selection::{OnTrial, ProblemAndPrograms};
 use super::watcher::Watcher;
 use super::{Status, terminal};
@@ -10,7 +10,6 @@ use crate::grading::{Grade, Grader};
 use crate::input::{path_text, visible_path};
 use crate::load::Student;
 use crate::monitor::Monitor;
-use crate::new_files::NewFiles;
 use crate::parallel::map_all;
 use crate::problem::Stop;
 use crate::problem::compare::TokenComparison;
@@ -44,12 +43,9 @@ pub(super) struct Grading<'a> {
     /// By which an output's first difference is shown.
     comparison: Option<TokenComparison>,
     students: Vec<Student>,
-    /// For each student, where their feedback goes, with no ending.
-    stems: Vec<PathBuf>,
     sheet: GradeSheet,
     page: ClassPage,
-    /// The feedback waits until the table is printed; or this is why some cannot be written.
-    reports: Result<NewFiles, Stop>,
+    reports: ReportFiles<'a>,
 }
 
 impl GradeFiles {
@@ -60,22 +56,13 @@ impl GradeFiles {
     fn needs_feedback(&self) -> bool {
         self.reports.is_some() || self.html.is_some()
     }
+}
 
-    /// Of the folders that are missing, only the one for feedback is made.
-    fn new_files(&self) -> NewFiles {
-        let mut files = NewFiles::default();
-        self.reports.iter().for_each(|folder| files.allow_folder(folder));
-        files
-    }
-
-    fn stems(&self, students: &[Student]) -> Vec<PathBuf> {
-        let names = |it: &Student| {
-            let entry = || path_text(it.place.file_name().unwrap_or_default().as_ref());
-            (it.name.clone(), it.id.as_ref().map_or_else(entry, |id| format!("{} ({id})", it.name)))
-        };
-        let names = Vec::from_iter(students.iter().map(names));
-        self.reports.as_ref().map(|folder| stems(folder, &names)).unwrap_or_default()
-    }
+/// A short name for a student's feedback, and one for where two have that.
+fn report_names(student: &Student) -> (String, String) {
+    let Student { name, id, place, .. } = student;
+    let entry = || path_text(place.file_name().unwrap_or_default().as_ref());
+    (name.clone(), id.as_ref().map_or_else(entry, |id| format!("{name} ({id})")))
 }
 
 fn student_of(on_trial: &OnTrial) -> Student {
@@ -88,7 +75,6 @@ fn student_of(on_trial: &OnTrial) -> Student {
 }
 
 impl<'a> Grading<'a> {
-    /// It makes trial writes, taken back at once, so that no run ends with a file in the way.
     pub(super) fn new(
         selection: &'a ProblemAndPrograms,
         cases: &'a Cases<'a>,
@@ -98,13 +84,9 @@ impl<'a> Grading<'a> {
     ) -> Result<Self, Stop> {
         let (loaded, students) =
             (&selection.loaded, Vec::from_iter(selection.programs.iter().map(student_of)));
-        let (stems, mut trial) = (files.stems(&students), files.new_files());
-        let reports = stems.iter().flat_map(|stem| ["txt", "in"].map(|it| with_ending(stem, it)));
-        reports
-            .chain(files.csv.clone())
-            .chain(files.html.clone())
-            .try_for_each(|path| trial.write(&path, "").map(drop))?;
-        drop(trial);
+        let (names, others) =
+            (students.iter().map(report_names), files.csv.iter().chain(&files.html));
+        let reports = ReportFiles::new(files.reports.as_deref(), names, others)?;
         let grader = Grader::new((loaded, selection.package.as_ref()), cases, jobs, watcher)?;
         Ok(Self {
             files,
@@ -113,11 +95,10 @@ impl<'a> Grading<'a> {
             watcher,
             comparison: loaded.problem.checker.comparison().filter(|it| !it.ignores_prompts),
             students,
-            stems,
             sheet: GradeSheet::new(&loaded.problem.id, &grader),
             grader,
             page: ClassPage::default(),
-            reports: Ok(files.new_files()),
+            reports,
         })
     }
 
@@ -158,17 +139,12 @@ impl<'a> Grading<'a> {
         if self.files.html.is_some() {
             self.page.add(student, &feedback, grade.failure.as_ref().map(|it| it.0));
         }
-        if let (Some(stem), Ok(files)) = (self.stems.get(position), &mut self.reports) {
-            let text = self.sheet.feedback(&row, &feedback, self.comparison);
-            let input =
-                feedback.input.iter().filter(|_| feedback.cuts_input()).map(|it| ("in", it));
-            let mut parts = [("txt", &text)].into_iter().chain(input);
-            if let Err(stop) = parts.try_for_each(|(ending, text)| {
-                files.write(&with_ending(stem, ending), text).map(drop)
-            }) {
-                self.reports = Err(stop);
-            }
-        }
+        let text = || self.sheet.feedback(&row, &feedback, self.comparison);
+        self.reports.add(
+            position,
+            text,
+            feedback.input.as_deref().filter(|_| feedback.cuts_input()),
+        );
         let json =
             self.is_json.then(|| self.sheet.json(&on_trial.solution.program.name, &row, &grade));
         self.sheet.rows.push(row);
@@ -229,11 +205,10 @@ impl<'a> Grading<'a> {
     /// Each is tried, so that a closed terminal or a full disk loses only one of them.
     fn hand_over(&mut self) -> Result<(), Stop> {
         let shown = if self.is_json { Ok(()) } else { terminal::print(&self.sheet.render()) };
+        let reports = self.reports.commit();
         let write = |path: &Option<PathBuf>, text: &dyn Fn() -> Result<String, Stop>| {
-            path.as_ref().map_or(Ok(()), |path| self.files.new_files().commit_with(path, text()?))
+            path.as_ref().map_or(Ok(()), |path| self.reports.write_other(path, &text()?))
         };
-        let reports = std::mem::replace(&mut self.reports, Ok(NewFiles::default()))
-            .and_then(NewFiles::commit);
         let sheet = write(&self.files.csv, &|| Ok(csv::grades(&self.sheet)?));
         let page = write(&self.files.html, &|| self.page.render(&self.sheet));
         reports.and(sheet).and(page).and(shown)?;

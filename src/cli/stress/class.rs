@@ -1,16 +1,13 @@
 //! Many programs on the same cases: a table, and a report for each author.
 
-use std::path::PathBuf;
-
 use super::same_failures::SameFailures;
 use super::{OnTrial, ProblemAndPrograms, StressJob};
-use crate::cli::file_names::{stems, with_ending};
+use crate::cli::report_files::ReportFiles;
 use crate::cli::{Status, terminal};
 use crate::grading::PromptsIgnored;
 use crate::input::{visible, visible_path};
 use crate::load::Student;
 use crate::monitor::Monitor;
-use crate::new_files::NewFiles;
 use crate::oracle::Answer;
 use crate::package::{Package, Submission};
 use crate::problem::compare::count_tokens;
@@ -24,45 +21,34 @@ pub(super) struct Class<'a> {
     job: &'a StressJob<'a>,
     programs: &'a [OnTrial],
     package: Option<&'a Package>,
-    /// For each program, where its report goes, with no extension.
-    stems: Option<Vec<PathBuf>>,
     rows: Vec<TableRow>,
     failures: SameFailures<'a>,
     prompts_ignored: Option<PromptsIgnored<'a>>,
     /// The reports of accepted submissions that fail.
     surprises: String,
     status: Status,
-    /// The authors' reports, which wait until the table is printed; or why one cannot be written.
-    reports: Result<NewFiles, Stop>,
+    reports: ReportFiles<'a>,
 }
 
 impl<'a> Class<'a> {
-    /// It makes trial writes, taken back at once, so that no run ends with a file in the way.
     pub(super) fn new(
         job: &'a StressJob<'a>,
         selection: &'a ProblemAndPrograms,
     ) -> Result<Self, Stop> {
         let (programs, package) = (&selection.programs[..], selection.package.as_ref());
-        let (flags, mut files) = (job.flags, new_files(job));
-        let stems = flags
-            .reports
-            .as_deref()
-            .map(|folder| stems(folder, &Vec::from_iter(programs.iter().map(report_names))));
-        let reports =
-            stems.iter().flatten().flat_map(|stem| ["txt", "in"].map(|it| with_ending(stem, it)));
-        reports.chain(flags.csv.clone()).try_for_each(|path| files.write(&path, "").map(drop))?;
+        let (flags, names) = (job.flags, programs.iter().map(report_names));
+        let reports = ReportFiles::new(flags.reports.as_deref(), names, flags.csv.iter())?;
         let (rows, failures, surprises, status) = Default::default();
         Ok(Self {
             job,
             programs,
             package,
-            stems,
             rows,
             failures,
             prompts_ignored: PromptsIgnored::of(&selection.loaded).filter(|_| package.is_none()),
             surprises,
             status,
-            reports: Ok(new_files(job)),
+            reports,
         })
     }
 
@@ -73,8 +59,7 @@ impl<'a> Class<'a> {
                 .for_each(|at| self.add_empty_row(at, Conclusion::NotRun));
             // Each is tried, so that a closed terminal or a full disk loses only one of them.
             let shown = self.print();
-            let reports = std::mem::replace(&mut self.reports, Ok(NewFiles::default()));
-            reports.and_then(NewFiles::commit).and(self.write_csv()).and(shown)?;
+            self.reports.commit().and(self.write_csv()).and(shown)?;
         }
         match (outcome, self.status) {
             (Err(Stop::Interrupted), Status::Fine | Status::Inconclusive) => {
@@ -94,7 +79,7 @@ impl<'a> Class<'a> {
     fn judge_one(&mut self, position: usize) -> Result<(), Stop> {
         let (job, on_trial) = (self.job, &self.programs[position]);
         let (name, program) = (on_trial.solution.name(), &on_trial.solution.program);
-        let saved = self.stems.as_ref().map(|stems| with_ending(&stems[position], "in"));
+        let saved = self.reports.input_path(position);
         let report = match program.prepare() {
             _ if job.watcher.is_interrupted() => return Err(Stop::Interrupted),
             Ok(()) => job.report(on_trial, saved.as_deref(), None, &mut |_| {}),
@@ -242,21 +227,10 @@ impl<'a> Class<'a> {
 
     /// Writes a report for the program's author, unless it has passed.
     fn hand_out(&mut self, position: usize, report: &Report) {
-        let (Some(stems), Ok(files), Some(details)) =
-            (&self.stems, &mut self.reports, &report.details)
-        else {
-            return;
-        };
+        let Some(details) = &report.details else { return };
         let name = self.programs[position].solution.name();
-        let text = format!("{name}\n{}", anstream::adapter::strip_str(&text::render(report)));
-        let mut parts =
-            [("txt", &text)].into_iter().chain(details.input.iter().map(|it| ("in", it)));
-        let written = parts.try_for_each(|(ending, text)| {
-            files.write(&with_ending(&stems[position], ending), text).map(drop)
-        });
-        if let Err(stop) = written {
-            self.reports = Err(stop);
-        }
+        let text = || format!("{name}\n{}", anstream::adapter::strip_str(&text::render(report)));
+        self.reports.add(position, text, details.input.as_deref());
     }
 
     /// What the other accepted submissions answer, since the reference is only one of them.
@@ -285,7 +259,7 @@ impl<'a> Class<'a> {
 
     fn write_csv(&self) -> Result<(), Stop> {
         let Some(path) = &self.job.flags.csv else { return Ok(()) };
-        new_files(self.job).commit_with(path, report::csv::render(&self.rows)?)
+        self.reports.write_other(path, &report::csv::render(&self.rows)?)
     }
 
     fn print(&self) -> Result<(), Stop> {
@@ -295,7 +269,7 @@ impl<'a> Class<'a> {
         }
         let passes = rows.iter().filter(|row| row.totals.verdict == Conclusion::Ok).count();
         let reports = match &flags.reports {
-            Some(folder) if self.reports.as_ref().is_ok_and(|it| !it.is_empty()) => {
+            Some(folder) if self.reports.has_any() => {
                 format!("; the reports are in {}", visible_path(folder))
             }
             None if rows.iter().any(|it| it.tokens.is_some()) => {
@@ -315,13 +289,6 @@ impl<'a> Class<'a> {
         );
         terminal::print(&format!("{}{}\n{summary}", report::table::render(rows), self.surprises))
     }
-}
-
-/// Of the folders that are missing, only the one for reports is made.
-fn new_files(job: &StressJob<'_>) -> NewFiles {
-    let mut files = NewFiles::default();
-    job.flags.reports.iter().for_each(|folder| files.allow_folder(folder));
-    files
 }
 
 /// A short name for a program's report, and one for where two have that.

@@ -1,5 +1,7 @@
 //! One value: the target for it, or the nearest thing that the rules allow.
 
+use std::hash::{BuildHasher, Hasher};
+
 use super::state::{Planned, Taken};
 use super::{Builder, DeadEnd};
 use crate::notation::check::holds;
@@ -169,8 +171,10 @@ impl Builder<'_, '_> {
         let seen = &mut self.seen[group];
         if seen.attempt != attempt {
             seen.attempt = attempt;
-            seen.taken.clear();
-            seen.taken.shrink_to(64);
+            seen.numbers.clear();
+            seen.numbers.shrink_to(64);
+            seen.hashes.clear();
+            seen.hashes.shrink_to(64);
         }
         seen
     }
@@ -193,25 +197,26 @@ impl Builder<'_, '_> {
             if !self.data.has_all(model, vars, &self.rows) {
                 return true;
             }
-            let key = self.key(vars, self.rows[scope]);
-            self.seen(number).taken.insert(key, key.wrapping_add(1)).is_none()
+            let row = self.rows[scope];
+            if group.is_tuple || model.vars[var].domain.letters().is_some() {
+                let hash = self.hash(vars, row);
+                return self.seen(number).hashes.insert(hash);
+            }
+            let value = self.data.columns[var].values[row];
+            self.seen(number).numbers.insert(value, value.wrapping_add(1)).is_none()
         })
     }
 
-    /// A lone number itself, and else a hash. A collision only turns a good value away.
-    fn key(&self, vars: &[VarId], row: usize) -> i128 {
-        const MULTIPLIER: i128 = 0x2360_ED05_1FC6_5DA4_4385_DF64_9FCC_F645;
-        let mix = |hash: i128, part: i128| hash.wrapping_mul(MULTIPLIER).wrapping_add(part);
-        vars.iter().fold(0, |hash, &var| {
+    fn hash(&self, vars: &[VarId], row: usize) -> u64 {
+        let mut hasher = foldhash::quality::FixedState::default().build_hasher();
+        for &var in vars {
             let column = &self.data.columns[var];
-            let hash = mix(hash, column.values[row]);
-            let letters = if self.model.vars[var].domain.letters().is_some() {
-                column.word(row)
-            } else {
-                &[]
-            };
-            letters.iter().fold(hash, |hash, &letter| mix(hash, letter.into()))
-        })
+            hasher.write_i128(column.values[row]);
+            if self.model.vars[var].domain.letters().is_some() {
+                hasher.write(column.word(row));
+            }
+        }
+        hasher.finish()
     }
 
     fn word(

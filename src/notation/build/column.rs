@@ -73,10 +73,14 @@ impl Builder<'_, '_> {
         }
         self.rows[own.scope] = rows.start;
         self.plan(var)?;
-        let Planned { range, targets, .. } = &self.planned[var];
-        let values = &mut self.data.columns[var].values;
-        for &target in targets {
-            values.push(constraints.lattice.snap(target, *range).ok_or(DeadEnd(var))?);
+        let Planned { range, targets, .. } = &mut self.planned[var];
+        for target in &mut *targets {
+            *target = constraints.lattice.snap(*target, *range).ok_or(DeadEnd(var))?;
+        }
+        // Fresh pages for a copy would cost as much as drawing did.
+        match &mut self.data.columns[var].values {
+            values if values.is_empty() => std::mem::swap(values, targets),
+            values => values.append(targets),
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! What the builder keeps for each field and each group while a case is built.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::notation::interval::Interval;
 
@@ -8,20 +8,22 @@ use crate::notation::interval::Interval;
 #[derive(Clone, Default)]
 pub(super) struct Taken {
     pub(super) attempt: usize,
-    /// A number, with a greater one up to which all are taken; or the hash of a word or a tuple.
-    pub(super) taken: HashMap<i128, i128>,
+    /// A number, with a greater one up to which all are taken.
+    pub(super) numbers: HashMap<i128, i128>,
+    /// Of words and tuples. A collision only turns a good value away.
+    pub(super) hashes: HashSet<u64>,
 }
 
 impl Taken {
     /// The least number from `value` on that is not taken.
     pub(super) fn free_from(&mut self, value: i128) -> i128 {
         let mut free = value;
-        while let Some(&next) = self.taken.get(&free) {
+        while let Some(&next) = self.numbers.get(&free) {
             free = next;
         }
         let mut passed = value;
         while passed != free {
-            passed = self.taken.insert(passed, free).unwrap_or(free);
+            passed = self.numbers.insert(passed, free).unwrap_or(free);
         }
         free
     }

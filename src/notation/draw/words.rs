@@ -212,13 +212,18 @@ impl Sampler<'_> {
     /// Adds random letters until there are `len`.
     #[inline]
     fn fill(&mut self, len: usize, letters: &[u8], out: &mut Vec<u8>) {
-        while out.len() < len {
-            // One draw has bits enough for four letters.
-            let bits = self.g.up_to(u64::MAX);
-            let four = [0, 16, 32, 48]
-                .map(|shift| letters[((bits >> shift & 0xFFFF) as usize * letters.len()) >> 16]);
-            out.extend_from_slice(&four[..(len - out.len()).min(4)]);
+        let start = out.len();
+        if start >= len {
+            return;
         }
+        // One draw has bits enough for four letters.
+        out.resize(start + (len - start).next_multiple_of(4), 0);
+        for four in out[start..].as_chunks_mut().0 {
+            let bits = self.g.up_to(u64::MAX);
+            *four = [0, 16, 32, 48]
+                .map(|shift| letters[((bits >> shift & 0xFFFF) as usize * letters.len()) >> 16]);
+        }
+        out.truncate(len);
     }
 
     fn perhaps_flaw(&mut self, letters: &[u8], word: &mut [u8]) {

@@ -9,7 +9,7 @@ use super::selection::ProblemAndPrograms;
 use crate::input::Mode;
 use crate::load::{Key, Loaded};
 use crate::problem::{Case, FailureKind, Stop};
-use crate::program::{Kept, Owner, absolute, digest, keep_input};
+use crate::program::{Kept, Owner, digest, keep_input, real};
 use crate::stress::{Decision, Expected, Finding, Outcome};
 
 /// Each costs a run before every search. Older ones are of bugs that were fixed long ago.
@@ -46,11 +46,6 @@ pub(super) struct RememberedFailure {
     pub(super) case: Case,
     entry: Entry,
     answer: Option<String>,
-}
-
-/// The same for every spelling of a path.
-fn real(path: &Path) -> PathBuf {
-    absolute(path).canonicalize().unwrap_or_else(|_| absolute(path))
 }
 
 impl RememberedFailure {

@@ -9,7 +9,7 @@ use regex_lite::Regex;
 
 use crate::input::decode;
 use crate::problem::Stop;
-use crate::program::{Language, Source, absolute, folder_of};
+use crate::program::{Language, Source, folder_of, real};
 
 pub(super) fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is a constant")
@@ -78,8 +78,7 @@ pub(super) fn named_in(
 
 /// With no `.` and `..` in it.
 fn normal(path: &Path) -> PathBuf {
-    let folder = absolute(&folder_of(path));
-    folder.canonicalize().unwrap_or(folder).join(path.file_name().unwrap_or_default())
+    real(&folder_of(path)).join(path.file_name().unwrap_or_default())
 }
 
 impl SourceCopy {

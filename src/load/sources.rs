@@ -10,7 +10,7 @@ use super::settings::Given;
 use super::{Notes, Request, Settings, Student, is_class};
 use crate::input::visible_path;
 use crate::problem::Stop;
-use crate::program::{Language, Limits, Owner, Program, absolute, folder_of, is_within};
+use crate::program::{Language, Limits, Owner, Program, absolute, folder_of, is_within, real};
 
 /// The program at `path`, or each source file in that folder and those below it.
 pub(crate) fn programs_in(
@@ -41,10 +41,6 @@ pub(crate) fn programs_in(
         }
     }
     Ok(programs)
-}
-
-fn real(path: &Path) -> PathBuf {
-    absolute(path).canonicalize().unwrap_or_default()
 }
 
 /// Lets a student's program read their folder, unless that holds the user's or the `problem`'s files.

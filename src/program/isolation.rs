@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::RunError;
 use super::environment::{self, Variables};
 use super::launch::{Folder, Launch, Limits};
-use super::paths::{absolute, is_within};
+use super::paths::{absolute, is_within, real};
 use super::sandbox::{self, Access};
 use super::source::Owner;
 use super::tool::installed_under;
@@ -107,15 +107,14 @@ impl Isolation {
 
     /// The same for toolchains and libraries, but for a folder that holds something private.
     pub(super) fn allow_reading(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
-        let real = paths.into_iter().flat_map(|it| absolute(&it).canonicalize());
+        let existing = paths.into_iter().flat_map(|it| absolute(&it).canonicalize());
         let shared: Vec<PathBuf> =
-            real.filter(|path| !self.private.iter().any(|it| it.starts_with(path))).collect();
+            existing.filter(|path| !self.private.iter().any(|it| it.starts_with(path))).collect();
         self.allow_own(shared);
     }
 
     pub(super) fn allow_writing(&mut self, folder: &Path) {
-        let folder = || folder.canonicalize().unwrap_or_else(|_| absolute(folder)).into();
-        self.access.iter_mut().for_each(|access| access.writes.push(folder()));
+        self.access.iter_mut().for_each(|access| access.writes.push(real(folder).into()));
     }
 
     pub(super) fn set(&mut self, name: &str, value: impl Into<OsString>) {

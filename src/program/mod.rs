@@ -42,7 +42,7 @@ pub(crate) use language::Language;
 pub(crate) use launch::{Execution, Exit, Limits, MAX_OUTPUT_BYTES, MAX_PROCESSES, Termination};
 use launch::{Folder, Launch, ServerKind};
 pub(crate) use named_files::NamedFiles;
-pub(crate) use paths::{absolute, folder_of, is_within};
+pub(crate) use paths::{absolute, folder_of, is_within, real};
 pub(crate) use pipes::Pipes;
 use sandbox::denial::Denial;
 pub(crate) use sandbox::denial::MOST_LIKELY_DENIED;

@@ -7,6 +7,11 @@ pub(crate) fn absolute(path: &Path) -> PathBuf {
     std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned())
 }
 
+/// The same for every spelling of a path that exists.
+pub(crate) fn real(path: &Path) -> PathBuf {
+    absolute(path).canonicalize().unwrap_or_else(|_| absolute(path))
+}
+
 pub(super) fn executable(folder: &Path, name: &str) -> PathBuf {
     folder.join(name).with_extension(std::env::consts::EXE_EXTENSION)
 }

@@ -58,8 +58,8 @@ pub(super) struct Group {
 pub(in crate::notation) struct Constraints {
     /// These leave out a rule whose fields may not stand at all, so a count can be 0 where its
     /// rows could not be filled. They may lead to a dead end.
-    pub(super) bold: Vec<FieldConstraints>,
-    pub(super) cautious: Vec<FieldConstraints>,
+    pub(super) optimistic: Vec<FieldConstraints>,
+    pub(super) conservative: Vec<FieldConstraints>,
     pub(super) groups: Vec<Group>,
 }
 
@@ -89,19 +89,19 @@ impl Constraints {
                 || rule.comparison().is_some_and(|it| !it.always_holds(&ranges))
         };
         let live: Vec<&Rule> = model.rules.iter().chain(&model.implied).filter(is_live).collect();
-        let all = |is_bold| {
-            let planner = Planner { model, ranges: &ranges, live: &live, is_bold };
+        let all = |is_optimistic| {
+            let planner = Planner { model, ranges: &ranges, live: &live, is_optimistic };
             (0..model.vars.len()).map(|var| planner.constraints(var, &groups)).collect()
         };
-        Self { bold: all(true), cautious: all(false), groups }
+        Self { optimistic: all(true), conservative: all(false), groups }
     }
 
     pub(in crate::notation) fn is_distinct(&self, var: VarId) -> bool {
-        self.bold[var].is_distinct
+        self.optimistic[var].is_distinct
     }
 
     pub(in crate::notation) fn lattice(&self, var: VarId) -> &Lattice {
-        &self.bold[var].lattice
+        &self.optimistic[var].lattice
     }
 }
 
@@ -110,7 +110,7 @@ struct Planner<'a> {
     ranges: &'a [Interval],
     /// The comparisons that the fields' ranges do not settle.
     live: &'a [&'a Rule],
-    is_bold: bool,
+    is_optimistic: bool,
 }
 
 impl Planner<'_> {
@@ -229,7 +229,7 @@ impl Planner<'_> {
                 ..(**rule).clone()
             };
             !rule.vars.iter().any(is_too_deep)
-                && (!self.is_bold || model.surely_applies(&unsure, var, self.ranges))
+                && (!self.is_optimistic || model.surely_applies(&unsure, var, self.ranges))
         };
         let mut unused: Vec<&Rule> =
             if model.vars[var].is_field() { self.live.to_vec() } else { Vec::new() };

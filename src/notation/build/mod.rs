@@ -63,7 +63,7 @@ pub(super) fn build(
 struct Builder<'a, 'g> {
     model: &'a Model,
     constraints: &'a Constraints,
-    /// The bold constraints until the first dead end, and then the cautious ones.
+    /// The optimistic constraints until the first dead end, and then the conservative ones.
     by_field: &'a [FieldConstraints],
     sampler: &'a mut Sampler<'g>,
     template: Option<&'a Data>,
@@ -116,7 +116,11 @@ impl<'a, 'g> Builder<'a, 'g> {
         Self {
             model,
             constraints,
-            by_field: if sampler.is_cautious { &constraints.cautious } else { &constraints.bold },
+            by_field: if sampler.is_conservative {
+                &constraints.conservative
+            } else {
+                &constraints.optimistic
+            },
             sampler,
             template,
             steps_left,
@@ -178,7 +182,7 @@ impl<'a, 'g> Builder<'a, 'g> {
             }
             self.undo(scope, row, declared.clone());
             self.spent.copy_from_slice(spent);
-            self.by_field = &self.constraints.cautious;
+            self.by_field = &self.constraints.conservative;
         }
         Ok(())
     }

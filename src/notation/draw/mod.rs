@@ -79,7 +79,7 @@ pub(super) struct Sampler<'a> {
     is_clustered: bool,
     /// A row takes all of a sum's bound that it can, rather than an equal share.
     pub(super) is_greedy: bool,
-    pub(super) is_cautious: bool,
+    pub(super) is_conservative: bool,
     /// Among many tiny tests, the one that is as large as the file's size allows.
     huge_test: Option<usize>,
     /// In a lopsided case, the count that stays tiny.
@@ -110,7 +110,7 @@ impl<'a> Sampler<'a> {
             letter_seed: 0,
             is_clustered: false,
             is_greedy: false,
-            is_cautious: false,
+            is_conservative: false,
             huge_test: None,
             starved: None,
             is_cut: false,
@@ -125,8 +125,8 @@ impl<'a> Sampler<'a> {
     }
 
     /// For another try, after a case that broke a rule.
-    pub(super) fn after_failure(self, size_percent: i128, is_cautious: bool) -> Self {
-        Self { size_percent, is_cautious, ..self }
+    pub(super) fn after_failure(self, size_percent: i128, is_conservative: bool) -> Self {
+        Self { size_percent, is_conservative, ..self }
     }
 
     fn restyle(&mut self) {

@@ -20,18 +20,18 @@ const MOST_DRAWN_BYTES: i128 = 2 << 20;
 
 /// How far a rule may narrow a field.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Trust {
+enum Narrowing {
     /// Only where the rule surely applies: `a_i ≤ n` says nothing of n while `a` may be empty.
-    Proven,
+    Sound,
     /// As if every repetition had a row, which is what a chain's author means by it.
-    Meant,
+    AsIfNonEmpty,
 }
 
 fn narrow_all(
     model: &Model,
     rules: &[&Rule],
     mut ranges: Vec<Interval>,
-    trust: Trust,
+    narrowing: Narrowing,
 ) -> Result<Vec<Interval>, Fault> {
     for _ in 0..MAX_ROUNDS {
         let before = ranges.clone();
@@ -54,7 +54,8 @@ fn narrow_all(
                     own.role,
                     Role::Position | Role::Allowance | Role::Previous(_) | Role::First(_)
                 ) && model.encloses(own.scope, rule.scope)
-                    && (trust == Trust::Meant || model.surely_applies(rule, var, &ranges))
+                    && (narrowing == Narrowing::AsIfNonEmpty
+                        || model.surely_applies(rule, var, &ranges))
             };
             let free: Vec<VarId> = rule.vars.iter().copied().filter(is_free).collect();
             if !rule.law.narrow(&mut ranges, &|var| free.contains(&var)) {
@@ -78,7 +79,7 @@ pub(super) fn stated(
     is_chosen: impl Fn(&Rule) -> bool,
 ) -> Result<Vec<Interval>, Fault> {
     let rules: Vec<&Rule> = model.rules.iter().filter(|rule| is_chosen(rule)).collect();
-    narrow_all(model, &rules, model.limits(), Trust::Proven)
+    narrow_all(model, &rules, model.limits(), Narrowing::Sound)
 }
 
 /// Sets each field's limits and range. `signed` are the divisors and exponents, each with the least
@@ -96,17 +97,17 @@ pub(super) fn settle(model: &mut Model, signed: &[(Expr, i128, usize)]) -> Resul
     implied::add_bounding(model, &before_allowances);
     let proven = stated(model, |_| true)?;
     let all: Vec<&Rule> = model.rules.iter().chain(&model.implied).collect();
-    let mut found = vec![proven.clone(), narrow_all(model, &all, proven, Trust::Proven)?];
+    let mut found = vec![proven.clone(), narrow_all(model, &all, proven, Narrowing::Sound)?];
     let is_unbounded =
         |&var: &VarId| model.vars[var].role == Role::Unwritten && found[1][var].hi == INFINITY;
     let unbounded: Vec<VarId> = model.fields().filter(is_unbounded).collect();
     if !unbounded.is_empty() {
         unbounded.iter().for_each(|&var| found[1][var].hi = MAX_INPUT_BYTES as i128);
-        found[1] = narrow_all(model, &all, found[1].clone(), Trust::Proven)?;
+        found[1] = narrow_all(model, &all, found[1].clone(), Narrowing::Sound)?;
     }
     let is_open = |range: &Interval| range.abs().hi == INFINITY;
     if model.fields().any(|var| is_open(&found[1][var])) {
-        found.push(narrow_all(model, &all, found[1].clone(), Trust::Meant)?);
+        found.push(narrow_all(model, &all, found[1].clone(), Narrowing::AsIfNonEmpty)?);
     }
     for (id, var) in model.vars.iter_mut().enumerate() {
         let ranges = || found.iter().map(|ranges| ranges[id]);
@@ -136,11 +137,11 @@ pub(super) fn settle(model: &mut Model, signed: &[(Expr, i128, usize)]) -> Resul
     }
     implied::add_room(model);
     let all: Vec<&Rule> = model.rules.iter().chain(&model.implied).collect();
-    let mut ranges = narrow_all(model, &all, model.limits(), Trust::Proven)?;
+    let mut ranges = narrow_all(model, &all, model.limits(), Narrowing::Sound)?;
     // Inner counts first, since they size the records of the outer ones.
     for &var in unbounded.iter().rev() {
         ranges[var].hi = ranges[var].nearest(most_drawn(model, var, &ranges));
-        ranges = narrow_all(model, &all, ranges, Trust::Proven)?;
+        ranges = narrow_all(model, &all, ranges, Narrowing::Sound)?;
     }
     model.vars.iter_mut().zip(ranges).for_each(|(var, range)| var.range = range);
     Ok(())

@@ -150,10 +150,10 @@ impl<'a> Rest<'a> {
     /// Skips the names that precede the first of `limit`, and returns the bytes of their lines.
     fn skip_to(&mut self, limit: Self) -> usize {
         let (keys, arena) = (self.keys, self.arena);
-        let alone = |key| Rest { keys: std::slice::from_ref(key), arena };
-        let names = keys.partition_point(|key| Rest { keys: &[*key], arena }.precedes(&limit));
+        let line_len = |key| Rest { keys: &[key], arena }.line_len();
+        let names = keys.partition_point(|&key| Rest { keys: &[key], arena }.precedes(&limit));
         *self = self.skip(names);
-        keys[..names].iter().map(|key| alone(key).line_len()).sum()
+        keys[..names].iter().copied().map(line_len).sum()
     }
 
     #[inline(always)]

@@ -1,5 +1,6 @@
 //! `suite`: a test set on disk, written whole or not at all.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::problems::default_budget;
@@ -65,6 +66,9 @@ impl SuiteCommand {
         };
         let (loaded, package) = problems.load_with_package(&self.problem, &request)?;
         self.refuse_own_output(&loaded)?;
+        let flags = self.recorded_flags();
+        let has_setting = |name: &str| loaded.settings.iter().any(|it| it.key.name() == name);
+        destination.require_earlier_flags(|name| flags.contains(name) || has_setting(name))?;
         let version = match self.layout {
             FileLayout::Oj => None,
             FileLayout::Kattis => Some(Version::Legacy),
@@ -107,7 +111,8 @@ impl SuiteCommand {
         let (of_checker, checker_notes) =
             checker::check(&loaded, self.seed, resources.jobs, &Unattended)?;
         checker_notes.into_iter().for_each(|it| notes.add(it));
-        let files = destination.prepare(&files, uuid, notes)?;
+        let (files, outdated) = destination.prepare(&files, uuid, flags, notes)?;
+        faults.extend(outdated);
         if watcher.is_interrupted() {
             return Ok(watcher.give_up("nothing was written"));
         }
@@ -128,6 +133,11 @@ impl SuiteCommand {
         let summary = self.summary(&loaded, &suite, missed.len(), &faults)
             + &String::from_iter(of_checker.iter().map(audit::fault));
         shown.and(terminal::print(&summary)).map(|()| status)
+    }
+
+    fn recorded_flags(&self) -> BTreeSet<String> {
+        let layout = (!matches!(self.layout, FileLayout::Oj)).then_some("layout");
+        self.settings.0.iter().map(|it| it.key.name()).chain(layout).map(str::to_owned).collect()
     }
 
     /// An update would take the tests of the last one for the user's, and keep them for ever.

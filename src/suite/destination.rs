@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::file_set::{FileSet, is_executable};
-use crate::input::visible_path;
+use crate::input::{quoted, visible_path};
 use crate::load::{Depth, Notes, entries, text_of, walk};
 use crate::new_files::NewFiles;
 use crate::problem::{Size, Stop};
@@ -19,6 +19,7 @@ use crate::problem::{Size, Stop};
 /// Among plain tests it is hidden. Judges allow no such name in a package.
 const RECORD_NAMES: [&str; 2] = [".twincheck-suite.json", "twincheck-suite.json"];
 const RECORD_VERSION: u32 = 1;
+const SHOWN_LINES: usize = 3;
 const TEST_EXTENSIONS: [&str; 4] = ["in", "out", "ans", "interaction"];
 
 /// A stored format: every later release must read it.
@@ -28,7 +29,10 @@ struct Record {
     /// A package keeps it through every update.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     uuid: Option<String>,
-    /// The SHA-256 of each file.
+    /// The names of the flags that described the problem and the layout.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    flags: BTreeSet<String>,
+    /// The SHA-256 of each file, as twincheck wrote it or would have.
     files: BTreeMap<String, String>,
 }
 
@@ -133,6 +137,45 @@ impl Destination {
         self.record.as_ref()?.uuid.as_deref()
     }
 
+    /// An update without a flag of the earlier run would drop all that came of it, such as the
+    /// user's own tests.
+    pub(crate) fn require_earlier_flags(
+        &self,
+        is_given: impl Fn(&str) -> bool,
+    ) -> Result<(), Stop> {
+        let earlier = self.record.iter().flat_map(|it| &it.flags);
+        let missing =
+            Vec::from_iter(earlier.filter(|it| !is_given(it)).map(|it| quoted(&format!("--{it}"))));
+        if missing.is_empty() {
+            return Ok(());
+        }
+        let flags = missing.join(" and ");
+        refusal(
+            &self.path,
+            &format!(
+                "was written with {flags}; an update needs the same flags, or those settings in the description"
+            ),
+        )
+    }
+
+    /// For a file of the user's that stands where `renewed` would: a fault, if it misses a change.
+    fn missed_change(&self, name: &str, renewed: &[u8]) -> Option<String> {
+        self.record.as_ref()?.files.get(name).filter(|it| **it != hash(renewed))?;
+        let path = self.path.join(name);
+        let (own, renewed) = (text_of(&path).unwrap_or_default(), String::from_utf8_lossy(renewed));
+        let own = BTreeSet::from_iter(own.lines().map(str::trim));
+        let mut missing =
+            renewed.lines().map(str::trim).filter(|it| !it.is_empty() && !own.contains(it));
+        let shown = Vec::from_iter(missing.by_ref().take(SHOWN_LINES).map(quoted)).join(", ");
+        let more = missing.next().map_or("", |_| " and more");
+        (!shown.is_empty()).then(|| {
+            format!(
+                "{} has your edits, so it was kept, and lacks {shown}{more}; change it by hand, or delete it and update again",
+                visible_path(&path)
+            )
+        })
+    }
+
     fn test_files(&self) -> Result<Vec<PathBuf>, Stop> {
         let data = self.path.join("data");
         let mut paths = if self.path.is_dir() { entries(&self.path)? } else { Vec::new() };
@@ -173,29 +216,33 @@ impl Destination {
             .collect())
     }
 
-    /// The files, ready to be committed. Only a package has a `uuid`, and a folder of its own in an archive.
+    /// The files, ready to be committed, and a fault for each kept one that is out of date. Only a
+    /// package has a `uuid`, and a folder of its own in an archive.
     pub(crate) fn prepare(
         &self,
         set: &FileSet,
         uuid: Option<String>,
+        flags: BTreeSet<String>,
         notes: &Notes,
-    ) -> Result<NewFiles, Stop> {
-        let mut files = NewFiles::default();
+    ) -> Result<(NewFiles, Vec<String>), Stop> {
+        let (mut files, mut faults) = (NewFiles::default(), Vec::new());
         if self.is_archive() {
             files.allow_folder(self.path.parent().unwrap_or(&self.path));
             let prefix = uuid.map_or(String::new(), |_| self.name() + "/");
-            return files.write(&self.path, set.zipped(&prefix)?).map(|_| files);
+            return files.write(&self.path, set.zipped(&prefix)?).map(|_| (files, faults));
         }
         let (own, record_file) =
             (self.own_files()?, self.path.join(RECORD_NAMES[usize::from(uuid.is_some())]));
         own.iter()
             .chain(&self.record_file().filter(|_| self.record.is_some()))
             .try_for_each(|it| files.remove(it))?;
-        let mut record = Record { version: RECORD_VERSION, uuid, files: BTreeMap::new() };
+        let mut record = Record { version: RECORD_VERSION, uuid, flags, files: BTreeMap::new() };
         for (name, bytes) in &set.0 {
             let path = self.path.join(name);
+            record.files.insert(name.clone(), hash(bytes));
             if path.symlink_metadata().is_ok() && !own.contains(&path) && test_of(&path).is_none() {
                 notes.add(format!("kept {}, which you made or edited", visible_path(&path)));
+                faults.extend(self.missed_change(name, bytes));
                 continue;
             }
             files.allow_folder(path.parent().unwrap_or(&self.path));
@@ -204,14 +251,13 @@ impl Destination {
             if is_executable(name) {
                 fs::set_permissions(_waiting, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
             }
-            record.files.insert(name.clone(), hash(bytes));
         }
         files.allow_folder(&self.path);
         files.write(
             &record_file,
             serde_json::to_string_pretty(&record).map_err(std::io::Error::from)? + "\n",
         )?;
-        Ok(files)
+        Ok((files, faults))
     }
 
     /// A judge would take the folder of a subtask that is gone for an empty group.

@@ -173,6 +173,32 @@ fn an_update_renews_only_what_twincheck_wrote() {
 }
 
 #[test]
+fn an_update_drops_nothing_that_a_flag_gave() {
+    let (folder, suite) =
+        (setter("").with("own/1.in", "2\n2 1\n"), format!("twincheck suite p.twin p {TINY}"));
+    folder.sh(&format!("{suite} --layout kattis --tests own --memory 99")).exits(0);
+    let before = folder.list("p/data/secret");
+    folder.sh(&format!("{suite} --update")).fails_with("`--layout` and `--memory` and `--tests`;");
+    let update = format!("{suite} --update --layout kattis --memory 99");
+    folder.sh(&update).fails_with("p was written with `--tests`;");
+    assert_eq!(folder.list("p/data/secret"), before);
+    let described = folder.read("p.twin") + "tests: own\n";
+    folder.with("p.twin", described).sh(&update).exits(0);
+}
+
+#[test]
+fn an_edited_file_that_misses_a_change_is_a_fault() {
+    let (folder, update) =
+        (setter(""), format!("twincheck suite p.twin p --layout kattis {TINY} --update"));
+    folder.sh(&update).exits(0);
+    let edited = folder.read("p/problem.yaml") + "author: Me\n";
+    let folder = folder.with("p/problem.yaml", &edited);
+    folder.sh(&update).exits(0);
+    folder.sh(&format!("{update} --memory 256")).exits(1).prints("kept, and lacks `memory: 256`;");
+    assert_eq!(folder.read("p/problem.yaml"), edited);
+}
+
+#[test]
 fn a_record_cannot_make_an_update_touch_other_files() {
     let record = r#"{"version": 1, "files": {"../mine": "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"}}"#;
     let folder = setter("").with("mine", "").with("t/.twincheck-suite.json", record);

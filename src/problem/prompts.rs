@@ -14,6 +14,9 @@ const MOST_WORDS: usize = 50_000;
 const LONGEST_WORD: usize = 64;
 const MINUS_SIGNS: [char; 2] = ['-', '−'];
 
+/// Said of a wrong output that a person should look at, as one with the prompt `Mark 1:`.
+pub(crate) const AMONG_OTHER_NUMBERS: &str = "the answer is there, among other numbers";
+
 pub(crate) struct PromptFilter {
     pub(crate) comparison: TokenComparison,
     /// The words and punctuation of the right answers so far, to any input.
@@ -55,7 +58,7 @@ fn word_len(text: &str, first: char) -> usize {
 }
 
 /// Each number, word and mark of punctuation, and whether it is a number.
-fn items(text: &str) -> impl Iterator<Item = (&str, bool)> {
+fn items(text: &str) -> impl Iterator<Item = (&str, bool)> + Clone {
     let mut rest = text;
     std::iter::from_fn(move || {
         rest = rest.trim_start();
@@ -112,12 +115,12 @@ impl PromptFilter {
             known.contains(&*self.spelled(word)) || known.contains(&word.to_lowercase())
         };
         let mut follows_prompt = false;
-        let mut found = items(actual).filter(|it| {
+        let kept = items(actual).filter(move |it| {
             let ends_prompt = follows_prompt && [":", "?"].contains(&it.0);
             follows_prompt = !is_own(it) && !is_known(it.0);
             !follows_prompt && !ends_prompt
         });
-        let mut wanted = items(expected);
+        let (mut wanted, mut found) = (items(expected), kept.clone());
         let (right, wrong) = loop {
             match (wanted.next(), found.next()) {
                 (None, None) => return None,
@@ -126,12 +129,25 @@ impl PromptFilter {
             }
         };
         let cause = match wrong {
-            Some(word) if !is_own(&word) => ", which is in the answer to another input",
-            _ => "",
+            Some(word) if !is_own(&word) => ", which is in the answer to another input".to_owned(),
+            _ if self.is_among_numbers(expected, kept) => format!("; {AMONG_OTHER_NUMBERS}"),
+            _ => String::new(),
         };
         let [right, wrong] = [right, wrong]
             .map(|item| item.map_or("the end of the output".to_owned(), |it| quoted(it.0)));
         Some(format!("with prompts left out, expected {right}, found {wrong}{cause}"))
+    }
+
+    /// Whether leaving out some numbers of `found` gives the answer.
+    fn is_among_numbers<'a>(
+        &self,
+        expected: &str,
+        mut found: impl Iterator<Item = (&'a str, bool)>,
+    ) -> bool {
+        let mut wanted = items(expected).peekable();
+        found.all(|(own, is_number)| {
+            wanted.next_if(|right| self.comparison.matches(right.0, own)).is_some() || is_number
+        }) && wanted.peek().is_none()
     }
 }
 
@@ -189,6 +205,13 @@ mod tests {
         ] {
             assert!(objection(expected, actual).is_some(), "{actual}");
         }
+    }
+
+    #[test]
+    fn an_answer_among_other_numbers_is_wrong_and_said_to_be_there() {
+        let is_there = |actual| objection("5 6", actual).unwrap().ends_with(AMONG_OTHER_NUMBERS);
+        let outputs = ["Mark 1: 5 6", "5, of 2 marks: 6. Bye 4 now", "1 6 5", "1 5", "1 5 6 NO"];
+        assert_eq!(outputs.map(is_there), [true, true, false, false, false]);
     }
 
     #[test]

@@ -10,6 +10,7 @@ use crate::input::{counted, cut, visible};
 use crate::load::Student;
 use crate::problem::FailureKind;
 use crate::problem::compare::TokenComparison;
+use crate::problem::prompts::AMONG_OTHER_NUMBERS;
 use crate::program::MOST_LIKELY_DENIED;
 
 const NAME_CHARS: usize = 40;
@@ -71,6 +72,8 @@ impl GradeRow {
             grade
                 .without_prompts
                 .map(|it| format!("would score {} with `output: ignore prompts`", score_text(it))),
+            (grade.failure.as_ref().filter(|it| it.1.why.ends_with(AMONG_OTHER_NUMBERS)))
+                .map(|_| format!("{AMONG_OTHER_NUMBERS}; see if those are prompts")),
             (undecided > 0).then(|| {
                 format!(
                     "the checker could not decide {}, which earned nothing",

@@ -120,6 +120,13 @@ fn with_prompts_ignored_a_number_too_many_or_both_verdicts_still_fail() {
         rows(&grade(&folder, "class --json")),
         ["both||0|wrong-answer", "echo||0|wrong-answer", "right||100|ok"]
     );
+    let table = grade(&folder, "class").out;
+    let noted = table.lines().filter(|it| it.contains("among other numbers"));
+    assert_eq!(
+        Vec::from_iter(noted.filter_map(|it| it.split([' ', ':']).next())),
+        ["echo"],
+        "{table}"
+    );
     folder
         .sh("twincheck stress sum.twin class/both.py --from tests/1.in")
         .exits(1)

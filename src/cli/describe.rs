@@ -58,9 +58,6 @@ fn from_statement(path: &Path, samples: Vec<PathBuf>) -> Result<Status, Stop> {
             "note: no sample was found, so nothing has checked the draft; name some after the statement",
         );
     }
-    if drafted.needs_checker {
-        terminal::note("note: several outputs may be right; if so, `stress` needs a checker");
-    }
     if drafted.questions == 0 {
         return Ok(Status::Fine);
     }

@@ -39,8 +39,6 @@ pub(crate) struct Drafted {
     pub(crate) text: String,
     pub(crate) questions: usize,
     pub(crate) samples: usize,
-    /// The statement allows several right outputs.
-    pub(crate) needs_checker: bool,
 }
 
 /// `more_samples` are checked like the page's own. An error says why the text is no statement.
@@ -52,9 +50,13 @@ pub(crate) fn draft(statement: &str, more_samples: Vec<String>) -> Result<Drafte
     let first = read((false, false));
     let others =
         [(true, false), (false, true), (true, true)].into_iter().filter(|_| !first.fits_samples);
-    let draft = others.map(read).find(|it| it.fits_samples).unwrap_or(first);
+    let mut draft = others.map(read).find(|it| it.fits_samples).unwrap_or(first);
+    // Without a checker, a right program would be blamed.
+    if story::needs_checker(&page) {
+        draft.questions.push("Several outputs may be right. If so, name a `checker`.".to_owned());
+    }
 
-    let (samples, needs_checker) = (page.samples.len(), story::needs_checker(&page));
+    let samples = page.samples.len();
     let mut lines = vec![match draft.fits_samples && samples > 0 {
         true => format!(
             "// Drafted from the statement, and checked against {}.",
@@ -64,20 +66,11 @@ pub(crate) fn draft(statement: &str, more_samples: Vec<String>) -> Result<Drafte
     }];
     lines.extend(draft.text().0.lines().map(str::to_owned));
     lines.extend(story::settings(&page));
-    lines.extend(
-        needs_checker
-            .then(|| "// Several outputs may be right. If so, name a `checker`.".to_owned()),
-    );
     if !draft.questions.is_empty() {
         lines.push(format!("\n// Add the rule that each `{OPEN_QUESTION}` line asks for, if any, and then delete that line."));
     }
     lines.extend(draft.questions.iter().map(|it| format!("{OPEN_QUESTION} {it}")));
-    Ok(Drafted {
-        text: lines.join("\n") + "\n",
-        questions: draft.questions.len(),
-        samples,
-        needs_checker,
-    })
+    Ok(Drafted { text: lines.join("\n") + "\n", questions: draft.questions.len(), samples })
 }
 
 /// A one-line fuzz target for the reader of statements: `data` is refused, or it gives a draft.

@@ -70,8 +70,10 @@ impl Page {
         let (mut section, mut has_output, mut sample_block) = (Section::Legend, false, None);
         let (mut legend, mut room, mut legend_room) =
             (Vec::new(), MAX_SECTION_BYTES, MAX_LEGEND_BYTES);
+        // A copy of MathJax ends a line after each formula, which shows where a bound's `)` starts one.
+        let breaks_lines = page.is_pasted && pattern!(r"[≤<][^\n]*\n\)").is_match(text);
         let mut lines = lines(text, markup).into_iter().peekable();
-        while let Some(Line { text, block }) = lines.next() {
+        while let Some(Line { mut text, block }) = lines.next() {
             let is_title = block.is_none() && text.len() < 40;
             if let Some(next) = section.after(&text, has_output).filter(|_| is_title) {
                 let names_stream = |it: &Line| {
@@ -89,6 +91,15 @@ impl Page {
                 page.samples.extend((next == Section::Sample).then(String::new));
                 (section, sample_block) = (next, None);
                 continue;
+            }
+            let goes_on = |it: &Line| {
+                let is_prose = !matches!(section, Section::Sample | Section::Other);
+                breaks_lines
+                    && is_prose
+                    && pattern!(r"^( \S|[,.:;)]|-(th|st|nd|rd)\b)").is_match(&it.text)
+            };
+            while let Some(rest) = lines.next_if(goes_on) {
+                text += &rest.text;
             }
             if pattern!(r"^\s*time limit").is_match(&text) && has_output {
                 return Err("it has several problems; save the page of one".to_owned());

@@ -178,6 +178,25 @@ fn an_exponent_that_a_copy_has_lost_is_asked_about() {
 }
 
 #[test]
+fn a_copy_that_ends_a_line_after_each_formula_is_read_as_sentences() {
+    let pasted = "Input\nThe first line contains two integers n\n and k\n (1≤n≤50\n, 0≤k≤9\n) — the sizes.\n\n\
+        The second line contains a string s\n of length n\n, consisting of lowercase Latin letters.\n\
+        Output\nPrint it.\nExample\nInputCopy\n2 0\nab\nOutputCopy\nab\n";
+    let whole = pasted.replace("\n ", " ").replace("\n,", ",").replace("\n)", ")");
+    assert!(!drafted(&whole).contains('?'), "{}", drafted(&whole));
+    assert_eq!(drafted(pasted), drafted(&whole));
+    assert_eq!(drafted(&pasted.replace('\n', "\r\n")), drafted(&whole));
+}
+
+#[test]
+fn several_right_outputs_are_an_open_question() {
+    let statement = "Input\nThe only line contains an integer n (1≤n≤9).\nOutput\n\
+        Print a divisor. If there are multiple answers, print any of them.\n";
+    let question = "? Several outputs may be right. If so, name a `checker`.";
+    assert_eq!(drafted(statement), format!("n (1 ≤ n ≤ 9) / {question}"));
+}
+
+#[test]
 fn a_guarantee_that_is_not_understood_is_never_dropped() {
     for guarantee in [
         "The array is tasty.",

@@ -28,6 +28,9 @@ pub(super) struct LanguageRow {
     pub(super) flag_variables: &'static [&'static str],
 }
 
+/// A compiler in the JVM ends before optimizing it would pay. This nearly halves its CPU time.
+const QUICK_JVM: &str = "-J-XX:TieredStopAtLevel=1";
+
 const LANGUAGES: [LanguageRow; 9] = [
     LanguageRow {
         language: Language::C,
@@ -61,6 +64,7 @@ const LANGUAGES: [LanguageRow; 9] = [
             "-proc:none",
             "-J-Duser.language=en",
             "-J-XX:-UsePerfData",
+            QUICK_JVM,
         ],
         flag_variables: &["JAVACFLAGS"],
     },
@@ -68,7 +72,7 @@ const LANGUAGES: [LanguageRow; 9] = [
         language: Language::Kotlin,
         extensions: &["kt"],
         tool: tool::KOTLINC,
-        default_flags: &["-include-runtime", "-nowarn", "-J-XX:-UsePerfData"],
+        default_flags: &["-include-runtime", "-nowarn", "-J-XX:-UsePerfData", QUICK_JVM],
         flag_variables: &["KOTLINCFLAGS"],
     },
     LanguageRow {

@@ -192,6 +192,33 @@ mod tests {
     }
 
     #[test]
+    fn a_reference_that_has_answered_nothing_gets_a_tiny_case_again_with_all_its_time() {
+        let first_retry = |scale, wasted| {
+            let mut reach = LearnedReach::new();
+            reach.note_failure(TINY, 0, wasted);
+            let retry = (1..=2 * CASES_BEFORE_RETRY).find(|_| reach.is_worth_trying(scale));
+            retry.map(|cases| (cases, reach.start_time()))
+        };
+        assert_eq!(first_retry(TINY, GENEROUS / 2), Some((CASES_BEFORE_RETRY, GENEROUS)));
+        assert_eq!(first_retry(TINY, GENEROUS), None);
+        assert_eq!(first_retry(Scale { records: 99.0, ..TINY }, GENEROUS / 2), None);
+    }
+
+    #[test]
+    fn one_failure_does_not_end_the_asking_at_a_size_that_was_answered() {
+        let large = Scale { records: 99.0, ..TINY };
+        let asks_again = |scale, wasted| {
+            let mut reach = LearnedReach::new();
+            reach.start -= Duration::from_secs(1);
+            reach.note_answer(scale, Duration::ZERO);
+            reach.note_failure(scale, 0, wasted);
+            reach.is_worth_trying(scale)
+        };
+        assert!(asks_again(TINY, GENEROUS) && asks_again(large, Duration::ZERO));
+        assert!(!asks_again(large, GENEROUS));
+    }
+
+    #[test]
     fn few_time_outs_teach_a_reach_in_records_in_magnitude_or_in_both() {
         let laws: [fn(Scale) -> bool; 3] =
             [|it| it.records < 20.0, |it| it.magnitude < 2e6, |it| it.records * it.magnitude < 1e7];

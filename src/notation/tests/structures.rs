@@ -41,6 +41,32 @@ fn letters_and_cells_may_be_fixed_or_differ_from_their_neighbours() {
 }
 
 #[test]
+fn a_rule_on_each_letter_holds_for_all_of_them() {
+    assert_means(
+        "2 lines: row (row in [.#], |row| = 2, row_{1,j} = '.')",
+        &["../##/"],
+        &[(".#/../", "row_{1,j} = '.'")],
+    );
+}
+
+#[test]
+fn a_total_leaves_out_the_lines_of_another_kind() {
+    assert_means(
+        "2 lines: 1 x or 2 (0 ≤ x ≤ 9, sum(x) = 5)",
+        &["1 5/2/", "1 2/1 3/"],
+        &[("1 4/2/", "sum(x")],
+    );
+}
+
+#[test]
+fn equal_neighbours_break_only_a_strict_order() {
+    for order in ["increasing", "decreasing"] {
+        assert_means(&format!("a[2] (0 ≤ a ≤ 9, non-{order} a)"), &["4 4/"], &[]);
+        assert_means(&format!("a[2] (0 ≤ a ≤ 9, {order} a)"), &[], &[("4 4/", "4 after 4")]);
+    }
+}
+
+#[test]
 fn a_total_is_of_one_test_and_a_plain_upper_bound_of_the_file() {
     let tests = |rule: &str| format!("t tests (1 ≤ t ≤ 2)\nk a[2] b[2] (0 ≤ k, a, b ≤ 9; {rule})");
     assert_means(
@@ -81,6 +107,7 @@ fn a_long_integer_has_one_spelling_and_exact_bounds() {
             ("1 1-/", "b an integer"),
             (&format!("1{zeros} 0/"), "1:1"),
             (&format!("1 -2{}6/", &zeros[1..]), "b an integer"),
+            (&format!("1 2{}6/", &zeros[1..]), "b an integer"),
         ],
     );
 }
@@ -90,7 +117,17 @@ fn primes_divisors_powers_and_brackets_are_what_their_words_say() {
     assert_means(
         "p k n m\n1 ≤ p, n, m ≤ 99, 1 ≤ k\nprime p\nk divides n - 1\nm is a power of 3\nk ≤ 9",
         &["97 4 9 27/", "2 9 1 1/"],
-        &[("91 1 1 1/", "prime p"), ("2 4 8 1/", "k divides n - 1"), ("2 1 1 6/", "power of 3")],
+        &[
+            ("91 1 1 1/", "prime p"),
+            ("2 4 8 1/", "k divides n - 1"),
+            ("2 1 1 6/", "power of 3"),
+            ("2 1 1 4/", "power of 3"),
+        ],
+    );
+    assert_means(
+        "m (0 ≤ m ≤ 9, m is a power of 2)",
+        &["1/", "8/"],
+        &[("0/", "1:1"), ("3/", "power of 2")],
     );
     assert_means(
         r"s (s in [()[\]x], |s| ≤ 7, balanced s)",

@@ -1,20 +1,14 @@
 //! When the judge runs a program again, and what it makes of that.
 
-use std::sync::Arc;
-
 use pretty_assertions::assert_eq;
 
-use super::mocks::{Act, Call, MockProgram, case, described_problem};
+use super::mocks::{Act, ENDLESS, MockProgram, RIGHT, Script, case, with_reference};
 use crate::judge::{Judge, Purpose, Verdict};
 use crate::oracle::Oracle;
+use crate::problem::Start;
 use crate::problem::Start::{Deciding, Plain, Quick};
-use crate::problem::{AnyProblem, Start};
 
-type Script = fn(Call) -> Act;
-
-const RIGHT: Script = |_| Act::Right;
-
-fn name(verdict: &Verdict) -> &'static str {
+pub(super) fn name(verdict: &Verdict) -> &'static str {
     match verdict {
         Verdict::Invalid => "invalid",
         Verdict::Correct => "correct",
@@ -22,17 +16,18 @@ fn name(verdict: &Verdict) -> &'static str {
         Verdict::Failed(failure) if failure.is_borderline => "borderline",
         Verdict::Failed(failure) => failure.kind().name(),
         Verdict::Flaky(_) => "flaky",
+        Verdict::NotReproduced => "not reproduced",
         _ => "other",
     }
 }
 
-fn with_reference(script: Script) -> AnyProblem {
-    AnyProblem { reference: Some(MockProgram::new(script)), ..described_problem() }
-}
-
 /// The verdicts on a search's cases, and how the program was started in each of its runs.
-fn search(reference: Script, program: Script, inputs: &[u32]) -> (Vec<&'static str>, Vec<Start>) {
-    let (problem, program) = (with_reference(reference), MockProgram::new(program));
+pub(super) fn search(
+    reference: Script,
+    program: Script,
+    inputs: &[u32],
+) -> (Vec<&'static str>, Vec<Start>) {
+    let (problem, program) = (with_reference(reference).0, MockProgram::new(program));
     let oracle = Oracle::new(&problem);
     let (judge, purpose) =
         (Judge::new(&oracle), Purpose::Search { start: Quick, is_needed: &|| true });
@@ -69,10 +64,43 @@ fn a_failure_of_every_quick_run_and_no_plain_one_ends_the_quick_starts() {
 }
 
 #[test]
+fn a_plain_run_that_fails_otherwise_is_the_one_reported_and_ends_the_quick_starts() {
+    let script: Script = |call| if call.start == Quick { Act::Crash } else { Act::Wrong };
+    assert_eq!(
+        search(RIGHT, script, &[1, 2]),
+        (vec!["wrong-answer"; 2], vec![Quick, Plain, Plain])
+    );
+}
+
+#[test]
+fn the_quick_start_is_not_blamed_if_its_failures_differ_or_a_plain_run_fails_later() {
+    let differing: Script = |call| match (call.start, call.repeat) {
+        (Quick, 0) => Act::Crash,
+        (Quick, _) => Act::Wrong,
+        _ => Act::Right,
+    };
+    let late: Script =
+        |call| if call.start == Quick || call.repeat > 1 { Act::Crash } else { Act::Right };
+    assert_eq!([differing, late].map(|it| search(RIGHT, it, &[1]).0), [["flaky"]; 2]);
+}
+
+#[test]
+fn a_slow_reference_gets_more_time_only_beside_a_slow_program() {
+    let slow: Script = |_| Act::Take(3000);
+    assert_eq!(search(slow, |_| Act::Take(1500), &[1]).0, ["correct"]);
+    assert_eq!(search(slow, |_| Act::Take(200), &[1]).0, ["unchecked"]);
+    let rejects_late: Script = |call| if call.repeat == 0 { Act::Take(3000) } else { Act::Reject };
+    assert_eq!(search(rejects_late, |_| Act::Take(1500), &[1]).0, ["invalid"]);
+    let crashes_at_first: Script = |call| if call.repeat < 2 { Act::Crash } else { Act::Right };
+    assert_eq!(search(crashes_at_first, |_| Act::Take(1500), &[1000]).0, ["unchecked"]);
+}
+
+#[test]
 fn a_time_out_is_timed_again_and_only_then_counts() {
     let disturbed: Script = |call| Act::Take(if call.repeat == 0 { 2500 } else { 100 });
     assert_eq!(search(RIGHT, disturbed, &[1]), (vec!["correct"], vec![Quick, Deciding]));
     assert_eq!(search(RIGHT, |_| Act::Take(2500), &[1]).0, ["borderline"]);
+    assert_eq!(search(RIGHT, |_| Act::Take(2000), &[1]).0, ["borderline"]);
     assert_eq!(
         search(RIGHT, |_| Act::Take(9000), &[1]),
         (vec!["time-limit"], vec![Quick, Deciding])
@@ -98,9 +126,8 @@ fn a_case_that_the_reference_rejects_is_not_run() {
 
 #[test]
 fn with_no_answer_only_a_crash_or_a_limit_counts() {
-    let slow: Script = |_| Act::Take(1_000_000);
-    assert_eq!(search(slow, |_| Act::Wrong, &[1]).0, ["unchecked"]);
-    assert_eq!(search(slow, |_| Act::Crash, &[1]).0, ["runtime-error"]);
+    assert_eq!(search(ENDLESS, |_| Act::Wrong, &[1]).0, ["unchecked"]);
+    assert_eq!(search(ENDLESS, |_| Act::Crash, &[1]).0, ["runtime-error"]);
 }
 
 #[test]
@@ -110,7 +137,7 @@ fn a_references_crash_is_an_error_on_a_tiny_case_and_its_reach_on_a_large_one() 
 
 #[test]
 fn a_case_that_is_no_longer_needed_is_given_up_before_its_run() {
-    let (problem, program) = (with_reference(RIGHT), MockProgram::new(RIGHT));
+    let (problem, program) = (with_reference(RIGHT).0, MockProgram::new(RIGHT));
     let purpose = Purpose::Search { start: Quick, is_needed: &|| false };
     let result = Judge::new(&Oracle::new(&problem)).observe(&*program, &case(1), purpose);
     assert!(result.is_err() && program.runs().is_empty());
@@ -118,9 +145,7 @@ fn a_case_that_is_no_longer_needed_is_given_up_before_its_run() {
 
 #[test]
 fn the_reference_answers_each_case_once() {
-    let (reference, program) = (MockProgram::new(RIGHT), MockProgram::new(RIGHT));
-    let problem =
-        AnyProblem { reference: Some(Arc::clone(&reference) as _), ..described_problem() };
+    let ((problem, reference), program) = (with_reference(RIGHT), MockProgram::new(RIGHT));
     let (oracle, purpose) =
         (Oracle::new(&problem), Purpose::Search { start: Quick, is_needed: &|| true });
     for n in [1, 2, 1, 1] {

@@ -9,9 +9,9 @@ use crate::lock::lock;
 use crate::monitor::Monitor;
 use crate::problem::compare::TokenComparison;
 use crate::problem::{
-    AnyProblem, AnyShape, Case, Checker, Crash, CrashKind, EditId, End, Error, Gen, InputFormat,
-    Limit, Phase, Provenance, Reach, Rules, Run, Size, Solution, Start, Stop, Structure, Task,
-    Turns,
+    AnyProblem, AnyShape, Assessment, Case, Checker, Crash, CrashKind, CustomChecker, EditId, End,
+    Error, Gen, InputFormat, Limit, Phase, Provenance, Reach, Rules, Run, Size, Solution, Start,
+    Stop, Structure, Task, Turns,
 };
 
 pub(super) const TIME_LIMIT: Duration = Duration::from_secs(2);
@@ -50,6 +50,15 @@ struct Number {
 
 pub(super) fn case(n: u32) -> Case {
     Case::new(format!("{n}\n"), Provenance::Stated, Number { is_editable: true })
+}
+
+/// Too long to count as a short input.
+pub(super) fn long_case(n: u32) -> Case {
+    Case::new(
+        format!("{n}{}", "\n".repeat(3000)),
+        Provenance::Stated,
+        Number { is_editable: false },
+    )
 }
 
 pub(super) fn generated_case(n: u32) -> Case {
@@ -145,6 +154,10 @@ pub(super) enum Act {
     Wrong,
     Silent,
     Crash,
+    /// Runs out of stack.
+    Exhaust,
+    /// Is right, with so many blank lines after the answer.
+    Pad(usize),
     /// Says that the input is outside the statement.
     Reject,
     /// Is right, after so many milliseconds.
@@ -158,6 +171,34 @@ pub(super) struct Call {
     pub(super) start: Start,
     /// How often it has met this input before.
     pub(super) repeat: usize,
+}
+
+pub(super) type Script = fn(Call) -> Act;
+
+pub(super) const RIGHT: Script = |_| Act::Right;
+pub(super) const ENDLESS: Script = |_| Act::Take(1_000_000);
+
+/// The problem with such a reference, and that reference.
+pub(super) fn with_reference(script: Script) -> (AnyProblem, Arc<MockProgram>) {
+    let reference = MockProgram::new(script);
+    (AnyProblem { reference: Some(Arc::clone(&reference) as _), ..described_problem() }, reference)
+}
+
+/// A checker that accepts where the function, given the answer and the output, is true.
+pub(super) fn checker(accepts: impl Fn(&str, &str) -> bool + Send + Sync + 'static) -> Checker {
+    Checker::Custom(Arc::new(MockChecker(accepts)))
+}
+
+struct MockChecker<F>(F);
+
+impl<F: Fn(&str, &str) -> bool + Send + Sync> CustomChecker for MockChecker<F> {
+    fn title(&self) -> &str {
+        "the checker"
+    }
+
+    fn check(&self, _: &Case, answer: &str, output: &str) -> Result<Assessment, Stop> {
+        Ok((!self.0(answer, output)).then(String::new).into())
+    }
 }
 
 pub(super) struct MockProgram {
@@ -176,8 +217,12 @@ impl MockProgram {
 }
 
 pub(super) fn crash() -> Run {
+    crash_of(CrashKind::Exit)
+}
+
+fn crash_of(kind: CrashKind) -> Run {
     let (why, signature) = ("it crashes".to_owned(), String::new());
-    Run::ended(End::Crashed(Crash { kind: CrashKind::Exit, why, signature }))
+    Run::ended(End::Crashed(Crash { kind, why, signature }))
 }
 
 impl Solution for MockProgram {
@@ -204,9 +249,11 @@ impl Solution for MockProgram {
             Act::Wrong => printing(answer(n + 1)),
             Act::Silent => Run::default(),
             Act::Crash => crash(),
+            Act::Exhaust => crash_of(CrashKind::Exhausted),
+            Act::Pad(lines) => printing(answer(n) + &"\n".repeat(lines)),
             Act::Reject => Run::ended(End::Rejected),
             Act::Take(millis) => match Duration::from_millis(millis) {
-                time if time < timeout => Run { time, ..printing(answer(n)) },
+                time if time < timeout => Run { time, cpu_time: time, ..printing(answer(n)) },
                 _ => Run { time: timeout, ..Run::ended(End::Over(Limit::Time(timeout))) },
             },
         };

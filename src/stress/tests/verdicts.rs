@@ -105,12 +105,12 @@ impl MockHelper {
     fn assess(&self, n: u32, is_right: bool) -> Assessment {
         match self.behaviour.act(n, lock(&self.met).insert(n)) {
             Act::Right if !is_right => Assessment::Rejected(String::new()),
-            Act::Right | Act::Silent => {
+            Act::Right | Act::Silent | Act::Pad(_) => {
                 lock(&self.accepted).insert(n);
                 Assessment::Accepted
             }
             Act::Wrong | Act::Reject => Assessment::Rejected(String::new()),
-            Act::Crash | Act::Take(_) => Assessment::Crashed(Arc::new(crash())),
+            Act::Crash | Act::Exhaust | Act::Take(_) => Assessment::Crashed(Arc::new(crash())),
         }
     }
 }

@@ -5,7 +5,8 @@ mod damage;
 mod habits;
 mod output;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use damage::Damage;
@@ -15,6 +16,7 @@ use output::{Output, Sample};
 use super::findings::{Example, Fault, Subject};
 use crate::input::quoted;
 use crate::load::Loaded;
+use crate::lock::lock;
 use crate::monitor::Monitor;
 use crate::oracle::{Need, Reply};
 use crate::parallel::map_all;
@@ -101,10 +103,15 @@ fn samples(
         };
         samples.push(Sample::new(Case::of_valid_text(example.input.read()?), &answer));
     }
+    let seen = Mutex::new(HashSet::new());
     let drawn = map_all(&Vec::from_iter(0..cases.plan.len()), jobs, |&index| {
         let case =
             if Instant::now() < deadline { cases.make(cases.plan.origin(index))? } else { None };
-        let Some(case) = case.filter(|it| problem.is_certain(it)) else { return Ok(None) };
+        let Some(case) =
+            case.filter(|it| problem.is_certain(it) && lock(&seen).insert(it.fingerprint()))
+        else {
+            return Ok(None);
+        };
         let Reply::Answer(answer) = cases.oracle.ask(&case, Need::Optional, Start::Quick)? else {
             return Ok(None);
         };

@@ -10,8 +10,11 @@ use super::transform::Transform;
 use super::{
     Described, Key, Notes, Parts, ProgramSolution, Request, Settings, Subtask, parts, shapes,
 };
-use crate::input::{Mode, visible};
+use crate::input::{Mode, cut, visible};
 use crate::problem::{AnyProblem, Handle, InputFormat, Rules, Solution, Stop};
+
+/// Of a list of files in a message.
+const LISTED_CHARS: usize = 400;
 
 /// A problem, and what a command may need to know of how it came about.
 pub(crate) struct Loaded {
@@ -56,19 +59,39 @@ impl Loaded {
         let described = Arc::new(described);
         let transform =
             parts.transform.clone().map(|it| Transform::new(Arc::clone(&described), it));
+        let mut misfits = Vec::new();
         for example in &mut parts.examples {
+            let role = if example.is_shown { "example" } else { "test" };
             let (name, described) =
                 (visible(example.name.as_deref().unwrap_or_default()), Arc::clone(&described));
             let is_described = transform.is_none();
-            example.input = example.input.map(move |text| {
+            let input = example.input.map(move |text| {
                 if !is_described {
                     return Ok(tidied(text));
                 }
                 let data = described.format.read(text.as_bytes(), Mode::Respelled);
                 let data =
-                    data.map_err(|error| Stop::Broken(format!("the example {name}: {error}")))?;
+                    data.map_err(|error| Stop::Broken(format!("the {role} {name}: {error}")))?;
                 Ok(described.format.write(&data))
-            })?;
+            });
+            match input {
+                Ok(input) => example.input = input,
+                Err(Stop::Broken(why)) if misfits.is_empty() => misfits.push(why),
+                Err(Stop::Broken(_)) => {
+                    misfits.push(visible(example.name.as_deref().unwrap_or_default()))
+                }
+                Err(stop) => return Err(stop),
+            }
+        }
+        match &misfits[..] {
+            [] => {}
+            [only] => return Err(Stop::Broken(only.clone())),
+            [first, others @ ..] => {
+                let (first, others) = (first.trim_end(), cut(&others.join(", "), LISTED_CHARS));
+                return Err(Stop::Broken(format!(
+                    "{first}\nthese do not fit the description either: {others}"
+                )));
+            }
         }
         let format: Arc<dyn InputFormat> = match &transform {
             Some(transform) => Arc::new(Arc::clone(transform)),

@@ -170,8 +170,10 @@ fn place(line: &str) -> Option<String> {
     if FOREIGN.iter().any(|part| line.contains(part)) {
         return None;
     }
+    // Python quotes a path, so that one may have spaces.
+    let is_quoted = line.contains("\", line ");
     let line = line.replace("\", line ", ":");
-    line.split([' ', '(', ')', '"', '\t']).find_map(|word| {
+    line.split(|c| c == '"' || (!is_quoted && " ()\t".contains(c))).find_map(|word| {
         let (file, rest) = word.rsplit(['/', '\\']).next()?.split_once(':')?;
         let number =
             rest.split(|c: char| !c.is_ascii_digit()).next().filter(|it| !it.is_empty())?;
@@ -242,6 +244,10 @@ mod tests {
             (
                 "Exception in thread \"main\" java.lang.NumberFormatException: x\n\tat java.base/java.lang.Integer.parseInt(Integer.java:6)\n\tat Main.main(Main.java:8)",
                 "NumberFormatException at Main.java:8",
+            ),
+            (
+                "Traceback (most recent call last):\n  File \"/a b/Task 3 (1).py\", line 7, in f\nValueError",
+                "ValueError at Task 3 (1).py:7",
             ),
             ("thread 'main' panicked at a.rs:2:5:\nindex out of bounds", "a panic at a.rs:2"),
             (

@@ -87,11 +87,13 @@ impl AuditReport {
     }
 
     pub(super) fn headline(&self) -> String {
-        let Findings { faults, holes, mutants, tests, doubt, .. } = &self.findings;
+        let Findings { faults, holes, mutants, tests, doubt, added, .. } = &self.findings;
         let (tests, wrong) =
             (counted(tests.len(), "test"), counted(mutants.caught + holes.len(), "wrong mutant"));
-        let strength =
-            doubt.clone().unwrap_or(format!("the {tests} catch {} of {wrong}", mutants.caught));
+        let earlier = if added.is_empty() { "" } else { ", without the added ones" };
+        let strength = doubt
+            .clone()
+            .unwrap_or(format!("the {tests} catch {} of {wrong}{earlier}", mutants.caught));
         if faults.is_empty() {
             strength
         } else {

@@ -21,7 +21,7 @@ static FOLDERS: LazyLock<Regex> = LazyLock::new(|| {
         .expect("the pattern is a constant")
 });
 static PLACE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r" at (\S+):(\d+)").expect("the pattern is a constant"));
+    LazyLock::new(|| Regex::new(r".* at (.+?):(\d+)").expect("the pattern is a constant"));
 
 #[derive(Clone, Default, Serialize)]
 pub(crate) struct Feedback {
@@ -81,8 +81,9 @@ impl SourceLine {
     fn named_in(sentence: &str, student: &Student) -> Option<Self> {
         let place = PLACE.captures(sentence)?;
         let has_name = |path: &Path| {
-            path.file_name()
-                .is_some_and(|it| it.to_string_lossy().rsplit(' ').next() == Some(&place[1]))
+            // Some reports give only the last word of a name.
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            name == place[1] || name.ends_with(&format!(" {}", &place[1]))
         };
         // Java's main file is compiled under the name of its class.
         let java = student.files.first().filter(|_| place[1].ends_with(".java"));

@@ -282,8 +282,13 @@ impl<'a> Class<'a> {
             .problem()
             .learning_note()
             .map_or(String::new(), |it| format!("note: {it}\n"));
+        let others =
+            match self.status == Status::Fine && self.package.is_some() && passes < rows.len() {
+                true => ", and no other had to",
+                false => "",
+            };
         let summary = format!(
-            "{note}{passes} of {} passed with seed {}{reports}\n",
+            "{note}{passes} of {} passed with seed {}{others}{reports}\n",
             rows.len(),
             context.seed
         );

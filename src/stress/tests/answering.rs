@@ -173,3 +173,16 @@ fn a_checker_that_rejects_the_answer_is_broken_unless_the_case_is_a_guess() {
         [(Some(true), false), (None, false), (Some(false), true)]
     );
 }
+
+#[test]
+fn a_checker_that_lets_wrong_outputs_pass_is_broken_until_it_rejects_one() {
+    let checker = checker(|_, output| output != "rejected");
+    let problem = AnyProblem { checker, ..with_reference(RIGHT).0 };
+    let oracle = Oracle::new(&problem);
+    let is_sound_after = |output: &str| {
+        let run = Run { output: output.into(), ..Run::default() };
+        oracle.check(&case(1), Some(&Answer::known("2")), &run).unwrap();
+        oracle.require_sound_checker().is_ok()
+    };
+    assert_eq!(["2", "rejected"].map(is_sound_after), [false, true]);
+}

@@ -86,7 +86,7 @@ fn the_quick_start_is_not_blamed_if_its_failures_differ_or_a_plain_run_fails_lat
 
 #[test]
 fn a_slow_reference_gets_more_time_only_beside_a_slow_program() {
-    let slow: Script = |_| Act::Take(3000);
+    let slow: Script = |_| Act::Take(2700);
     assert_eq!(search(slow, |_| Act::Take(1500), &[1]).0, ["correct"]);
     assert_eq!(search(slow, |_| Act::Take(200), &[1]).0, ["unchecked"]);
     let rejects_late: Script = |call| if call.repeat == 0 { Act::Take(3000) } else { Act::Reject };

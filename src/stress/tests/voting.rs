@@ -39,6 +39,7 @@ fn the_majority_answers_and_a_tie_leaves_the_references_answer() {
 #[test]
 fn a_voter_that_fails_abstains() {
     assert_eq!(full(RIGHT, &[|_| Act::Crash, |_| Act::Crash, ENDLESS]), (true, Vote::None, 3));
+    assert_eq!(full(WRONG, &[ENDLESS, RIGHT, RIGHT]), (true, Vote::Won, 3));
     assert_eq!(hasty(RIGHT, &[|_| Act::Crash, RIGHT]), (true, Vote::Won, 2));
 }
 

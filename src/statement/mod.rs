@@ -24,6 +24,7 @@ mod terms;
 mod tests;
 mod text;
 mod totals;
+mod values;
 
 use draft::{Draft, Guess};
 use page::Page;

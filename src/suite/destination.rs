@@ -10,7 +10,7 @@ use std::path::{Component, Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::file_set::{FileSet, is_executable};
+use super::file_set::FileSet;
 use crate::input::{quoted, visible_path};
 use crate::load::{Depth, Notes, entries, text_of, walk};
 use crate::new_files::NewFiles;
@@ -248,7 +248,7 @@ impl Destination {
             files.allow_folder(path.parent().unwrap_or(&self.path));
             let _waiting = files.write(&path, bytes)?;
             #[cfg(unix)]
-            if is_executable(name) {
+            if super::file_set::is_executable(name) {
                 fs::set_permissions(_waiting, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
             }
         }

@@ -187,6 +187,17 @@ fn an_update_drops_nothing_that_a_flag_gave() {
 }
 
 #[test]
+fn every_test_that_misses_a_new_limit_is_named() {
+    let tests = [("1", "1\n7\n"), ("2", "1\n2\n"), ("3", "1\n8\n"), ("4", "1\n9\n")];
+    let folder = tests
+        .iter()
+        .fold(setter("tests: own"), |it, (name, text)| it.with(&format!("own/{name}.in"), text));
+    let ran = folder.sh("twincheck suite p.twin p");
+    assert!(ran.err.contains("the test own/1.in: line 2"), "{}", ran.err);
+    ran.fails_with("either: own/3.in, own/4.in\n");
+}
+
+#[test]
 fn an_edited_file_that_misses_a_change_is_a_fault() {
     let (folder, update) =
         (setter(""), format!("twincheck suite p.twin p --layout kattis {TINY} --update"));

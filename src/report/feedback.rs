@@ -12,7 +12,7 @@ use crate::input::{path_text, visible};
 use crate::load::{Student, text_of_source};
 use crate::problem::FailureKind;
 use crate::problem::compare::TokenComparison;
-use crate::program::{MOST_LIKELY_DENIED, absolute};
+use crate::program::{MOST_LIKELY_DENIED, absolute, real};
 use crate::stress::Finding;
 
 /// Two or more folders from the root on. One could be a division in a quoted line of the source.
@@ -45,8 +45,7 @@ struct SourceLine {
 
 /// With the student's own files named as they would name them.
 fn without_root(text: &str, student: &Student) -> String {
-    let whole = absolute(&student.root);
-    let roots = [whole.canonicalize().unwrap_or(whole.clone()), whole];
+    let roots = [real(&student.root), absolute(&student.root)];
     let roots = roots.iter().filter(|it| it.file_name().is_some());
     roots.fold(text.to_owned(), |text, root| text.replace(&*root.join("").to_string_lossy(), ""))
 }

@@ -54,7 +54,7 @@ pub(crate) fn draft(statement: &str, more_samples: Vec<String>) -> Result<Drafte
     let mut draft = others.map(read).find(|it| it.fits_samples).unwrap_or(first);
     // Without a checker, a right program would be blamed.
     if story::needs_checker(&page) {
-        draft.questions.push("Several outputs may be right. If so, name a `checker`.".to_owned());
+        draft.ask("Several outputs may be right. If so, name a `checker`.");
     }
 
     let samples = page.samples.len();

@@ -6,12 +6,12 @@ use pretty_assertions::assert_eq;
 
 use super::mocks::{
     Act, ENDLESS, MockProgram, RIGHT, Script, TIME_LIMIT, case, checker, guessed_case, long_case,
-    with_reference,
+    with_learned_rules, with_reference,
 };
 use crate::oracle::{Answer, Need, NoAnswer, Oracle, Reply};
 use crate::problem::Start::{Plain, Quick};
 use crate::problem::{
-    AnyExample, AnyProblem, Assessment, Case, Interaction, Rules, Run, Start, StoredText,
+    AnyExample, AnyProblem, Assessment, Case, Interaction, Run, Start, StoredText,
 };
 
 /// The answer's text, or why there is none.
@@ -93,8 +93,7 @@ fn a_references_crash_is_an_error_only_where_size_cannot_explain_it() {
 
 #[test]
 fn a_guess_that_breaks_the_reference_is_invalid_and_that_is_not_remembered() {
-    let rules = Rules::Learned { note: String::new(), is_confirmed: false };
-    let problem = AnyProblem { rules, ..with_reference(|_| Act::Crash).0 };
+    let problem = with_learned_rules(|_| Act::Crash);
     let oracle = Oracle::new(&problem);
     let replies = [guessed_case(1), case(1)].map(|it| ask(&oracle, &it, Need::Optional, Plain));
     assert_eq!(replies, ["invalid", "error"]);

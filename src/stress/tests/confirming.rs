@@ -8,14 +8,14 @@ use pretty_assertions::assert_eq;
 
 use super::judging::name;
 use super::mocks::{
-    Act, ENDLESS, MockProgram, RIGHT, Script, case, checker, guessed_case, with_reference,
+    Act, ENDLESS, MockProgram, RIGHT, Script, WRONG, case, checker, guessed_case,
+    with_learned_rules, with_reference,
 };
 use crate::judge::{Failure, Judge, Purpose};
 use crate::oracle::Oracle;
-use crate::problem::{AnyProblem, Case, Provenance, Rules, Start, Stop, Validator};
+use crate::problem::{AnyProblem, Case, Provenance, Start, Stop, Validator};
 
 const SEARCH: Purpose<'_> = Purpose::Search { start: Start::Plain, is_needed: &|| true };
-const WRONG: Script = |_| Act::Wrong;
 const CRASH: Script = |_| Act::Crash;
 
 /// A program with its judge.
@@ -36,11 +36,6 @@ impl Judged<'_> {
 
 fn with_judge<T>(problem: &AnyProblem, program: Script, test: impl FnOnce(&Judged<'_>) -> T) -> T {
     test(&Judged { judge: Judge::new(&Oracle::new(problem)), program: MockProgram::new(program) })
-}
-
-fn with_learned_rules(reference: Script) -> AnyProblem {
-    let rules = Rules::Learned { note: String::new(), is_confirmed: false };
-    AnyProblem { rules, ..with_reference(reference).0 }
 }
 
 fn candidate(like: &Failure) -> Purpose<'_> {

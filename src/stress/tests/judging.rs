@@ -22,11 +22,7 @@ pub(super) fn name(verdict: &Verdict) -> &'static str {
 }
 
 /// The verdicts on a search's cases, and how the program was started in each of its runs.
-pub(super) fn search(
-    reference: Script,
-    program: Script,
-    inputs: &[u32],
-) -> (Vec<&'static str>, Vec<Start>) {
+fn search(reference: Script, program: Script, inputs: &[u32]) -> (Vec<&'static str>, Vec<Start>) {
     let (problem, program) = (with_reference(reference).0, MockProgram::new(program));
     let oracle = Oracle::new(&problem);
     let (judge, purpose) =

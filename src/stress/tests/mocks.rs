@@ -176,12 +176,18 @@ pub(super) struct Call {
 pub(super) type Script = fn(Call) -> Act;
 
 pub(super) const RIGHT: Script = |_| Act::Right;
+pub(super) const WRONG: Script = |_| Act::Wrong;
 pub(super) const ENDLESS: Script = |_| Act::Take(1_000_000);
 
 /// The problem with such a reference, and that reference.
 pub(super) fn with_reference(script: Script) -> (AnyProblem, Arc<MockProgram>) {
     let reference = MockProgram::new(script);
     (AnyProblem { reference: Some(Arc::clone(&reference) as _), ..described_problem() }, reference)
+}
+
+/// The same under learned rules, so that a guessed case is not certain.
+pub(super) fn with_learned_rules(reference: Script) -> AnyProblem {
+    AnyProblem { rules: learned_problem().rules, ..with_reference(reference).0 }
 }
 
 /// A checker that accepts where the function, given the answer and the output, is true.

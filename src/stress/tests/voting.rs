@@ -3,12 +3,10 @@
 use pretty_assertions::assert_eq;
 
 use super::mocks::{
-    Act, ENDLESS, MockProgram, RIGHT, Script, case, checker, long_case, with_reference,
+    Act, ENDLESS, MockProgram, RIGHT, Script, WRONG, case, checker, long_case, with_reference,
 };
 use crate::oracle::{Need, Oracle, Reply, Vote};
 use crate::problem::{AnyProblem, Case, Start};
-
-const WRONG: Script = |_| Act::Wrong;
 
 /// Whether the answer is right, how it was voted, and how many voters ran.
 fn vote(problem: AnyProblem, voters: &[Script], case: &Case, need: Need) -> (bool, Vote, usize) {
